@@ -1,0 +1,1 @@
+"""Findings about files: schema, consistency, consumers, differences."""

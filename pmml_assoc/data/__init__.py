@@ -1,0 +1,1 @@
+"""Transactions: loading them, matching them to a model's items, counting."""

@@ -1,0 +1,1 @@
+"""Rules from other miners and from tables."""

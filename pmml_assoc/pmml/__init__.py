@@ -1,0 +1,1 @@
+"""Bytes to models and back: the only part that knows XML."""

@@ -1,0 +1,1 @@
+"""A model meets data: recount it, fill it, apply it."""

@@ -1,0 +1,1 @@
+"""Our own XML schemas for PMML documents that hold association models."""
