@@ -1,1 +1,62 @@
+"""Association rules in PMML: read, validate, verify, mine, apply and write them."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from .findings import DataError, Finding, ModelError, PmmlAssocError, Report, UsageError
+    from .model import AssociationModel, AssociationRule, Field, Item, ItemSet, OutputField
+    from .pmml.reader import read
+    from .pmml.writer import to_bytes, write
+
 __version__ = "0.1.0"
+
+# Each name is imported on first use, so that `pmml-assoc --help` loads no table engine.
+_HOMES = {
+    "AssociationModel": "model",
+    "AssociationRule": "model",
+    "DataError": "findings",
+    "Field": "model",
+    "Finding": "findings",
+    "Item": "model",
+    "ItemSet": "model",
+    "ModelError": "findings",
+    "OutputField": "model",
+    "PmmlAssocError": "findings",
+    "Report": "findings",
+    "UsageError": "findings",
+    "read": "pmml.reader",
+    "to_bytes": "pmml.writer",
+    "write": "pmml.writer",
+}
+__all__ = [
+    "AssociationModel",
+    "AssociationRule",
+    "DataError",
+    "Field",
+    "Finding",
+    "Item",
+    "ItemSet",
+    "ModelError",
+    "OutputField",
+    "PmmlAssocError",
+    "Report",
+    "UsageError",
+    "read",
+    "to_bytes",
+    "write",
+]
+
+
+def __dir__() -> list[str]:
+    return __all__
+
+
+def _load(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f".{_HOMES[name]}", __name__), name)
+
+
+if not TYPE_CHECKING:  # a type checker would otherwise accept every misspelt name
+    __getattr__ = _load

@@ -1,0 +1,125 @@
+"""Reports, tables and progress, on the right stream and in the format asked for."""
+
+from __future__ import annotations
+
+import json
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import cache
+from typing import TYPE_CHECKING, Any, NoReturn
+
+import click
+
+from .. import progress
+from ..findings import Finding, PmmlAssocError, Report, printable
+
+if TYPE_CHECKING:
+    import polars as pl
+
+_COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}
+_LABEL = re.compile(r"\b(error|warning|note)\[[a-z0-9-]+\]")
+
+
+def chosen_format() -> str:
+    return str(click.get_current_context().meta.get("format", "text"))
+
+
+def _echo(text: str, *, err: bool) -> None:
+    _bars.close()
+    click.echo(text, err=err)
+
+
+def _coloured(line: str) -> str:
+    return _LABEL.sub(lambda label: click.style(label[0], fg=_COLOURS[label[1]], bold=True), line, count=1)
+
+
+def conclude(report: Report) -> NoReturn:
+    """Print a report as the command's result, and exit with its verdict."""
+    if chosen_format() == "json":
+        _echo(json.dumps(report.to_dict()), err=False)
+    else:
+        verdict = click.style(report.verdict, fg="green" if report.ok else "red", bold=True)
+        _echo("\n".join([*map(_coloured, report.lines()), verdict]), err=False)
+    sys.exit(0 if report.ok else 1)
+
+
+def tell(report: Report) -> None:
+    """Print notes beside the result."""
+    for line in report.lines():
+        _echo(_coloured(line), err=True)
+
+
+def tell_written(report: Report, out: str) -> None:
+    """Say what went into a file. As JSON that is the command's result, unless the file is."""
+    done = Finding("note", "written", f"wrote {'standard output' if out == '-' else out}")
+    if chosen_format() == "json":
+        _echo(json.dumps(Report([report, done]).to_dict()), err=out == "-")
+    else:
+        tell(Report([report, done]))
+
+
+def fail(error: PmmlAssocError) -> NoReturn:
+    message = error.args[0]
+    if chosen_format() == "json":
+        _echo(
+            json.dumps(Report([Finding("error", "unusable-input", message), error.report]).to_dict()),
+            err=False,
+        )
+    _echo(f"{click.style('error', fg='red', bold=True)}: {printable(message)}", err=True)
+    tell(error.report)
+    sys.exit(2)
+
+
+def print_table(frame: pl.DataFrame) -> None:
+    """Print a table as the command's result."""
+    from ..interop.tables import write_table
+
+    _bars.close()
+    if chosen_format() != "text":
+        write_table([frame], "-", chosen_format())
+        return
+
+    from rich.cells import cell_len
+
+    from ..model.views import cell_text
+
+    columns = []
+    for column in frame:
+        cells = [column.name, *(printable(cell_text(cell)) for cell in column.to_list())]
+        sizes = list(map(cell_len, cells))
+        width = min(max(sizes), 60)  # one long itemset should not push every other row apart
+        gaps = (" " * (width - size) for size in sizes)
+        pairs = zip(gaps, cells, strict=True) if column.dtype.is_numeric() else zip(cells, gaps, strict=True)
+        columns.append(map("".join, pairs))
+    header, *rows = ("  ".join(cells).rstrip() for cells in zip(*columns, strict=True))
+    click.echo("\n".join([click.style(header, bold=True), *rows]))
+
+
+_bars = ExitStack()
+
+
+@contextmanager
+def showing_progress() -> Iterator[None]:
+    """Draw what long jobs report, if a terminal is there to see it."""
+
+    @cache
+    def display() -> Any:
+        from rich.console import Console
+        from rich.progress import Progress
+
+        return _bars.enter_context(
+            Progress(console=Console(stderr=True), transient=True, redirect_stdout=False)
+        )
+
+    @cache
+    def bar(task: str) -> Any:
+        return display().add_task(task)
+
+    def draw(task: str, done: int, total: int | None) -> None:
+        display().update(bar(task), completed=done, total=total)
+
+    progress.listener.set(draw if sys.stderr.isatty() else None)
+    with _bars:
+        yield

@@ -1,0 +1,164 @@
+"""Turns whatever a model is given into columns that share one list of items and one of itemsets."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence, Set
+from dataclasses import replace
+from itertools import chain, count
+from operator import attrgetter
+from typing import Any, TypeVar
+
+import numpy as np
+import polars as pl
+
+from ..findings import ModelError
+from ..measures import MEASURES
+from ..sets import Ints, Sets, first_equal
+from .columns import ItemSets, Rules
+from .elements import AssociationRule, Item, ItemKey, ItemSet, as_items
+
+Element = TypeVar("Element")
+
+
+def assemble(
+    items: Iterable[Item | str],
+    itemsets: Iterable[ItemSet | Iterable[Item | str]],
+    rules: Iterable[AssociationRule],
+) -> Rules:
+    """Rules over all the itemsets and items that are given or needed, each with an id.
+
+    `dataclasses.replace` hands over the old model's parts along with the new ones. So where two parts
+    describe one itemset or item, objects outrank columns, since someone has just made them.
+    """
+    if isinstance(rules, Rules) and (itemsets is rules.itemsets or not itemsets):
+        if items is rules.itemsets.items or not items:
+            return _with_ids(rules)
+        return _with_ids(
+            replace(rules, itemsets=_merge([rules.itemsets], as_items(items), items_win=True)[0])
+        )
+    new_rules, new_itemsets = not isinstance(rules, Rules), not isinstance(itemsets, ItemSets)
+    carried = any(
+        items is getattr(part, "items", None) for part in (itemsets, getattr(rules, "itemsets", None))
+    )
+    if not isinstance(itemsets, ItemSets):
+        given = (s if isinstance(s, ItemSet) else ItemSet(s) for s in itemsets)
+        itemsets = _itemset_columns(sorted(given, key=str) if isinstance(itemsets, Set) else list(given))[0]
+    if not isinstance(rules, Rules):
+        rules = _rule_columns(sorted(rules, key=repr) if isinstance(rules, Set) else list(rules))
+    merged, rows = _merge(
+        [itemsets, rules.itemsets],
+        as_items(items),
+        items_win=not carried,
+        first_wins=new_itemsets and not new_rules,
+    )
+    rows = rows[len(itemsets) :]
+    rules = rules.with_columns(antecedent=rows[rules.antecedents], consequent=rows[rules.consequents])
+    return _with_ids(replace(rules, itemsets=merged))
+
+
+def _distinct_objects(objects: Sequence[Element]) -> tuple[list[Element], Ints]:
+    """The objects without repeats by identity, and where each one went."""
+    first, rows = np.unique(first_equal(np.fromiter(map(id, objects), np.int64)), return_inverse=True)
+    return [objects[row] for row in first.tolist()], rows
+
+
+def _columns_of(objects: Sequence[object], names: Iterable[str]) -> dict[str, Any]:
+    columns = {name: list(map(attrgetter(name), objects)) for name in names}
+    return {name: column for name, column in columns.items() if column.count(None) < len(column)}
+
+
+def _itemset_columns(itemsets: Sequence[ItemSet]) -> tuple[ItemSets, Ints]:
+    itemsets, rows = _distinct_objects(itemsets)
+    contents = list(map(attrgetter("items"), itemsets))
+    items, members = _distinct_objects(list(chain.from_iterable(contents)))
+    sets = Sets.from_sizes(np.fromiter(map(len, contents), np.int64), members)
+    columns = ItemSets.of(items, sets, **_columns_of(itemsets, ("support", "id", "extensions")))
+    if any(map(attrgetter("member_extensions"), itemsets)):
+        texts = [dict(s.member_extensions or ()).get(item.key) for s in itemsets for item in s.items]
+        columns = replace(columns, member_extensions=pl.Series(texts, dtype=pl.String))
+    return columns, rows
+
+
+def _rule_columns(rules: Sequence[AssociationRule]) -> Rules:
+    for kind in set(map(type, rules)):
+        if not issubclass(kind, AssociationRule):
+            raise ModelError(f"rules must be AssociationRules, not {kind.__name__}; from_rules takes pairs")
+    sides = list(chain.from_iterable(map(attrgetter("antecedent", "consequent"), rules)))
+    itemsets, rows = _itemset_columns(sides)
+    built = Rules.of(itemsets, rows[0::2], rows[1::2], **_columns_of(rules, (*MEASURES, "id", "extensions")))
+    if built.table["id"].null_count() < len(built):
+        built = built.with_columns(id=_completed(built.table["id"]))
+    return built
+
+
+def _merge(
+    parts: list[ItemSets], items: tuple[Item, ...], *, items_win: bool, first_wins: bool = False
+) -> tuple[ItemSets, Ints]:
+    """One row for each distinct set among the parts, and the row that each of theirs became."""
+    known: dict[ItemKey, Item] = {item.key: item for item in items}
+    for item in chain.from_iterable(part.items for part in parts):
+        old = known.setdefault(item.key, item)
+        if old is not item and (item.mapped_value, item.weight) != (None, None):
+            keeps = items_win and (old.mapped_value, old.weight) != (None, None)
+            known[item.key] = old if keeps else replace(item, id=old.id or item.id)
+    codes = {key: code for code, key in enumerate(known)}
+    members = Sets.stack(
+        [part.members.recode(np.array([codes[item.key] for item in part.items], np.int32)) for part in parts]
+    )
+    first, rows = np.unique(members.normalised().labels(), return_inverse=True)
+    notes = None
+    if any(part.member_extensions is not None for part in parts):
+        blank = pl.Series(dtype=pl.String)
+        notes = pl.concat(
+            blank.clear(len(part.members.members))
+            if part.member_extensions is None
+            else part.member_extensions
+            for part in parts
+        )
+    table = pl.concat(part.table for part in parts)
+    merged = ItemSets(tuple(known.values()), members, table, notes, {}).take(first)
+    support = np.full(len(first), np.nan)
+    sides = list(zip(parts, np.split(rows, np.cumsum([len(part) for part in parts])), strict=False))
+    for part, targets in reversed(sides) if first_wins else sides:
+        stated = np.flatnonzero(~np.isnan(values := part.numbers("support")))
+        support[targets[stated]] = values[stated]
+        # A file may contradict itself, and validate says so. Objects made by hand may not.
+        clashes = stated[support[targets[stated]] != values[stated]]
+        if len(clashes) and not part.printed:
+            one, other = values[clashes[0]], support[targets[clashes[0]]]
+            raise ModelError(f"itemset {part[clashes[0]]} is given two supports: {one} and {other}")
+    return merged.with_columns(support=support), rows
+
+
+def _completed(ids: pl.Series) -> pl.Series:
+    """Missing ids filled with the 1-based position or, where that is taken, an unused integer."""
+    if not ids.has_nulls():
+        return ids
+    positions = pl.int_range(1, len(ids) + 1, eager=True).cast(pl.String)
+    clashes = (ids.is_null() & positions.is_in(ids.drop_nulls().implode())).arg_true()
+    if len(clashes):
+        taken = set(ids)
+        unused = (text for text in map(str, count(len(ids) + 1)) if text not in taken)
+        positions = positions.scatter(clashes, [next(unused) for _ in clashes])
+    return ids.fill_null(positions)
+
+
+def _unique(ids: pl.Series) -> pl.Series:
+    return _completed(ids.set(~ids.is_first_distinct(), None))  # type: ignore[arg-type]
+
+
+def _with_ids(rules: Rules) -> Rules:
+    """Item and itemset ids mean nothing, so missing and repeated ones are made up."""
+    itemsets = rules.itemsets
+    item_ids = [item.id for item in itemsets.items]
+    if None in item_ids or len(set(item_ids)) < len(item_ids):
+        fresh = _unique(pl.Series(item_ids, dtype=pl.String))
+        items = (
+            item if item.id == id else replace(item, id=id)
+            for item, id in zip(itemsets.items, fresh, strict=True)
+        )
+        itemsets = replace(itemsets, items=tuple(items))
+    ids = itemsets.table["id"]
+    if ids.has_nulls() or ids.n_unique() < len(ids):
+        itemsets = itemsets.with_columns(id=_unique(ids))
+    return rules if itemsets is rules.itemsets else replace(rules, itemsets=itemsets)

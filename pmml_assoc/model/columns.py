@@ -1,0 +1,237 @@
+"""Itemsets and rules stored as columns. They are sequences of dataclasses, made when asked for."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
+from itertools import repeat
+from typing import Any, Self, TypeVar, overload
+
+import numpy as np
+import polars as pl
+
+from ..findings import plural, some
+from ..measures import MEASURES
+from ..precision import Digits
+from ..sets import Floats, Ints, Sets
+from .elements import AssociationRule, Item, ItemKey, ItemSet
+
+Row = TypeVar("Row")
+_BATCH = 1 << 16
+
+# `position` is the element's place among its kind in the file that it came from.
+_COMMON = {"id": pl.String(), "extensions": pl.String(), "position": pl.UInt32()}
+ITEMSET_COLUMNS = {"support": pl.Float64(), **_COMMON}
+RULE_COLUMNS = {
+    **dict.fromkeys(("antecedent", "consequent"), pl.Int32()),
+    **dict.fromkeys(MEASURES, pl.Float64()),
+    **_COMMON,
+}
+
+
+def instances(kind: type[Row], count: int, columns: Mapping[str, Iterable[Any]]) -> list[Row]:
+    """Dataclass objects from columns of checked values: several times faster than `__init__`."""
+    rows = list(map(object.__new__, repeat(kind, count)))
+    for field in fields(kind):  # type: ignore[arg-type]
+        deque(map(getattr(kind, field.name).__set__, rows, columns.get(field.name, repeat(None))), maxlen=0)
+    return rows
+
+
+def _table(schema: Mapping[str, pl.DataType], rows: int, columns: Mapping[str, Any]) -> pl.DataFrame:
+    """The columns given, with NaN as null, and nulls for the rest."""
+    return pl.DataFrame(
+        pl.Series(name, columns[name], kind, nan_to_null=True)
+        if name in columns
+        else pl.Series(name, [], kind).clear(rows)
+        for name, kind in schema.items()
+    )
+
+
+class _Columns(Sequence[Row]):
+    table: pl.DataFrame
+    printed: Mapping[str, Digits]
+    """How finely a file printed each column, while it holds that file's numbers."""
+
+    @abstractmethod
+    def take(self, rows: Ints) -> Self: ...
+
+    @abstractmethod
+    def _rows(self) -> list[Row]: ...
+
+    @abstractmethod
+    def _row(self, row: int) -> Row: ...
+
+    def numbers(self, name: str) -> Floats:
+        """A column of measures, with NaN where there is none."""
+        return self.table[name].to_numpy()
+
+    def digits(self, name: str) -> Digits:
+        return self.printed[name] if name in self.printed else Digits.of(self.table[name])
+
+    def with_columns(self, **columns: Any) -> Self:
+        """A copy with these columns replaced, NaN standing for a missing number."""
+        new = _table({name: self.table.schema[name] for name in columns}, len(self), columns)
+        printed = {name: digits for name, digits in self.printed.items() if name not in columns}
+        return replace(self, table=self.table.with_columns(new), printed=printed)  # type: ignore[type-var]
+
+    def __len__(self) -> int:
+        return self.table.height
+
+    @overload
+    def __getitem__(self, index: int) -> Row: ...
+    @overload
+    def __getitem__(self, index: slice) -> Self: ...
+    def __getitem__(self, index: int | slice) -> Row | Self:
+        if isinstance(index, slice):
+            return self.take(np.arange(*index.indices(len(self))))
+        return self._row(range(len(self))[index])
+
+    def __iter__(self) -> Iterator[Row]:
+        for start in range(0, len(self), _BATCH):
+            yield from self[start : start + _BATCH]._rows()
+
+    def __add__(self, other: Iterable[Row]) -> list[Row]:
+        return [*self, *other]
+
+    def __radd__(self, other: Iterable[Row]) -> list[Row]:
+        return [*other, *self]
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Sequence):
+            return NotImplemented
+        return self is other or (len(self) == len(other) and all(map(lambda a, b: a == b, self, other)))
+
+    def __repr__(self) -> str:
+        noun = type(self).__name__.lower().removesuffix("s")
+        first = some([str(row) for row in self[:3]]) + (", ..." if len(self) > 3 else "")
+        return f"<{plural(len(self), noun)}{': ' if first else ''}{first}>"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class ItemSets(_Columns[ItemSet]):
+    """`members` holds positions in `items`, in the order written."""
+
+    items: tuple[Item, ...]
+    members: Sets
+    table: pl.DataFrame
+    member_extensions: pl.Series | None
+    printed: Mapping[str, Digits]
+
+    @classmethod
+    def of(cls, items: Iterable[Item], members: Sets, **columns: Any) -> ItemSets:
+        return cls(tuple(items), members, _table(ITEMSET_COLUMNS, len(members), columns), None, {})
+
+    def coded(self, codes: dict[ItemKey, int]) -> Sets:
+        """Normalised sets of codes by item key, to compare across models. New keys are added to `codes`."""
+        own = np.array([codes.setdefault(item.key, len(codes)) for item in self.items], np.int32)
+        return self.members.recode(own).normalised()
+
+    @cached_property
+    def sets(self) -> Sets:
+        """`members` normalised, with an item that is defined twice standing as its first definition."""
+        last_first = {item.key: row for row, item in reversed(list(enumerate(self.items)))}
+        return self.coded(last_first)
+
+    def take(self, rows: Ints) -> ItemSets:
+        notes = self.member_extensions
+        return replace(
+            self,
+            members=self.members.take(rows),
+            table=self.table[rows],
+            member_extensions=None if notes is None else notes.gather(self.members.positions(rows)),
+        )
+
+    def names(self) -> pl.Series:
+        """Each itemset as a list of its items' values."""
+        values = pl.Series([item.value for item in self.items], dtype=pl.String)
+        return self.members.nest(values.gather(self.members.members))
+
+    def _member_extensions(self, row: int) -> tuple[tuple[ItemKey, str], ...] | None:
+        if self.member_extensions is None:
+            return None
+        texts = self.member_extensions.slice(self.members.offsets[row], self.members.sizes[row])
+        pairs = zip(self.members[row], texts, strict=True)
+        return tuple((self.items[member].key, text) for member, text in pairs if text) or None
+
+    def _row(self, row: int) -> ItemSet:
+        support, id, extensions, _ = self.table.row(row)
+        items = [self.items[member] for member in self.members[row].tolist()]
+        notes = self._member_extensions(row)
+        return ItemSet(items, support, id=id, extensions=extensions, member_extensions=notes)
+
+    def _rows(self) -> list[ItemSet]:
+        members = tuple(map(self.items.__getitem__, self.members.members.tolist()))
+        offsets = self.members.offsets.tolist()
+        columns: dict[str, Iterable[Any]] = _filled(self.table)
+        columns["items"] = map(members.__getitem__, map(slice, offsets, offsets[1:]))
+        if self.member_extensions is not None:
+            columns["member_extensions"] = map(self._member_extensions, range(len(self)))
+        return instances(ItemSet, len(self), columns)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Rules(_Columns[AssociationRule]):
+    """The `antecedent` and `consequent` columns hold positions in `itemsets`."""
+
+    itemsets: ItemSets
+    table: pl.DataFrame
+    printed: Mapping[str, Digits]
+
+    @classmethod
+    def of(cls, itemsets: ItemSets, antecedent: Ints, consequent: Ints, **columns: Any) -> Rules:
+        sides = {"antecedent": antecedent, "consequent": consequent}
+        return cls(itemsets, _table(RULE_COLUMNS, len(antecedent), sides | columns), {})
+
+    @classmethod
+    def between(cls, items: Iterable[Item], antecedents: Sets, consequents: Sets, **columns: Any) -> Rules:
+        """Rules from the items on their two sides, with one itemset for each distinct side."""
+        sides = Sets.stack([antecedents, consequents])
+        distinct, rows = np.unique(sides.normalised().labels(), return_inverse=True)
+        return cls.of(ItemSets.of(items, sides.take(distinct)), *np.split(rows, 2), **columns)
+
+    @cached_property
+    def antecedents(self) -> Ints:
+        return self.table["antecedent"].to_numpy()
+
+    @cached_property
+    def consequents(self) -> Ints:
+        return self.table["consequent"].to_numpy()
+
+    @cached_property
+    def unions(self) -> Sets:
+        """All the items of each rule."""
+        sets = self.itemsets.sets
+        return sets.take(self.antecedents).union(sets.take(self.consequents))
+
+    @cached_property
+    def ids(self) -> pl.Series:
+        """What consumers call each rule: its id, or else its 1-based position."""
+        return self.table.select(pl.col("id").fill_null(pl.int_range(1, pl.len() + 1).cast(pl.String)))["id"]
+
+    def label(self, row: int) -> str:
+        """A rule as messages name it."""
+        rule = self[row]
+        return f"rule {rule.id or row + 1} {rule.antecedent} -> {rule.consequent}"
+
+    def take(self, rows: Ints) -> Rules:
+        return replace(self, table=self.table[rows])
+
+    def _row(self, row: int) -> AssociationRule:
+        antecedent, consequent, *measures, id, extensions, _ = self.table.row(row)
+        sides = self.itemsets[antecedent], self.itemsets[consequent]
+        return AssociationRule(*sides, *measures, id=id, extensions=extensions)
+
+    def _rows(self) -> list[AssociationRule]:
+        needed, sides = np.unique([self.antecedents, self.consequents], return_inverse=True)
+        itemsets = self.itemsets.take(needed)._rows()
+        columns: dict[str, Iterable[Any]] = _filled(self.table.drop("antecedent", "consequent"))
+        for name, side in zip(("antecedent", "consequent"), sides.reshape(2, -1).tolist(), strict=True):
+            columns[name] = map(itemsets.__getitem__, side)
+        return instances(AssociationRule, len(self), columns)
+
+
+def _filled(table: pl.DataFrame) -> dict[str, Iterable[Any]]:
+    return {c.name: c.to_list() for c in table.drop("position") if c.null_count() < table.height}

@@ -1,0 +1,98 @@
+"""The fields that a model reads, the outputs that it gives, and how an item names its field."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import KW_ONLY, dataclass
+
+from ..measures import MEASURES
+from .elements import Item
+
+ALGORITHMS = ("recommendation", "exclusiveRecommendation", "ruleAssociation")
+RULE_FEATURES = ("antecedent", "consequent", "rule", "ruleId", "entityId", *MEASURES)
+
+
+@dataclass(frozen=True, slots=True)
+class Field:
+    """An input: a DataField with its MiningField, or a DerivedField if `derived`.
+
+    `usage` is None for a field that the MiningSchema leaves out, and `values` are the valid ones, if listed.
+    """
+
+    name: str
+    _: KW_ONLY
+    usage: str | None = "active"
+    optype: str = "categorical"
+    data_type: str = "string"
+    values: tuple[str, ...] = ()
+    missing_values: tuple[str, ...] = ()
+    missing_value_replacement: str | None = None
+    derived: bool = False
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "values", tuple(self.values))
+        object.__setattr__(self, "missing_values", tuple(self.missing_values))
+
+
+@dataclass(frozen=True, slots=True)
+class OutputField:
+    """One result: a `feature` of the rule at `rank` or, if multi-valued, of the first `rank` (0: all).
+
+    PMML's `ruleValue` with a `ruleFeature` is read as that feature.
+    """
+
+    name: str
+    _: KW_ONLY
+    feature: str = "consequent"
+    algorithm: str = "exclusiveRecommendation"
+    rank: int = 1
+    rank_basis: str = "confidence"
+    rank_order: str = "descending"
+    is_multi_valued: bool = False
+
+
+def portable_outputs(
+    top: int = 3,
+    *,
+    algorithm: str = "exclusiveRecommendation",
+    rank_by: str = "confidence",
+    ascending: bool = False,
+    features: Sequence[str] = ("entityId", "consequent", "confidence"),
+) -> tuple[OutputField, ...]:
+    """A single-valued field for each rank and feature: the Output that most consumers evaluate."""
+    return tuple(
+        OutputField(
+            f"{'rule_id' if feature == 'entityId' else feature}_{rank}",
+            feature=feature,
+            algorithm=algorithm,
+            rank=rank,
+            rank_basis=rank_by,
+            rank_order="ascending" if ascending else "descending",
+        )
+        for rank in range(1, top + 1)
+        for feature in features
+    )
+
+
+def fields_for(items: Iterable[Item]) -> tuple[Field, ...]:
+    """A table's fields where the items name some, and otherwise a transaction and an item field."""
+    is_flag: dict[str, bool] = {}
+    for item in items:
+        if item.field is not None:
+            is_flag[item.field] = is_flag.get(item.field, True) and item.category is None
+    table = tuple(Field(name, data_type="boolean" if flag else "string") for name, flag in is_flag.items())
+    return table or (Field("transaction", usage="group"), Field("item"))
+
+
+def resolve(item: Item, field_names: Collection[str]) -> tuple[str, str | None] | None:
+    """The field and category that an item stands for in a table. No category means that the field is true.
+
+    >>> resolve(Item("Day=Weekday"), ["Day", "Day=Weekday"]), resolve(Item("Day=Monday"), ["Day"])
+    (('Day=Weekday', None), ('Day', 'Monday'))
+    """
+    if item.field is not None:
+        return item.field, item.category
+    if item.value in field_names:
+        return item.value, None
+    name, equals, category = item.value.partition("=")
+    return (name, category) if equals and name in field_names else None
