@@ -3,6 +3,7 @@ from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 
 from pmml_assoc.cli import main
+from tests import peers
 from tests.support import CORPUS, need
 
 settings.register_profile(
@@ -29,3 +30,18 @@ def run():
     return lambda *args, input=None: CliRunner().invoke(
         main, list(map(str, args)), input, catch_exceptions=False
     )
+
+
+@pytest.fixture(scope="session")
+def jpmml():
+    return peers.Jpmml()
+
+
+@pytest.fixture(scope="session")
+def pmml4s():
+    return peers.Pmml4s()
+
+
+@pytest.fixture(scope="session")
+def arules():
+    return peers.Arules()
