@@ -2,6 +2,7 @@ import pytest
 from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 
+from pmml_assoc import jit
 from pmml_assoc.cli import main
 from tests import peers
 from tests.support import CORPUS, need
@@ -45,3 +46,11 @@ def pmml4s():
 @pytest.fixture(scope="session")
 def arules():
     return peers.Arules()
+
+
+@pytest.fixture(params=["interpreted", "compiled"])
+def both_ways(request, monkeypatch):
+    """Runs a test with every kernel as plain Python, and again with every kernel compiled."""
+    if request.param == "interpreted":
+        monkeypatch.setattr(jit, "_compiled", {})
+    monkeypatch.setattr(jit, "SMALL", float("inf") if request.param == "interpreted" else -1)

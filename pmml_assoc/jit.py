@@ -1,0 +1,96 @@
+"""Inner loops, written once in plain Python, and compiled by Numba only for jobs that repay the wait.
+
+    @kernel
+    def _total(values: Ints, start: int, stop: int) -> int: ...
+
+    total = sized(_total, steps=len(values))
+    sum(spread("Adding up", partial(total, values), range(0, len(values) + 1, 1000)))
+
+Uncompiled, array elements are NumPy scalars, which keep their width where Numba widens to 64 bits.
+So multiply and shift only what is 64 bits wide already.
+"""
+
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from functools import cache
+from threading import Lock
+from typing import Any, TypeVar, cast
+
+from . import measures, progress
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+Result = TypeVar("Result")
+
+SMALL = 2_000_000
+"""The steps that the interpreter takes in about the time that Numba needs to load."""
+
+CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+_unregistered: list[Callable[..., Any]] = list(measures.FORMULAS.values())
+_compiled: dict[Callable[..., Any], Callable[..., Any]] = {}
+_lock = Lock()
+
+
+def kernel(function: Function) -> Function:
+    """Mark a function as fit to compile, so that kernels can call it, as they can the measures' formulas."""
+    _unregistered.append(function)
+    return function
+
+
+def popcount(word: Any) -> int:
+    """How many bits of an unsigned word are set: in a compiled kernel, one instruction."""
+    return int(word).bit_count()
+
+
+def sized(function: Function, steps: float) -> Function:
+    """The kernel as it is if `steps` turns of its inner loop are few, and otherwise compiled."""
+    with _lock:
+        if function not in _compiled and steps > SMALL:
+            _compiled[function] = _compile(function)
+        return cast("Function", _compiled.get(function, function))
+
+
+def _compile(function: Callable[..., Any]) -> Any:
+    numba = _numba()
+    while _unregistered:
+        numba.extending.register_jitable(error_model="numpy")(_unregistered.pop())
+    compiled = numba.njit(function, nogil=True, error_model="numpy")
+    with suppress(RuntimeError):  # no folder is writable, so each process compiles for itself
+        compiled.enable_caching()
+    return compiled
+
+
+@cache
+def _numba() -> Any:
+    import numba
+
+    extending: Any = numba.extending
+
+    def instruction(context: Any, word: Any) -> Any:
+        return numba.int64(numba.uint64), lambda context, builder, signature, args: builder.ctpop(args[0])
+
+    ctpop = extending.intrinsic(instruction)
+    extending.overload(popcount)(lambda word: lambda word: ctpop(word))
+    return numba
+
+
+def spread(task: str, work: Callable[[int, int], Result], bounds: Sequence[int]) -> list[Result]:
+    """`work(start, stop)` between each two neighbouring bounds, on all cores, with the results in order.
+
+    Ctrl-C is heard between slices, so keep each well under a second. An empty slice is run first in the
+    calling thread, where the wait for the compiler can be interrupted too.
+    """
+    work(bounds[0], bounds[0])
+    if len(bounds) == 2:
+        return [work(*bounds)]
+    results = []
+    pool = ThreadPoolExecutor(CORES)
+    try:
+        for stop, result in zip(bounds[1:], pool.map(work, bounds, bounds[1:]), strict=True):
+            results.append(result)
+            progress.advance(task, stop - bounds[0], bounds[-1] - bounds[0])
+    finally:
+        pool.shutdown(cancel_futures=True)
+    return results
