@@ -78,6 +78,10 @@ class Attribute:
         return self.type == "string" or _TYPES[self.type][1].fullmatch(value) is not None
 
     @property
+    def is_typed(self) -> bool:
+        return bool(self.choices) or self.type != "string"
+
+    @property
     def expected(self) -> str:
         return "one of " + ", ".join(self.choices) if self.choices else _TYPES[self.type][0]
 
@@ -99,6 +103,11 @@ class Element:
     slots: tuple[Slot, ...]
     has_text: bool
     unchecked: bool  # takes any attribute and any content
+
+    @property
+    def children(self) -> list[str]:
+        """In order."""
+        return [name for slot in self.slots for name in slot.names]
 
 
 @cache

@@ -1,0 +1,180 @@
+"""Make a document fit the schema of a version. What has no place there is kept in an Extension."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from lxml import etree
+
+from ..findings import Finding, Severity
+from . import breaches
+from .respellings import implied, respelt
+from .versions import ANY, elements
+
+Element = etree._Element
+
+# Without these there is no model left to write, so their faults are for the final validation to refuse.
+_ESSENTIAL = ("PMML", "AssociationModel", "DataDictionary", "MiningSchema")
+
+
+def mend(root: Element, version: str) -> list[Finding]:
+    """Mends, in place, a tree with no PMML namespace on its tags. There is a finding for each change."""
+    mender = _Mender(version)
+    if root.find("Header") is None:
+        root.insert(0, header := etree.Element("Header"))
+        header.tail = root.text if not (root.text or "").strip() else None
+        mender.say("note", "added-element", "added an empty Header")
+    mender.mend(root)
+    return mender.findings
+
+
+@dataclass
+class _Mender:
+    version: str
+    findings: list[Finding] = field(default_factory=list)
+
+    def say(self, severity: Severity, code: str, message: str) -> None:
+        self.findings.append(Finding(severity, code, message))
+
+    def mend(self, element: Element) -> str | None:
+        """Returns why the element cannot be mended, if it cannot."""
+        if elements(self.version)[_tag(element)].unchecked:
+            return None
+        fault = self.mend_attributes(element) or self.mend_children(element)
+        if element.tag == "DataDictionary":
+            self.mend_field_count(element)
+        return None if element.tag in _ESSENTIAL else fault
+
+    def mend_attributes(self, element: Element) -> str | None:
+        tag, label = _tag(element), _label(element)
+        for breach in breaches.of_attributes(tag, dict(element.attrib), self.version):
+            key = breach.subject
+            if breach.code in ("unknown-attribute", "x-attribute"):
+                self.set_attribute_aside(element, key, breach.code == "x-attribute")
+            elif key not in element.attrib:
+                continue
+            elif spelling := respelt(element, key, self.version):
+                new = " ".join(f'{name}="{value}"' for name, value in spelling.items())
+                self.say("note", "respelt-value", f'{label}: wrote {key}="{element.get(key)}" as {new}')
+                element.attrib.update(spelling)
+            elif tag == "OutputField" and key not in ("dataType", "optype"):
+                return breach.message  # left to its default, the field would return something else
+            elif implied(element, key) is not None or not self.requires(tag, key):
+                self.set_attribute_aside(element, key, harmless=False)
+        for breach in breaches.of_attributes(tag, dict(element.attrib), self.version):
+            if breach.code == "missing-attribute" and (value := implied(element, breach.subject)) is not None:
+                element.set(breach.subject, value)
+                self.say("note", "added-attribute", f'{label}: added {breach.subject}="{value}"')
+        left = breaches.of_attributes(tag, dict(element.attrib), self.version)
+        return None if tag in _ESSENTIAL else next((breach.message for breach in left), None)
+
+    def requires(self, tag: str, key: str) -> bool:
+        return elements(self.version)[tag].attributes[key].required
+
+    def mend_children(self, element: Element) -> str | None:
+        tag, declared = _tag(element), elements(self.version)[_tag(element)]
+        if tag == "Constant" and [child.tag for child in element] == ["Value"]:
+            element.text = element[0].get("value")
+            element.remove(element[0])
+            self.say("note", "respelt-value", f'Constant: wrote its Value "{element.text}" as text')
+        self.mend_text(element)
+        if ANY not in declared.children:
+            for child in _children(element):
+                if child.tag in declared.children and (fault := self.mend(child)):
+                    self.set_aside(child, fault)
+        for breach, faulty in list(self.child_breaches(element)):
+            if breach.code in ("unknown-element", "surplus-element"):
+                for child in faulty:
+                    self.set_aside(child, breach.message)
+        fault = None
+        for breach, _ in list(self.child_breaches(element)):
+            if breach.code == "element-order":
+                self.say("note", "reordered", f"{_label(element)}: moved {breach.subject} to its place")
+                self.sort(element)
+            else:
+                fault = breach.message
+        return fault
+
+    def child_breaches(self, element: Element) -> Iterator[tuple[breaches.Breach, list[Element]]]:
+        children = _children(element)
+        for breach, positions in breaches.of_children(_tag(element), list(map(_tag, children)), self.version):
+            yield breach, [children[position] for position in positions]
+
+    def sort(self, element: Element) -> None:
+        children = _children(element)
+        places, _ = breaches.arrange(elements(self.version)[_tag(element)].slots, list(map(_tag, children)))
+        slot_of = dict(zip(children, places, strict=True))
+        indents, place = [node.tail for node in element], len(elements(self.version)[_tag(element)].slots)
+        order = {}
+        for node in reversed(element):  # a comment goes with the element below it
+            order[node] = place = slot_of.get(node, place) or 0
+        element[:] = sorted(element, key=order.__getitem__)
+        for node, indent in zip(element, indents, strict=True):
+            node.tail = indent
+
+    def mend_text(self, element: Element) -> None:
+        text = "".join([element.text or "", *(node.tail or "" for node in element)])
+        for breach in breaches.of_text(_tag(element), text, self.version):
+            element.text = None
+            for node in element:
+                node.tail = None
+            if text := text.strip(breaches.XML_SPACE):
+                self.extend(element, "text()").text = text
+                self.say("warning", "set-aside", f"{breach.message}; kept it in an Extension")
+
+    def mend_field_count(self, dictionary: Element) -> None:
+        declared, count = dictionary.get("numberOfFields"), len(dictionary.findall("DataField"))
+        if declared is not None and int(declared) != count:
+            dictionary.set("numberOfFields", str(count))
+            self.say(
+                "note", "recounted", f"DataDictionary: changed numberOfFields from {declared} to {count}"
+            )
+
+    def set_attribute_aside(self, element: Element, key: str, harmless: bool) -> None:
+        value = element.attrib.pop(key)
+        self.extend(element, key).set("value", value)
+        message = (
+            f'{_label(element)}: PMML {self.version} cannot hold {key}="{value}"; kept it in an Extension'
+        )
+        self.say("note" if harmless else "warning", "set-aside", message)
+
+    def set_aside(self, child: Element, reason: str) -> None:
+        parent = child.getparent()
+        assert parent is not None
+        extension = self.extend(parent, _tag(child))
+        if elements(self.version)[_tag(parent)].has_text and child.tail:  # that text is the parent's
+            if (previous := child.getprevious()) is None:
+                parent.text = (parent.text or "") + child.tail
+            else:
+                previous.tail = (previous.tail or "") + child.tail
+        child.tail = None
+        extension.append(child)
+        self.say("warning", "set-aside", f"{reason}; kept the {_label(child)} in an Extension")
+
+    def extend(self, element: Element, name: str) -> Element:
+        """A new Extension in the nearest element that can have one, named for the path from there."""
+        holder = element
+        while "Extension" not in (declared := elements(self.version)[_tag(holder)]).children:
+            parent = holder.getparent()
+            assert parent is not None
+            holder, name = parent, f"{_label(holder)}/{name}"
+        extension = etree.Element("Extension", extender="pmml-assoc", name=name)
+        others = (node for node in _children(holder) if node.tag != "Extension")
+        if declared.children[0] == "Extension" and (first := next(others, None)) is not None:
+            first.addprevious(extension)
+        else:
+            holder.append(extension)
+        if not declared.has_text and not (holder.text or "").strip():
+            extension.tail = holder.text
+        return extension
+
+
+def _children(element: Element) -> list[Element]:
+    return list(element.iterchildren("*"))
+
+
+def _tag(element: Element) -> str:
+    return str(element.tag)
+
+
+def _label(element: Element) -> str:
+    return f"{_tag(element)} {name}" if (name := element.get("name")) else _tag(element)
