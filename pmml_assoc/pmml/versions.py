@@ -142,6 +142,7 @@ def elements(version: str) -> Mapping[str, Element]:
         options = list(particle.iter(_XS + "element"))
         pending.extend(options)
         names = tuple(option.attrib["name"] for option in options)
+        least = min(least, *(int(option.get("minOccurs", 1)) for option in options))
         return [Slot(names, least, max(most, *map(_most, options)), exclusive=most == 1)]
 
     pending = [named["PMML"]]
@@ -190,9 +191,11 @@ def _specialise(marked: etree._Element, version: str) -> None:
         return VERSIONS.index(version) < VERSIONS.index(other)
 
     for step in filter(None, marked.attrib.pop(_MARK + "before", "").split(";")):
-        until, setting = step.split()
+        until, *settings = step.split()
         if before(until):
-            marked.set(*setting.split("="))
+            marked.attrib.update(dict(setting.split("=") for setting in settings))
+    if "tag" in marked.attrib:
+        marked.tag = _XS + marked.attrib.pop("tag")
     too_early = before(marked.attrib.pop(_MARK + "since", version))
     skipped = version in marked.attrib.pop(_MARK + "except", "").split()
     withdrawn = marked.get("use") == "prohibited" or marked.get("maxOccurs") == "0"
