@@ -33,13 +33,13 @@ def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def some(names: Collection[str]) -> str:
+def some(things: Collection[Any], name: Callable[[Any], str] = str) -> str:
     """
     >>> some(list("abcdefg"))
     'a, b, c, d, e and 2 more'
     """
-    rest = len(names) - EXAMPLES
-    return ", ".join(islice(names, EXAMPLES)) + (f" and {rest:,} more" if rest > 0 else "")
+    rest = len(things) - EXAMPLES
+    return ", ".join(map(name, islice(things, EXAMPLES))) + (f" and {rest:,} more" if rest > 0 else "")
 
 
 @dataclass(frozen=True, slots=True)

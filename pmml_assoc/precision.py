@@ -21,7 +21,7 @@ SINGLE_PRECISION_DIGITS = 9
 class Digits:
     """How finely one attribute is printed: the most decimals and significant digits among its values.
 
-    >>> Digits.of(pl.Series(["0.250", "1.5e-3"]))
+    >>> Digits.of(pl.Series([0.25, 0.0015]), pl.Series(["0.250", "1.5e-3"]))
     Digits(decimals=4, significant=3, whole=False)
     """
 
@@ -30,31 +30,23 @@ class Digits:
     whole: bool = True
 
     @classmethod
-    def of(cls, values: pl.Series) -> Digits:
-        """From numbers as printed or, given floats, from their shortest spellings."""
-        text = values.drop_nulls().cast(pl.String)
-        if text.is_empty():
+    def of(cls, numbers: pl.Series, printed: pl.Series | None = None) -> Digits:
+        """From the numbers as `printed`, or else from their shortest spellings."""
+        if not numbers.count():
             return cls()
-        mantissa, exponent = pl.col("text"), pl.lit(0)
-        if text.str.contains("[eE]").any():
-            parts = mantissa.str.replace("E", "e", literal=True).str.split_exact("e", 1).struct
-            mantissa, exponent = parts[0], parts[1].cast(pl.Int64, strict=False).fill_null(0)
-        point = mantissa.str.find(".", literal=True)
-        figures = mantissa.str.strip_chars_start("+-0.")
-        number = pl.col("text").cast(pl.Float64)
-        summary = (
-            text.to_frame("text")
-            .lazy()
-            .select(
-                decimals=(
-                    (mantissa.str.len_bytes() - point - 1).fill_null(0).cast(pl.Int64) - exponent
-                ).max(),
-                significant=(figures.str.len_bytes() - figures.str.contains(".", literal=True)).max(),
-                whole=(number == number.floor()).all(),
-            )
+        texts = numbers.cast(pl.String) if printed is None else printed.filter(numbers.is_not_null())
+        mantissas, exponents = texts.drop_nulls().str.strip_chars(), np.zeros(1)
+        if len(rows := mantissas.str.contains_any(["e", "E"]).arg_true()):
+            parts = mantissas.gather(rows).str.to_lowercase().str.split_exact("e", 1).struct.unnest()
+            mantissas, exponents = mantissas.scatter(rows, parts.to_series(0)), np.zeros(len(mantissas))
+            exponents[rows] = parts.to_series(1).cast(pl.Float64)
+        decimals = (mantissas.str.len_bytes() - mantissas.str.find(".", literal=True) - 1).fill_null(0)
+        figures = mantissas.str.strip_chars_start("+-0.")
+        return cls(
+            int(np.clip((decimals.to_numpy() - exponents).max(), 0, 400)),
+            int((figures.str.len_bytes() - figures.str.contains(".", literal=True)).to_numpy().max()),
+            (numbers == numbers.floor()).all(),
         )
-        decimals, significant, whole = summary.collect().row(0)
-        return cls(min(max(decimals, 0), 400), significant, whole)
 
     def __or__(self, other: Digits) -> Digits:
         """The digits of two groups of values taken together."""
@@ -68,7 +60,8 @@ class Digits:
             return np.zeros_like(size)
         with np.errstate(divide="ignore"):
             last_significant = 10.0 ** (np.floor(np.log10(size)) + 1 - self.significant)
-        return np.minimum(np.maximum(10.0**-self.decimals, last_significant), COARSEST * np.maximum(1, size))
+        unit: Floats = np.maximum(10.0**-self.decimals, last_significant)
+        return unit.clip(max=COARSEST * np.maximum(1, size))
 
     def slack(self, stored: ArrayLike) -> Floats:
         """How far the true value may lie from each stored one: for checks that have no data."""

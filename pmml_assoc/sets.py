@@ -74,7 +74,9 @@ class Sets:
     def positions(self, rows: Ints) -> Ints:
         """Where in `members` the members of these rows are."""
         sizes = self.sizes[rows]
-        return np.repeat(self.offsets[rows] - (np.cumsum(sizes) - sizes), sizes) + np.arange(sizes.sum())
+        positions: Ints = np.repeat(self.offsets[rows] - (np.cumsum(sizes) - sizes), sizes)
+        positions += np.arange(len(positions))
+        return positions
 
     def take(self, rows: Ints) -> Sets:
         return Sets.from_sizes(self.sizes[rows], self.members[self.positions(rows)])

@@ -144,7 +144,7 @@ def _completed(ids: pl.Series) -> pl.Series:
 
 
 def _unique(ids: pl.Series) -> pl.Series:
-    return _completed(ids.set(~ids.is_first_distinct(), None))  # type: ignore[arg-type]
+    return _completed(ids.set(~ids.is_first_distinct(), None))
 
 
 def _with_ids(rules: Rules) -> Rules:

@@ -99,7 +99,7 @@ class AssociationModel:
         for measure, threshold in THRESHOLDS.items():
             if state[threshold] is None:
                 state[threshold] = self.observed_minimum(measure)
-        if number_of_data_items == len(self.items):
+        if (self.number_of_data_items or 0) <= len(self.items):
             state["number_of_data_items"] = None
         if verification is not None and not self._bears_out(verification):
             message = "removed the ModelVerification, since the rules, fields or outputs behind it changed"
@@ -145,7 +145,7 @@ class AssociationModel:
         value = getattr(self, attribute)
         text = self.origin.attributes.get(ATTRIBUTES[attribute][0], "").strip() if self.origin else ""
         as_printed = pl.Series([text]).cast(pl.Float64, strict=False)[0] == value and value is not None
-        own = Digits.of(pl.Series([text if as_printed else value]))
+        own = Digits.of(pl.Series([value], dtype=pl.Float64), pl.Series([text]) if as_printed else None)
         bounded = [measure for measure, threshold in THRESHOLDS.items() if threshold == attribute]
         if bounded and (self.rules or bounded == ["support"]):
             return own | (self.rules or self.itemsets).digits(bounded[0])
@@ -200,7 +200,7 @@ class AssociationModel:
         return hash(self._summary())
 
     def __repr__(self) -> str:
-        counts = map(plural, map(len, (self.rules, self.itemsets, self.items)), ("rule", "itemset", "item"))
+        counts = (plural(len(getattr(self, f"{noun}s")), noun) for noun in ("rule", "itemset", "item"))
         return f"<AssociationModel{f' {self.name!r}' if self.name else ''}: {', '.join(counts)}>"
 
     def __str__(self) -> str:

@@ -106,7 +106,7 @@ class _Columns(Sequence[Row]):
 
     def __repr__(self) -> str:
         noun = type(self).__name__.lower().removesuffix("s")
-        first = some([str(row) for row in self[:3]]) + (", ..." if len(self) > 3 else "")
+        first = some(range(len(self)), lambda row: str(self[row]))
         return f"<{plural(len(self), noun)}{': ' if first else ''}{first}>"
 
 
@@ -143,6 +143,11 @@ class ItemSets(_Columns[ItemSet]):
             table=self.table[rows],
             member_extensions=None if notes is None else notes.gather(self.members.positions(rows)),
         )
+
+    def label(self, row: int) -> str:
+        """An itemset as messages name it."""
+        itemset = self[row]
+        return f"itemset {itemset.id} {itemset}"
 
     def names(self) -> pl.Series:
         """Each itemset as a list of its items' values."""

@@ -1,0 +1,101 @@
+"""What must hold before a model is written: numbers in range, ids unique, fields known."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from ..findings import Place, Repeated, Report
+from ..measures import MEASURES, RANGES
+from ..precision import NOISE
+from ..sets import Floats
+from .association import ATTRIBUTES, THRESHOLDS, AssociationModel
+
+RECOMPUTE = "fill recomputes it from the data"
+
+
+def broken_invariants(model: AssociationModel) -> Report:
+    return Report([*_ranges(model), *_references(model)])
+
+
+def missing_numbers(model: AssociationModel) -> Report:
+    """The numbers that PMML requires and the model lacks."""
+    hint = "it cannot be made up: give the data, from which fill computes it"
+
+    def missing(name: str) -> Repeated:
+        rows = model.rules.table[name].is_null().arg_true()
+        return Repeated(
+            "error",
+            "missing-number",
+            rows,
+            lambda row: f"{model.rules.label(row)} has no {name}",
+            model.rule_place,
+            hint,
+        )
+
+    required = ("number_of_transactions", *THRESHOLDS.values())
+    lacking = [ATTRIBUTES[name][0] for name in required if getattr(model, name) is None]
+    own = Repeated(
+        "error",
+        "missing-number",
+        lacking,
+        lambda name: f"the model has no {name}",
+        lambda _: model.place(),
+        hint,
+    )
+    return Report([own, *map(missing, THRESHOLDS)])
+
+
+def _ranges(model: AssociationModel) -> Iterator[Repeated]:
+    def outside(
+        name: str,
+        values: Floats,
+        bounds: tuple[float, float],
+        label: Callable[[int], str],
+        place: Callable[[int], Place],
+    ) -> Repeated:
+        low, high = bounds
+        allowed = f"at least {low:g}" if high == np.inf else f"between {low:g} and {high:g}"
+        return Repeated(
+            "error",
+            "out-of-range",
+            np.flatnonzero((values < low - NOISE) | (values > high + NOISE)),
+            lambda row: f"{label(row)} has {name} {values[row]:.15g}, which must be {allowed}",
+            place,
+            RECOMPUTE,
+        )
+
+    for field, (name, kind) in ATTRIBUTES.items():
+        if kind in (int, float):
+            bounds = (0.0, 1.0 if field in THRESHOLDS.values() else np.inf)
+            value = np.array([getattr(model, field)], np.float64)
+            yield outside(name, value, bounds, lambda _: "the model", lambda _: model.place())
+    itemsets, rules = model.itemsets, model.rules
+    yield outside(
+        "support", itemsets.numbers("support"), RANGES["support"], itemsets.label, model.itemset_place
+    )
+    for name in MEASURES:
+        yield outside(name, rules.numbers(name), RANGES[name], rules.label, model.rule_place)
+
+
+def _references(model: AssociationModel) -> Iterator[Repeated]:
+    rules = model.rules
+    if rules.table["id"].count() and rules.ids.n_unique() < len(rules):
+        yield Repeated(
+            "error",
+            "duplicate-rule-id",
+            (~rules.ids.is_first_distinct()).arg_true(),
+            lambda row: f"{rules.label(row)} has the id of an earlier rule",
+            model.rule_place,
+            "consumers return rules by id, so give each its own",
+        )
+    names = {field.name for field in model.fields}
+    yield Repeated(
+        "error",
+        "unknown-field",
+        [row for row, item in enumerate(model.items) if item.field is not None and item.field not in names],
+        lambda row: f"item {model.items[row].value!r} names an undefined field, {model.items[row].field!r}",
+        model.item_place,
+        "add the field, or correct its name",
+    )

@@ -1,0 +1,125 @@
+"""XML from a stranger, parsed piece by piece: nothing is fetched, and what cannot be parsed is named."""
+
+from __future__ import annotations
+
+import codecs
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, BinaryIO, NoReturn
+
+from lxml import etree
+
+from ..files import Input, file_errors
+from ..findings import Finding, ModelError, Report
+from ..progress import advance
+
+CHUNK = 256 << 10
+MAX_INFLATION = 200
+"""Real models shrink 5 to 40 times in gzip. The limit applies past FREE_BYTES."""
+FREE_BYTES = 4 << 20
+
+SAFE: dict[str, Any] = {"resolve_entities": "internal", "no_network": True, "load_dtd": False}
+_LEADING_SPACE = re.compile(rb"(?:\xef\xbb\xbf)?(\s+)(?=<\?xml\s)")
+
+
+@dataclass(frozen=True)
+class XmlInput:
+    input: Input
+    skipped: bytes
+    """White space before the XML declaration, which XML forbids and which harms nobody."""
+
+    @classmethod
+    def of(cls, input: Input) -> XmlInput:
+        with file_errors("read", input.name), input.open() as stream:
+            space = _LEADING_SPACE.match(stream.read(4096))
+        return cls(input, space[0] if space else b"")
+
+    def open(self) -> BinaryIO:
+        stream = self.input.open()
+        stream.read(len(self.skipped))
+        return stream
+
+    def chunks(self) -> Iterator[bytes]:
+        done = 0
+        with file_errors("read", self.input.name), self.open() as stream:
+            size, total = self.input.size, None if self.input.is_gzip else self.input.size
+            while chunk := self._read(stream):
+                done += len(chunk)
+                if done > max(FREE_BYTES, MAX_INFLATION * size):
+                    self.refuse("limit-exceeded", f"it inflates to over {MAX_INFLATION} times its size")
+                if done > FREE_BYTES:
+                    advance("Reading the model", done, total)
+                yield chunk
+
+    def _read(self, stream: BinaryIO) -> bytes:
+        try:
+            return stream.read(CHUNK)
+        except EOFError:
+            self.refuse("truncated-file", "the gzip stream is cut short", hint="copy or download it again")
+
+    def root(self) -> etree.QName:
+        """The name of the root element, so that other kinds of XML are turned away unread."""
+        parser = etree.XMLPullParser(events=("start",), **SAFE)
+        blank = True
+        for chunk in self.chunks():
+            blank = blank and not chunk.removeprefix(codecs.BOM_UTF8).strip()
+            try:
+                parser.feed(chunk)
+                problem = None
+            except etree.XMLSyntaxError as error:
+                problem = error
+            for _, element in parser.read_events():
+                try:
+                    return etree.QName(element)
+                except ValueError:
+                    self.refuse("malformed-xml", f"the root element has an undeclared prefix")
+            if problem:
+                self.explain(problem)
+        if blank:
+            self.refuse("empty-file", "the file is empty")
+        try:
+            return etree.QName(parser.close())
+        except etree.XMLSyntaxError as error:
+            self.explain(error, at_end=True)
+
+    def explain(self, error: etree.XMLSyntaxError, *, at_end: bool = False) -> NoReturn:
+        words = re.sub(r",? line \d+, column \d+$", "", error.msg or "").strip()
+        line = (error.lineno or 1) + self.skipped.count(b"\n")
+        if error.code == etree.ErrorTypes.ERR_DOCUMENT_EMPTY:
+            self.refuse(
+                "not-xml", "this is not XML, so not PMML", line, "is it the data instead of the model?"
+            )
+        if re.search("amplification|Excessive depth|XML_PARSE_HUGE|limit|loop|nesting", words):
+            reason = re.split(r",? (?:use|try|see) (?:XML_PARSE_HUGE|xmlCtxt)", words)[0]
+            self.refuse("limit-exceeded", f"the XML goes past a safety limit: {reason}", line)
+        if at_end and error.code != etree.ErrorTypes.ERR_DOCUMENT_END:
+            self.refuse(
+                "truncated-file", f"the file is cut short: {words}", line, "copy or download it again"
+            )
+        self.refuse("malformed-xml", f"the XML is not well formed: {words}", line)
+
+    def refuse(self, code: str, message: str, line: int | None = None, hint: str | None = None) -> NoReturn:
+        finding = Finding("error", code, message, self.input.name, line, hint)
+        raise ModelError(f"cannot read {self.input.name or 'the document'}", Report([finding])) from None
+
+
+def strip_namespace(element: etree._Element, uri: str | None) -> None:
+    """Take PMML's namespace off a tree, so that it can be put into a document of any version."""
+    if uri:
+        for outsider in element.iter("{}*"):
+            outsider.set("xmlns", "")
+        for inner in element.iter(f"{{{uri}}}*"):
+            inner.tag = inner.tag.rpartition("}")[2]  # type: ignore[union-attr,arg-type]
+    etree.cleanup_namespaces(element, keep_ns_prefixes=_prefixes_in_use(element, uri))
+
+
+def _prefixes_in_use(element: etree._Element, uri: str | None) -> list[str]:
+    """Declarations on the root stay even if no name uses them, since text may."""
+    return [prefix for prefix, own in element.nsmap.items() if prefix and own != uri]
+
+
+def parse_own(xml: bytes | str) -> etree._Element:
+    """Parse XML that has been through the reader, or that a caller gave as an Extension."""
+    parser: etree.XMLParser = etree.XMLParser(**SAFE)
+    return etree.fromstring(xml, parser)

@@ -1,0 +1,48 @@
+"""Measures that a model does not store, where the numbers that it does store determine them."""
+
+import numpy as np
+
+from ..measures import FORMULAS
+from ..model import AssociationModel
+from ..sets import Floats
+
+
+def implied(model: AssociationModel, measure: str) -> Floats:
+    """Each rule's stored value, or else the one that follows from its other numbers, or else NaN."""
+    stored = model.rules.numbers(measure)
+    if not np.isnan(stored).any():
+        return stored
+    shares, n = implied_supports(model), model.number_of_transactions or 1
+    # Whole counts make equal measures exactly equal, which decides how ties rank.
+    counts = [
+        np.where(np.abs(share * n - np.rint(share * n)) < 1e-6, np.rint(share * n), share * n)
+        for share in shares
+    ]
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return _first(stored, FORMULAS[measure](counts[0], counts[1], counts[2], n))
+
+
+def implied_supports(model: AssociationModel) -> tuple[Floats, Floats, Floats]:
+    """The share of transactions with both sides, with the antecedent and with the consequent."""
+    rules, itemsets = model.rules, model.itemsets
+    support, confidence, lift, leverage, affinity = map(
+        rules.numbers, ("support", "confidence", "lift", "leverage", "affinity")
+    )
+    of_itemset = np.where(itemsets.members.sizes == 0, 1.0, itemsets.numbers("support"))
+    antecedent, consequent = of_itemset[rules.antecedents], of_itemset[rules.consequents]
+    # Some producers write 0 for a support that they do not know.
+    support = np.where((support == 0) & (confidence > 0), np.nan, support)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        both = _first(support, confidence * antecedent, leverage + antecedent * consequent)
+        product, total = _first(both / lift, both - leverage), both / affinity + both
+        antecedent = _first(antecedent, both / confidence, product / consequent, total - consequent)
+        return (
+            both,
+            antecedent,
+            _first(consequent, confidence / lift, product / antecedent, total - antecedent),
+        )
+
+
+def _first(*candidates: Floats) -> Floats:
+    """The first finite value in each row."""
+    return np.select([np.isfinite(values) for values in candidates], candidates, np.nan)
