@@ -29,6 +29,7 @@ SMALL = 2_000_000
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 _unregistered: list[Callable[..., Any]] = list(measures.FORMULAS.values())
+_loops: dict[Callable[..., Any], Callable[..., Any]] = {}
 _compiled: dict[Callable[..., Any], Callable[..., Any]] = {}
 _lock = Lock()
 
@@ -39,6 +40,16 @@ def kernel(function: Function) -> Function:
     return function
 
 
+def loop_for(numpy: Callable[..., Any]) -> Callable[[Function], Function]:
+    """Mark a loop that spells out a NumPy expression. The interpreter runs that, and Numba this."""
+
+    def register(loop: Function) -> Function:
+        _loops[numpy] = loop
+        return cast("Function", kernel(numpy))
+
+    return register
+
+
 def popcount(word: Any) -> int:
     """How many bits of an unsigned word are set: in a compiled kernel, one instruction."""
     return int(word).bit_count()
@@ -47,7 +58,8 @@ def popcount(word: Any) -> int:
 def sized(function: Function, steps: float) -> Function:
     """The kernel as it is if `steps` turns of its inner loop are few, and otherwise compiled."""
     with _lock:
-        if function not in _compiled and steps > SMALL:
+        # With Numba loaded, most of the wait is behind us.
+        if function not in _compiled and steps > (SMALL / 10 if _compiled else SMALL):
             _compiled[function] = _compile(function)
         return cast("Function", _compiled.get(function, function))
 
@@ -55,8 +67,10 @@ def sized(function: Function, steps: float) -> Function:
 def _compile(function: Callable[..., Any]) -> Any:
     numba = _numba()
     while _unregistered:
-        numba.extending.register_jitable(error_model="numpy")(_unregistered.pop())
-    compiled = numba.njit(function, nogil=True, error_model="numpy")
+        called = _unregistered.pop()
+        overload = numba.extending.overload(called, {"error_model": "numpy"}, strict=False)
+        overload(lambda *types, code=_loops.get(called, called): code)
+    compiled = numba.njit(_loops.get(function, function), nogil=True, error_model="numpy")
     with suppress(RuntimeError):  # no folder is writable, so each process compiles for itself
         compiled.enable_caching()
     return compiled
