@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
-from .versions import ANY, WITH_SCHEMA, Attribute, Slot, allows, elements
+from .versions import ANY, WITH_SCHEMA, Slot, allows, elements
 
 XML_SPACE = " \t\r\n"
 _LOCATIONS = {
@@ -21,22 +21,19 @@ class Breach(NamedTuple):
     code: str
     subject: str  # the attribute or child at fault
     message: str
-    hint: str
+    hint: str | None
+    value: str | None = None
 
 
 def of_attributes(name: str, attributes: dict[str, str], version: str) -> Iterator[Breach]:
-    by_name, typed = _of_attribute_names(name, tuple(attributes), version)
-    yield from by_name
-    for key, declared in typed:
-        if not declared.takes(attributes[key]):
-            yield _bad_value(name, key, attributes[key], version)
+    yield from of_attribute_names(name, tuple(attributes), version)
+    for key, declared in elements(version)[name].attributes.items():
+        if key in attributes and not declared.takes(attributes[key]):
+            yield of_bad_value(name, key, attributes[key], version)
 
 
 @lru_cache(maxsize=1024)
-def _of_attribute_names(
-    name: str, keys: tuple[str, ...], version: str
-) -> tuple[list[Breach], list[tuple[str, Attribute]]]:
-    """What is wrong whatever the values, and the attributes whose values are still to be checked."""
+def of_attribute_names(name: str, keys: tuple[str, ...], version: str) -> list[Breach]:
     declared = elements(version)[name].attributes
     absent = [key for key in declared if key not in keys]
     found = []
@@ -53,10 +50,10 @@ def _of_attribute_names(
             message = f"{name} lacks the attribute {key}, which PMML {version} requires"
             expected = f": {declared[key].expected}" if declared[key].is_typed else ""
             found.append(Breach("missing-attribute", key, message, f"add {key}{expected}"))
-    return found, [(key, declared[key]) for key in keys if key in declared and declared[key].is_typed]
+    return found
 
 
-def _bad_value(name: str, key: str, value: str, version: str) -> Breach:
+def of_bad_value(name: str, key: str, value: str, version: str) -> Breach:
     declared = elements(version)[name].attributes[key]
     if declared.type == "decimal" and "e" in value.lower() and allows(WITH_SCHEMA[-1], name, key, value):
         message = f'{name} has {key}="{_brief(value)}", but PMML {version} allows no exponent there'
@@ -65,7 +62,7 @@ def _bad_value(name: str, key: str, value: str, version: str) -> Breach:
     hint = f"{key} must be {declared.expected}"
     if declared.choices:
         hint = _elsewhere(v for v in WITH_SCHEMA if allows(v, name, key, value)) or hint
-    return Breach("invalid-value", key, message, hint)
+    return Breach("invalid-value", key, message, hint, value)
 
 
 def of_text(name: str, text: str, version: str) -> Iterator[Breach]:
@@ -111,6 +108,8 @@ def of_children(name: str, children: Sequence[str], version: str) -> Iterator[tu
             lack = f"only {len(held)} of the {slot.least} {_either(slot)}s" if held else f"no {_either(slot)}"
             message = f"{name} has {lack} that PMML {version} requires" if held else f"{name} has {lack}"
             hint = "add one of " + ", ".join(slot.names) if slot.names[1:] else f"add the {_either(slot)}"
+            if slot.names[0] in ("Header", "DataDictionary", "MiningSchema"):
+                hint = "convert adds it"
             yield Breach("missing-element", slot.names[0], message, hint), ()
 
 
@@ -122,10 +121,11 @@ def arrange(slots: Sequence[Slot], children: Sequence[str]) -> tuple[list[int | 
     }
     runs = [(fitting[child], len(list(run))) for child, run in groupby(children)]
     # For each slot, the most children that are in order and go no further, with the runs they come from.
-    best: list[tuple[int, _Chain | None]] = [(0, None)] * len(slots)
+    best: list[tuple[float, _Chain | None]] = [(0, None)] * len(slots)
     for run, (options, size) in enumerate(runs):
         for place in reversed(options):
-            longer = (best[place][0] + size, _Chain(run, place, best[place][1]))
+            weight = size + 0.1 * slots[place].least  # in a tie, a required child stays
+            longer = (best[place][0] + weight, _Chain(run, place, best[place][1]))
             best[place:] = [longer if longer[0] > other[0] else other for other in best[place:]]
     staying, link = {}, best[-1][1] if best else None
     while link:

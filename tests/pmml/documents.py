@@ -69,7 +69,9 @@ def vocabulary(corpus):
     words = {}
     for version in WITH_SCHEMA:
         schema = official_tree(corpus, version).getroot()
-        named = {node.get("name"): node for node in schema.iterchildren(XS + "simpleType", XS + "complexType")}
+        named = {
+            node.get("name"): node for node in schema.iterchildren(XS + "simpleType", XS + "complexType")
+        }
         for element in schema.iterchildren(XS + "element"):
             for attribute in named.get(element.get("type"), element).iter(XS + "attribute"):
                 choices = named.get(attribute.get("type"), attribute).iter(XS + "enumeration")
