@@ -4,10 +4,13 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .findings import DataError, Finding, ModelError, PmmlAssocError, Report, UsageError
+    from .checks.audit import verify
+    from .checks.differences import diff
+    from .findings import DataError, FileError, Finding, ModelError, PmmlAssocError, Report, UsageError
     from .model import AssociationModel, AssociationRule, Field, Item, ItemSet, OutputField
     from .pmml.reader import read
     from .pmml.writer import to_bytes, write
+    from .scoring.filling import fill
 
 __version__ = "0.1.0"
 
@@ -25,6 +28,10 @@ _HOMES = {
     "PmmlAssocError": "findings",
     "Report": "findings",
     "UsageError": "findings",
+    "diff": "checks.differences",
+    "FileError": "findings",
+    "fill": "scoring.filling",
+    "verify": "checks.audit",
     "read": "pmml.reader",
     "to_bytes": "pmml.writer",
     "write": "pmml.writer",
@@ -34,6 +41,7 @@ __all__ = [
     "AssociationRule",
     "DataError",
     "Field",
+    "FileError",
     "Finding",
     "Item",
     "ItemSet",
@@ -42,8 +50,11 @@ __all__ = [
     "PmmlAssocError",
     "Report",
     "UsageError",
+    "diff",
+    "fill",
     "read",
     "to_bytes",
+    "verify",
     "write",
 ]
 

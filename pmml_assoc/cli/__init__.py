@@ -6,6 +6,7 @@ import click
 
 from .. import __version__
 from ..findings import PmmlAssocError
+from . import auditing, reviewing, showing, writing
 from .output import fail, showing_progress
 
 
@@ -26,3 +27,12 @@ def main() -> None:
     Exit status: 0 passed; 1 the file is invalid, the numbers disagree or the models differ;
     2 the call or its input cannot be used. A file named - is standard input or output.
     """
+
+
+main.add_command(reviewing.diff)
+
+
+main.add_command(auditing.verify)
+main.add_command(writing.fill)
+main.add_command(showing.show)
+main.add_command(writing.convert)

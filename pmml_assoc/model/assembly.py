@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence, Set
+from collections.abc import Collection, Iterable, Sequence, Set
 from dataclasses import replace
 from itertools import chain, count
 from operator import attrgetter
@@ -13,7 +13,7 @@ import polars as pl
 
 from ..findings import ModelError
 from ..measures import MEASURES
-from ..sets import Ints, Sets, first_equal
+from ..sets import Floats, Ints, Sets, first_equal
 from .columns import ItemSets, Rules
 from .elements import AssociationRule, Item, ItemKey, ItemSet, as_items
 
@@ -28,30 +28,28 @@ def assemble(
     """Rules over all the itemsets and items that are given or needed, each with an id.
 
     `dataclasses.replace` hands over the old model's parts along with the new ones. So where two parts
-    describe one itemset or item, objects outrank columns, since someone has just made them.
+    describe one itemset or item, the one that someone has just made wins.
     """
-    if isinstance(rules, Rules) and (itemsets is rules.itemsets or not itemsets):
-        if items is rules.itemsets.items or not items:
-            return _with_ids(rules)
-        return _with_ids(
-            replace(rules, itemsets=_merge([rules.itemsets], as_items(items), items_win=True)[0])
-        )
-    new_rules, new_itemsets = not isinstance(rules, Rules), not isinstance(itemsets, ItemSets)
     carried = any(
-        items is getattr(part, "items", None) for part in (itemsets, getattr(rules, "itemsets", None))
+        isinstance(part, ItemSets) and items is part.items
+        for part in (itemsets, getattr(rules, "itemsets", None))
     )
+    if isinstance(rules, Rules) and (itemsets is rules.itemsets or not itemsets) and (carried or not items):
+        return _with_ids(rules)
+    items = items if isinstance(items, Collection) else list(items)
+    named = as_items(items)
+    pinned = set() if carried else {item.key for item in items if isinstance(item, Item)}
+    itemsets_win = isinstance(rules, Rules) and not isinstance(itemsets, ItemSets)
     if not isinstance(itemsets, ItemSets):
         given = (s if isinstance(s, ItemSet) else ItemSet(s) for s in itemsets)
         itemsets = _itemset_columns(sorted(given, key=str) if isinstance(itemsets, Set) else list(given))[0]
     if not isinstance(rules, Rules):
         rules = _rule_columns(sorted(rules, key=repr) if isinstance(rules, Set) else list(rules))
-    merged, rows = _merge(
-        [itemsets, rules.itemsets],
-        as_items(items),
-        items_win=not carried,
-        first_wins=new_itemsets and not new_rules,
-    )
-    rows = rows[len(itemsets) :]
+    parts = [itemsets, rules.itemsets]
+    merged, targets = _merged(parts, _all_items(named, pinned, parts))
+    ranked = list(zip(parts, targets, strict=True))
+    merged = merged.with_columns(support=_supports(len(merged), ranked[::-1] if itemsets_win else ranked))
+    rows = targets[1]
     rules = rules.with_columns(antecedent=rows[rules.antecedents], consequent=rows[rules.consequents])
     return _with_ids(replace(rules, itemsets=merged))
 
@@ -91,24 +89,30 @@ def _rule_columns(rules: Sequence[AssociationRule]) -> Rules:
     return built
 
 
-def _merge(
-    parts: list[ItemSets], items: tuple[Item, ...], *, items_win: bool, first_wins: bool = False
-) -> tuple[ItemSets, Ints]:
-    """One row for each distinct set among the parts, and the row that each of theirs became."""
-    known: dict[ItemKey, Item] = {item.key: item for item in items}
-    for item in chain.from_iterable(part.items for part in parts):
-        old = known.setdefault(item.key, item)
-        if old is not item and (item.mapped_value, item.weight) != (None, None):
-            keeps = items_win and (old.mapped_value, old.weight) != (None, None)
-            known[item.key] = old if keeps else replace(item, id=old.id or item.id)
-    codes = {key: code for code, key in enumerate(known)}
+def _all_items(named: Iterable[Item], pinned: Set[ItemKey], parts: list[ItemSets]) -> dict[ItemKey, Item]:
+    """Each item once, with the display name and weight that any mention gives it, unless it is `pinned`."""
+    known = {item.key: item for item in named}
+    for part in parts:
+        described: dict[ItemKey, Item] = {}
+        for item in part.items:
+            old = known.setdefault(item.key, item)
+            if (item.mapped_value, item.weight) == (None, None) or item.key in pinned:
+                continue
+            if (other := described.setdefault(item.key, item)) != item and not part.printed:
+                raise ModelError(f"one item is described in two ways: {other!r} and {item!r}")
+            known[item.key] = item if item.id or not old.id else replace(item, id=old.id)
+    return known
+
+
+def _merged(parts: list[ItemSets], items: dict[ItemKey, Item]) -> tuple[ItemSets, list[Ints]]:
+    """One row for each distinct set among the parts, and for each part the rows that its own became."""
+    codes = {key: code for code, key in enumerate(items)}
     members = Sets.stack(
         [part.members.recode(np.array([codes[item.key] for item in part.items], np.int32)) for part in parts]
     )
     first, rows = np.unique(members.normalised().labels(), return_inverse=True)
-    notes = None
+    notes, blank = None, pl.Series(dtype=pl.String)
     if any(part.member_extensions is not None for part in parts):
-        blank = pl.Series(dtype=pl.String)
         notes = pl.concat(
             blank.clear(len(part.members.members))
             if part.member_extensions is None
@@ -116,10 +120,14 @@ def _merge(
             for part in parts
         )
     table = pl.concat(part.table for part in parts)
-    merged = ItemSets(tuple(known.values()), members, table, notes, {}).take(first)
-    support = np.full(len(first), np.nan)
-    sides = list(zip(parts, np.split(rows, np.cumsum([len(part) for part in parts])), strict=False))
-    for part, targets in reversed(sides) if first_wins else sides:
+    merged = ItemSets(tuple(items.values()), members, table, notes, {}).take(first)
+    return merged, np.split(rows, np.cumsum([len(part) for part in parts])[:-1])
+
+
+def _supports(size: int, parts: list[tuple[ItemSets, Ints]]) -> Floats:
+    """The support of each merged row, from the last part that states one."""
+    support = np.full(size, np.nan)
+    for part, targets in parts:
         stated = np.flatnonzero(~np.isnan(values := part.numbers("support")))
         support[targets[stated]] = values[stated]
         # A file may contradict itself, and validate says so. Objects made by hand may not.
@@ -127,7 +135,7 @@ def _merge(
         if len(clashes) and not part.printed:
             one, other = values[clashes[0]], support[targets[clashes[0]]]
             raise ModelError(f"itemset {part[clashes[0]]} is given two supports: {one} and {other}")
-    return merged.with_columns(support=support), rows
+    return support
 
 
 def _completed(ids: pl.Series) -> pl.Series:

@@ -92,8 +92,9 @@ def _describe(
     model: AssociationModel, root: etree._Element, element: etree._Element, version: str
 ) -> list[Finding]:
     """Bring the skeleton into line with the model."""
-    values = {name: getattr(model, field) for field, (name, _) in ATTRIBUTES.items()} | {
+    values = {
         "functionName": "associationRules",
+        **{name: getattr(model, field) for field, (name, _) in ATTRIBUTES.items()},
         "numberOfItems": model.number_of_items,
         "numberOfItemsets": model.number_of_itemsets,
         "numberOfRules": model.number_of_rules,

@@ -1,0 +1,38 @@
+"""The command that prints a model."""
+
+import click
+
+from . import options
+from .output import print_table, tell
+
+
+@click.command()
+@options.model_argument
+@click.argument("data", required=False)
+@click.option("--itemsets", is_flag=True, help="Show the itemsets rather than the rules.")
+@click.option("--rank-by", metavar="MEASURE", help="Sort by this column, highest first.")
+@click.option("--top", type=click.IntRange(min=1), metavar="N", help="Show only the first N rows.")
+@options.model_name
+@options.data_options
+@options.formats("csv")
+def show(
+    model: str,
+    data: str | None,
+    itemsets: bool,
+    rank_by: str | None,
+    top: int | None,
+    name: str | None,
+    reading: options.DataOptions,
+) -> None:
+    """Print the rules or itemsets of MODEL.
+
+    DATA adds counts, coverage and itemset leverage.
+    """
+    from ..pmml.reader import as_model
+    from ..scoring.listing import listing
+
+    table, notes = listing(
+        as_model(model, name), data, itemsets=itemsets, rank_by=rank_by, top=top, **reading
+    )
+    tell(notes)
+    print_table(table)

@@ -1,0 +1,152 @@
+import gzip
+import io
+import os
+import pickle
+import subprocess
+import sys
+from dataclasses import replace
+
+import pytest
+from hypothesis import given
+from lxml import etree
+
+from pmml_assoc import (
+    AssociationModel,
+    AssociationRule,
+    Field,
+    Item,
+    ItemSet,
+    ModelError,
+    PmmlAssocError,
+    read,
+    to_bytes,
+    write,
+)
+from tests import strategies
+from tests.support import FIXTURES
+
+
+def model_of(*rules, **attributes):
+    return AssociationModel(
+        rules or [AssociationRule(["milk"], ["bread"], 0.5, 1.0)],
+        **{"number_of_transactions": 4} | attributes,
+    )
+
+
+@given(strategies.models())
+def test_round_trip(model):
+    written = to_bytes(model)
+    assert read(written) == model
+    assert to_bytes(read(written)) == written
+
+
+def test_round_trip_across_chunks_and_batches():
+    sets = [ItemSet([f"a{n % 251}", f"b{n // 251}"], n / 1e5) for n in range(70_000)]
+    extension = '<Extension name="note">a <b xmlns="urn:x">c</b></Extension>'
+    rules = [
+        AssociationRule(
+            one, other, n / 1e5, 0.5, n if n > 60_000 else None, extensions=None if n % 999 else extension
+        )
+        for n, (one, other) in enumerate(zip(sets, reversed(sets), strict=True))
+    ]
+    model = model_of(*rules)
+    again = pickle.loads(pickle.dumps(read(to_bytes(model))))
+    assert again == model
+    assert [rule.extensions for rule in again.rules] == [rule.extensions for rule in rules]
+
+
+def test_a_new_model_follows_the_portable_recipe():
+    root = etree.fromstring(to_bytes(model_of()))
+    assert (root.tag, root.get("version")) == ("{http://www.dmg.org/PMML-4_4}PMML", "4.4")
+    tags = [etree.QName(child).localname for child in root.find("{*}AssociationModel")]
+    assert tags == ["MiningSchema", "Output", "Item", "Item", "Itemset", "Itemset", "AssociationRule"]
+    assert root.find(".//{*}Timestamp") is root.find(".//{*}Value") is None
+    explicit = {"feature", "dataType", "algorithm", "rank", "rankBasis", "rankOrder", "isMultiValued"}
+    assert all(explicit <= set(field.attrib) for field in root.iter("{*}OutputField"))
+
+
+def test_a_table_model_gets_a_field_per_column():
+    rule = AssociationRule(
+        [Item("Area=urban", field="Area", category="urban")], [Item("Water", field="Water")], 0.5, 1
+    )
+    assert read(to_bytes(model_of(rule))).fields == (Field("Area"), Field("Water", data_type="boolean"))
+    assert read(to_bytes(model_of(rule), version="4.2")).items == (Item("Area=urban"), Item("Water"))
+
+
+def test_edited_fields_and_outputs_are_written():
+    shop = read(FIXTURES / "shop.pmml")
+    fields = [Field("till", usage="group"), Field("product", values=["tea"], missing_value_replacement="tea")]
+    edited = replace(shop, fields=fields, outputs=[replace(shop.outputs[0], feature="affinity", rank=2)])
+    assert read(to_bytes(edited)) == edited
+
+
+@pytest.mark.parametrize(
+    ("read_as", "written_as"), [("3.2", "4.4"), ("4.0", "4.4"), ("4.1", "4.1"), ("4.4.1", "4.4.1")]
+)
+def test_version_is_kept_from_4_1(read_as, written_as):
+    assert read(to_bytes(read(to_bytes(model_of(), version=read_as)))).version == written_as
+
+
+def test_the_same_bytes_under_any_hash_seed():
+    program = (
+        "import sys, pmml_assoc as p; rules = {p.AssociationRule(set('abcde') - {c}, {c}, .5, 1) for c in 'abc'};"
+        "p.write(p.AssociationModel(rules, number_of_transactions=2), '-')"
+    )
+    outputs = {
+        subprocess.check_output([sys.executable, "-c", program], env=os.environ | {"PYTHONHASHSEED": seed})
+        for seed in "12"
+    }
+    assert len(outputs) == 1
+
+
+@pytest.mark.parametrize(
+    ("model", "words"),
+    [
+        (model_of(AssociationRule(["bell\x07"], ["b"], 0.5, 1)), r"item value 'bell\\x07'"),
+        (model_of(name="a\x00"), r"name 'a\\x00'"),
+        (model_of(AssociationRule(["a"], ["b"], 0.5, 50)), "confidence 50"),
+        (model_of(AssociationRule(["a"], ["b"])), "has no support"),
+        (model_of(*[AssociationRule(["a"], [c], 0.5, 1, id="x") for c in "bc"]), "id of an earlier rule"),
+        (model_of(number_of_transactions=None), "no numberOfTransactions"),
+        (model_of(items=[Item("x", field="f")], fields=[Field("g")]), "undefined field"),
+        (model_of(AssociationRule(["a"], ["b"], 0.5, 1, extensions="<Other/>")), "Other"),
+        (model_of(AssociationRule(["a"], ["b"], 0.5, 1, extensions="<Extension>")), "cannot be written"),
+    ],
+)
+def test_a_refused_model_leaves_the_old_file(model, words, tmp_path):
+    target = tmp_path / "model.pmml"
+    target.write_text("old")
+    with pytest.raises(ModelError, match=words):
+        write(model, target)
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
+
+
+def test_a_full_disk_leaves_the_old_file(tmp_path):
+    pytest.importorskip("resource")
+    target = tmp_path / "model.pmml"
+    target.write_text("old")
+    program = (
+        "import resource, sys, pmml_assoc.cli; resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000));"
+        "pmml_assoc.cli.main(['convert', *sys.argv[1:]])"
+    )
+    command = [sys.executable, "-B", "-c", program, FIXTURES / "shop.pmml", "-o", target]
+    result = subprocess.run(command, capture_output=True, text=True)
+    assert (result.returncode, result.stderr) == (2, f"error: cannot write {target}: File too large\n")
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
+
+
+def test_targets(tmp_path):
+    model, stream = model_of(), io.BytesIO()
+    write(model, stream)
+    write(model, tmp_path / "m.pmml.gz")
+    assert gzip.decompress((tmp_path / "m.pmml.gz").read_bytes()) == stream.getvalue() == to_bytes(model)
+    with pytest.raises(PmmlAssocError, match="cannot write"):
+        write(model, tmp_path / "absent" / "m.pmml")
+
+
+def test_a_link_and_a_files_mode_survive(tmp_path):
+    real, link = tmp_path / "real.pmml", tmp_path / "link.pmml"
+    real.touch(mode=0o600)
+    link.symlink_to(real)
+    write(model_of(), link)
+    assert (link.is_symlink(), real.stat().st_mode & 0o777, read(real)) == (True, 0o600, model_of())

@@ -1,0 +1,44 @@
+import numpy as np
+import polars as pl
+import pytest
+
+from pmml_assoc.precision import Digits
+
+
+def digits(*texts):
+    printed = pl.Series(texts)
+    return Digits.of(printed.str.strip_chars().cast(pl.Float64), printed)
+
+
+@pytest.mark.parametrize(
+    ("texts", "expected"),
+    [
+        (["0.3500", "0.2"], Digits(4, 4, False)),
+        (["-0.00123", " 12.5 "], Digits(5, 3, False)),
+        (["1.25E-7", "0.5"], Digits(9, 3, False)),
+        (["1.0", "0", "3"], Digits(1, 2, True)),
+        ([".5", "1e3"], Digits(1, 1, False)),
+    ],
+)
+def test_digits(texts, expected):
+    assert digits(*texts) == expected
+
+
+@pytest.mark.parametrize(
+    ("texts", "exact", "agrees"),
+    [
+        (["0.333"], 1 / 3, True),
+        (["0.334"], 1 / 3, False),
+        (["0.5"], 0.46, False),
+        (["0.5"], 0.496, True),
+        (["0.5", "0.1234"], 0.496, False),
+        (["1"], 0.999, False),
+        (["12.35", "0.001234"], 12.3456, True),
+        (["12.35", "0.001234"], 12.3556, False),
+        ([str(np.float32(1 / 3))], 1 / 3, True),
+        (["0.30000000000000004"], 0.3, True),
+        (["0.5"], np.nan, False),
+    ],
+)
+def test_first_value_agrees(texts, exact, agrees):
+    assert digits(*texts).agrees(float(texts[0]), exact) == agrees
