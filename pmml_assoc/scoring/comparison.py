@@ -94,7 +94,7 @@ def _transaction_count(model: AssociationModel, counts: Counts) -> Iterator[Repe
         message = f"numberOfTransactions is 0, but the data has {n:,}"
         yield _about(model, "error", "wrong-attribute", message, REFILL, **details)
     elif stored not in (None, n):
-        message = f"this looks like another data set: the model was built on {stored:,} transactions, and the data has {n:,}"
+        message = f"this looks like another data set: the model has {stored:,} transactions, the data {n:,}"
         hint = (
             f"check the file and how it was read ({counts.tally.description}); to refresh the model, use fill"
         )
@@ -179,7 +179,7 @@ def _coarseness(model: AssociationModel, column: Column) -> Iterator[Repeated]:
         one_basket = one_more - column.exact
     unit = column.rows.digits(column.name).unit(stored)
     if hidden := int((rounded & (unit > one_basket * (1 + 1e-9))).sum()):
-        message = f"{column.title} is printed too coarsely to show one basket more or less, in {plural(hidden, 'value')}"
+        message = f"{column.title} has too few digits to show one basket, in {plural(hidden, 'value')}"
         yield _about(
             model, "warning", "coarse-digits", message, "fill writes every digit", measure=column.title
         )
@@ -200,9 +200,7 @@ def _proof(
         named = (name if name in own else f"{name} ({count:,})" for name, count in tallies.items() if count)
         return ", ".join(named) or "nothing"
 
-    description = counts.tally.description
-    message = f"counted {plural(counts.n, 'transaction')} of {plural(len(counts.tally.items), 'item')}: {description}"
-    yield Finding("note", "data-used", message, details={"n": counts.n, "reading": description})
+    yield counts.summary
     within = "their printed digits" if tolerance is None else f"{tolerance:g}"
     message = f"checked to within {within}: {listed(checked)}; absent: {listed(absent)}"
     yield Finding("note", "checked", message, details={"checked": checked, "absent": absent})

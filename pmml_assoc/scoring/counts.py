@@ -14,7 +14,7 @@ from ..data.counting import count
 from ..data.loading import Data, batches
 from ..data.matching import absent_findings, match
 from ..data.transactions import Transactions
-from ..findings import DataError, Finding, Report
+from ..findings import DataError, Finding, Report, plural
 from ..measures import measure
 from ..model import AssociationModel
 from ..sets import Floats, Ints, Mask, Sets
@@ -99,6 +99,12 @@ class Counts:
 
     def measure(self, name: str) -> Floats:
         return measure(name, self.both, self.antecedent, self.consequent, self.n)
+
+    @property
+    def summary(self) -> Finding:
+        size = f"{plural(self.n, 'transaction')} of {plural(len(self.tally.items), 'item')}"
+        details = {"n": self.n, "reading": self.tally.description}
+        return Finding("note", "data-used", f"counted {size}: {self.tally.description}", details=details)
 
     @property
     def attributes(self) -> dict[str, Any]:

@@ -43,7 +43,7 @@ def fill(model: ModelLike, data: Data, *, weak: Weak = "error", **reading: Any) 
         changes=[change for change in model.changes if change.code != "number-dropped"],
         **counts.attributes,
     )
-    notes = [*counts.findings, *_changed_measures(model, filled, counts)]
+    notes = [counts.summary, *counts.findings, *_changed_measures(model, filled)]
     if dropped.any():
         filled = _without(filled, dropped)
         rows = model.rules or model.itemsets
@@ -108,9 +108,7 @@ def _bounds(model: AssociationModel) -> dict[str, Any]:
     return bounds
 
 
-def _changed_measures(old: AssociationModel, new: AssociationModel, counts: Counts) -> Iterator[Finding]:
-    message = f"counted {plural(counts.n, 'transaction')}: {counts.tally.description}"
-    yield Finding("note", "data-used", message)
+def _changed_measures(old: AssociationModel, new: AssociationModel) -> Iterator[Finding]:
     pairs: list[tuple[str, str, Any, Any]] = [(name, "rule", old.rules, new.rules) for name in MEASURES]
     for name, noun, before, after in [*pairs, ("support", "itemset", old.itemsets, new.itemsets)]:
         was, now = before.numbers(name), after.numbers(name)

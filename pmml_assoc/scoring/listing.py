@@ -22,7 +22,7 @@ def listing(
     top: int | None = None,
     **reading: Any,
 ) -> tuple[pl.DataFrame, Report]:
-    """The rules or, on request or for want of rules, the itemsets; and what there is to say about the data."""
+    """The rules or, on request or for want of rules, the itemsets; and any notes on the data."""
     table = itemset_table if itemsets or (model.itemsets and not model.rules) else rule_table
     counts = None if data is None else Counts.of(model, data, **reading)
     return ranked(table(model, counts), rank_by, top), Report() if counts is None else counts.findings

@@ -34,7 +34,7 @@ class Threshold:
 
     @property
     def below(self) -> Mask:
-        """Rounding excuses a number only on the data that it was printed from. An undefined one is not below."""
+        """Rounding excuses a number only on the data that it was printed from."""
         return self.exact < self.value - np.where(self.unchanged, self.slack, NOISE)
 
     @property

@@ -89,7 +89,7 @@ def test_version_is_kept_from_4_1(read_as, written_as):
 
 def test_the_same_bytes_under_any_hash_seed():
     program = (
-        "import sys, pmml_assoc as p; rules = {p.AssociationRule(set('abcde') - {c}, {c}, .5, 1) for c in 'abc'};"
+        "import pmml_assoc as p; rules = {p.AssociationRule(set('abcde') - {c}, {c}, .5, 1) for c in 'abc'};"
         "p.write(p.AssociationModel(rules, number_of_transactions=2), '-')"
     )
     outputs = {
