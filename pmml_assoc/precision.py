@@ -15,6 +15,7 @@ NOISE = 1e-12
 COARSEST = 0.01
 """No unit is larger than this share of a value (or of 1), so that 0.5 cannot pass for 0.46."""
 SINGLE_PRECISION_DIGITS = 9
+_SAMPLE = 500
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +35,10 @@ class Digits:
         """From the numbers as `printed`, or else from their shortest spellings."""
         if not numbers.count():
             return cls()
+        if len(numbers) > _SAMPLE:
+            sample = cls.of(numbers[:_SAMPLE], None if printed is None else printed[:_SAMPLE])
+            if sample.full:
+                return sample
         texts = numbers.cast(pl.String) if printed is None else printed.filter(numbers.is_not_null())
         mantissas, exponents = texts.drop_nulls().str.strip_chars(), np.zeros(1)
         if len(rows := mantissas.str.contains_any(["e", "E"]).arg_true()):
@@ -47,6 +52,11 @@ class Digits:
             int((figures.str.len_bytes() - figures.str.contains(".", literal=True)).to_numpy().max()),
             (numbers == numbers.floor()).all(),
         )
+
+    @property
+    def full(self) -> bool:
+        """Whether the unit is far below NOISE already, so that further values cannot change a verdict."""
+        return min(self.decimals, self.significant) >= 15 and not self.whole
 
     def __or__(self, other: Digits) -> Digits:
         """The digits of two groups of values taken together."""

@@ -18,7 +18,7 @@ from .versions import allows, allows_exponents
 
 _ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "\t": "&#9;", "\n": "&#10;", "\r": "&#13;"}
 _FORBIDDEN = r"[\x00-\x08\x0B\x0C\x0E-\x1F\uFFFE\uFFFF]"
-_BATCH = 1 << 16
+_BATCH = 1 << 15
 
 
 class Bulk:

@@ -12,7 +12,7 @@ from lxml import etree
 
 from ..measures import MEASURES
 from ..precision import Digits
-from .stream import strip_namespace
+from .stream import MARK, strip_namespace
 
 ATTRIBUTES = {
     "Item": ("id", "value", "field", "category", "mappedValue", "weight"),
@@ -51,47 +51,38 @@ class Columns:
         """For each attribute, the `row` and `text` of values that are no finite number."""
         self.foreign: Counter[str] = Counter()
         """Attributes and children that PMML does not have here."""
-        self._pending: dict[str, list[pl.Series]] = {name: [] for name in (*names, "extensions")}
+        self._schema = {name: pl.Float64 if name in NUMBERS else pl.String for name in (*names, "extensions")}
+        self._pending: list[pl.DataFrame] = []
         self._frames: list[pl.DataFrame] = []
         self._flushed = 0
 
     def add(self, count: int, columns: dict[str, list[Any]]) -> None:
         self.rows += count
-        for name, pieces in self._pending.items():
-            if name in columns:
-                self._pad(pieces, self.rows - count)
-                pieces.append(pl.Series(columns[name], dtype=pl.String))
+        columns = columns or {"extensions": [None] * count}
+        self._pending.append(pl.DataFrame([pl.Series(*column, pl.String) for column in columns.items()]))
         if self.rows - self._flushed >= _BATCH:
             self._flush()
 
-    def _pad(self, pieces: list[pl.Series], rows: int) -> None:
-        if gap := rows - self._flushed - sum(map(len, pieces)):
-            pieces.append(pl.Series(dtype=pl.String).clear(gap))
-
     def _flush(self) -> None:
-        columns = {}
-        for name, pieces in self._pending.items():
-            self._pad(pieces, self.rows)
-            texts = pl.concat(pieces or [pl.Series(dtype=pl.String)])
-            columns[name] = self._numbers(name, texts) if name in NUMBERS else texts
-            pieces.clear()
-        self._frames.append(pl.DataFrame(columns))
-        self._flushed = self.rows
+        if self._pending:
+            texts = pl.concat(self._pending, how="diagonal")
+            self._frames.append(pl.DataFrame([self._numbers(c) if c.name in NUMBERS else c for c in texts]))
+        self._pending, self._flushed = [], self.rows
 
-    def _numbers(self, name: str, texts: pl.Series) -> pl.Series:
-        numbers = parse_numbers(texts)
+    def _numbers(self, texts: pl.Series) -> pl.Series:
+        name, numbers = texts.name, parse_numbers(texts)
         if numbers.null_count() > texts.null_count():
             rows = (numbers.is_null() & texts.is_not_null()).arg_true()
             found = pl.DataFrame({"row": rows + self._flushed, "text": texts.gather(rows)})
             self.unreadable[name] = pl.concat([self.unreadable.get(name, found.clear()), found])
-        if name in self.digits and numbers.null_count() < len(numbers):
+        if name in self.digits and not self.digits[name].full:
             self.digits[name] |= Digits.of(numbers, texts)
         return numbers
 
     def finish(self) -> pl.DataFrame:
         self._flush()
         frames, self._frames = self._frames, []
-        return pl.concat(frames)
+        return pl.concat([pl.DataFrame(schema=self._schema), *frames], how="diagonal")
 
 
 class Harvest:
@@ -195,7 +186,7 @@ class Harvest:
                         kept.set("name", f"Itemset {element.get('id')} {name}")
                         self._set_aside.append(kept)
                         holder.remove(kept)
-            holder.append(etree.PI(EXTENDER, "next"))
+            holder.append(etree.PI(MARK, "next"))
         strip_namespace(holder, self.uri)
         xml = etree.tostring(holder, encoding="unicode").removeprefix("<holder>")
-        return [piece or None for piece in xml.split(f"<?{EXTENDER} next?>")[: len(elements)]]
+        return [piece or None for piece in xml.split(f"<?{MARK} next?>")[: len(elements)]]

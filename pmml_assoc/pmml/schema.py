@@ -18,7 +18,7 @@ from .inspection import Fault, inspect
 from .reader import Document
 from .stream import SAFE
 from .user_schema import UserSchema
-from .versions import WITH_SCHEMA, elements, schema_text
+from .versions import WITH_SCHEMA, elements, other_models, schema_text
 
 # lxml gives up the GIL for each chunk; large ones make the waits to get it back rare.
 _CHUNK = 2 << 20
@@ -54,16 +54,21 @@ class _Discard:
 
 
 def first_error(open_document: Callable[[], BinaryIO], schema: etree.XMLSchema) -> str | None:
-    parser = etree.XMLParser(schema=schema, target=_Discard(), **SAFE)  # type: ignore[call-overload]
     with open_document() as stream:
-        try:
-            # With a target, a breach of the schema raises nothing: it only reaches the log.
-            while not parser.feed_error_log.filter_from_errors() and (chunk := stream.read(_CHUNK)):
-                parser.feed(chunk)
-            if not parser.feed_error_log.filter_from_errors():
-                parser.close()
-        except etree.XMLSyntaxError as error:
-            return error.msg
+        return first_error_in(iter(lambda: stream.read(_CHUNK), b""), schema)
+
+
+def first_error_in(chunks: Iterable[bytes], schema: etree.XMLSchema) -> str | None:
+    parser = etree.XMLParser(schema=schema, target=_Discard(), **SAFE)  # type: ignore[call-overload]
+    pieces = (chunk[start : start + _CHUNK] for chunk in chunks for start in range(0, len(chunk), _CHUNK))
+    try:
+        # With a target, a breach of the schema raises nothing: it only reaches the log.
+        while not parser.feed_error_log.filter_from_errors() and (piece := next(pieces, None)):
+            parser.feed(piece)
+        if not parser.feed_error_log.filter_from_errors():
+            parser.close()
+    except etree.XMLSyntaxError as error:
+        return error.msg
     return next((entry.message for entry in parser.feed_error_log.filter_from_errors()), None)
 
 
@@ -126,12 +131,9 @@ def _severity(code: str) -> Severity:
 
 
 def _unchecked_models(document: Document) -> Repeated:
-    known = elements(document.version)
-    kinds = [name for name in known["PMML"].children if known[name].unchecked]
-
     def message(model: etree._Element) -> str:
         name = f" {model.get('modelName')!r}" if "modelName" in model.attrib else ""
         return f"the {model.tag!s}{name} is no association model, so it is kept but not checked"
 
-    models = list(document.root.iterchildren(*kinds))
+    models = list(document.root.iterchildren(*other_models(document.version)))
     return Repeated("note", "unchecked-model", models, message, document.lines.of, "--schema can check it")

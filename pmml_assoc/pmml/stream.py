@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import codecs
+import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -18,6 +19,9 @@ CHUNK = 256 << 10
 MAX_INFLATION = 200
 """Real models shrink 5 to 40 times in gzip. The limit applies past FREE_BYTES."""
 FREE_BYTES = 4 << 20
+
+MARK = f"mark-{os.urandom(8).hex()}"
+"""Names a processing instruction at which serialised XML is cut. No file can hold it, and none gets it."""
 
 SAFE: dict[str, Any] = {"resolve_entities": "internal", "no_network": True, "load_dtd": False}
 _LEADING_SPACE = re.compile(rb"(?:\xef\xbb\xbf)?(\s+)(?=<\?xml\s)")
@@ -73,7 +77,7 @@ class XmlInput:
                 try:
                     return etree.QName(element)
                 except ValueError:
-                    self.refuse("malformed-xml", f"the root element has an undeclared prefix")
+                    self.refuse("malformed-xml", "the root element has an undeclared prefix")
             if problem:
                 self.explain(problem)
         if blank:

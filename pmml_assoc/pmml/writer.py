@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-import io
+import re
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from queue import SimpleQueue
 
 import polars as pl
 from lxml import etree
@@ -19,8 +21,8 @@ from .fields import write_fields, write_outputs
 from .reader import ModelLike, as_model
 from .repairs import mend
 from .resolution import FATAL
-from .schema import compiled, first_error
-from .stream import parse_own
+from .schema import compiled, first_error_in
+from .stream import MARK, parse_own
 from .versions import VERSIONS, WRITABLE, namespace
 
 _HEADER = f'<Header><Application name="pmml-assoc" version="{__version__}"/></Header>'
@@ -72,12 +74,26 @@ def _document(model: AssociationModel, asked: str | None) -> tuple[list[bytes], 
         root.attrib.pop(_SCHEMA_LOCATION, None)
     mended = mend(root, version)
     bulks = [Bulk(each, version) for each in models]
-    chunks = list(_chunks(root, bulks, version))
-    if problem := first_error(lambda: io.BytesIO(b"".join(chunks)), compiled(version)):
-        words = problem.replace(f"{{{namespace(version)}}}", "")
-        finding = Finding("error", "invalid-output", words)
-        raise ModelError(f"the model cannot be written as valid PMML {version}", Report([finding]))
+    chunks = _validated(_chunks(root, bulks, version), version)
     return chunks, Report([*changes, *mended, *(change for bulk in bulks for change in bulk.changes)])
+
+
+def _validated(chunks: Iterator[bytes], version: str) -> list[bytes]:
+    """The chunks, checked against the schema in a second thread while they are being made."""
+    made: list[bytes] = []
+    queue: SimpleQueue[bytes | None] = SimpleQueue()
+    with ThreadPoolExecutor(1) as pool:
+        verdict = pool.submit(first_error_in, iter(queue.get, None), compiled(version))
+        try:
+            for chunk in chunks:
+                made.append(chunk)
+                queue.put(chunk)
+        finally:
+            queue.put(None)
+    if problem := verdict.result():
+        finding = Finding("error", "invalid-output", problem.replace(f"{{{namespace(version)}}}", ""))
+        raise ModelError(f"the model cannot be written as valid PMML {version}", Report([finding]))
+    return made
 
 
 def _refuse_if_broken(model: AssociationModel) -> None:
@@ -98,13 +114,11 @@ def _describe(
         "numberOfItems": model.number_of_items,
         "numberOfItemsets": model.number_of_itemsets,
         "numberOfRules": model.number_of_rules,
-        "isScorable": "false"
-        if not model.is_scorable
-        else "true"
-        if "isScorable" in element.attrib
-        else None,
+        "isScorable": str(model.is_scorable).lower(),
     }
-    alone = sum(child.find("MiningSchema") is not None for child in root if child is not element) == 0
+    if model.is_scorable and "isScorable" not in element.attrib:
+        del values["isScorable"]
+    alone = len(root.findall("*/MiningSchema")) == len(element.findall("MiningSchema"))
     _refuse_unwritable_text(model)
     for name, value in values.items():
         if value is None:
@@ -136,12 +150,11 @@ def _last_before_bulk(element: etree._Element) -> etree._Element:
 
 
 def _chunks(root: etree._Element, bulks: list[Bulk], version: str) -> Iterator[bytes]:
-    mark = etree.PI("pmml-assoc", "elements")
     for element in root.iterfind("AssociationModel"):
-        _last_before_bulk(element).addnext(etree.PI(mark.target, mark.text))
+        _last_before_bulk(element).addnext(etree.PI(MARK))
     _indent(root, "\n")
     body = etree.tostring(root, encoding="utf-8").removeprefix(b"<PMML")
-    head, *rest = body.split(b"    " + etree.tostring(mark) + b"\n")
+    head, *rest = re.split(rb"(?:    )?<\?%b ?\?>\n?" % MARK.encode(), body)
     yield f'<?xml version="1.0" encoding="UTF-8"?>\n<PMML xmlns="{namespace(version)}"'.encode() + head
     for bulk, tail in zip(bulks, rest, strict=True):
         yield from bulk.chunks()
