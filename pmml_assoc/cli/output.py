@@ -86,7 +86,7 @@ def print_table(frame: pl.DataFrame) -> None:
     from ..model.views import cell_text
 
     columns = []
-    for column in frame:
+    for column in (column for column in frame if column.count() or frame.is_empty()):
         cells = [column.name, *(printable(cell_text(cell)) for cell in column.to_list())]
         sizes = list(map(cell_len, cells))
         width = min(max(sizes), 60)  # one long itemset should not push every other row apart

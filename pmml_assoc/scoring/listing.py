@@ -6,11 +6,13 @@ from typing import Any
 
 import polars as pl
 
-from ..data.loading import Data
+from ..data.loading import Data, as_transactions
+from ..data.splits import splits
+from ..data.transactions import Transactions
 from ..findings import ModelError, Report, require_choice
 from ..measures import MEASURES
 from ..model import AssociationModel
-from .counts import Counts
+from .counts import Counts, tally
 
 
 def listing(
@@ -23,21 +25,26 @@ def listing(
     **reading: Any,
 ) -> tuple[pl.DataFrame, Report]:
     """The rules or, on request or for want of rules, the itemsets; and any notes on the data."""
-    table = itemset_table if itemsets or (model.itemsets and not model.rules) else rule_table
-    counts = None if data is None else Counts.of(model, data, **reading)
-    return ranked(table(model, counts), rank_by, top), Report() if counts is None else counts.findings
+    itemsets = itemsets or bool(model.itemsets and not model.rules)
+    if data is None:
+        return ranked(model.to_frame(itemsets=itemsets), rank_by, top), Report()
+    data = as_transactions(data, model, **reading)
+    counts = Counts.of(model, data)
+    table = itemset_table(model, data) if itemsets else rule_table(model, counts)
+    return ranked(table, rank_by, top), Report([counts.summary, counts.findings])
 
 
-def itemset_table(model: AssociationModel, counts: Counts | None = None) -> pl.DataFrame:
+def itemset_table(model: AssociationModel, data: Transactions) -> pl.DataFrame:
+    """The stored supports, or those of the data if none is stored, with counts and leverage."""
+    weighed = splits(model.itemsets.sets, lambda sets: tally(model, sets, data).counts, len(data))
     frame = model.to_frame(itemsets=True)
-    return frame if counts is None else frame.with_columns(count=counts.itemsets)
+    computed = ["leverage", "leverage_count"] + ([] if frame["support"].count() else ["support"])
+    return frame.with_columns(count=weighed.count, **{name: weighed.measure(name) for name in computed})
 
 
-def rule_table(model: AssociationModel, counts: Counts | None = None) -> pl.DataFrame:
-    """The stored measures. Counts add themselves, coverage, and any measure that no rule stores."""
+def rule_table(model: AssociationModel, counts: Counts) -> pl.DataFrame:
+    """The stored measures, or those of the data where none is stored, with counts and coverage."""
     frame = model.to_frame()
-    if counts is None:
-        return frame
     computed = [name for name in MEASURES if not frame[name].count()]
     return frame.with_columns(
         *(
