@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import dataclasses
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import fields, replace
 from typing import Any
 
 import numpy as np
@@ -17,6 +17,9 @@ from ..precision import Digits, identical
 from ..scoring.implied import implied
 from ..sets import Floats, Ints, Mask
 from .pairing import Pairs, pair
+
+LINES_UP_TO = 20_000
+"""Finding lines takes as long as reading a file, so with more rules and itemsets only the file is named."""
 
 
 class Differences(Report):
@@ -32,7 +35,7 @@ def diff(old: ModelLike, new: ModelLike, *, name: str | None = None) -> Report:
 
     Ids do not count, nor rounding, nor order unless it decides a tie. `name` picks among each file's models.
     """
-    old, new = as_model(old, name), as_model(new, name)
+    old, new = _read(old, name), _read(new, name)
     items, itemsets, rules = pair(old, new)
     changed = {name: _changed_rows(name, old.rules, new.rules, rules) for name in MEASURES}
     return Differences(
@@ -48,6 +51,14 @@ def diff(old: ModelLike, new: ModelLike, *, name: str | None = None) -> Report:
             *(_ties(name, old, new, rules, ~changed[name]) for name in _rank_bases(old, new)),
         ]
     )
+
+
+def _read(source: ModelLike, name: str | None) -> AssociationModel:
+    model = as_model(source, name)
+    origin = model.origin
+    if origin is None or len(model.rules) + len(model.itemsets) <= LINES_UP_TO:
+        return model
+    return replace(model, origin=replace(origin, place=lambda tag, _: origin.place(tag, None)))
 
 
 def _changed(old: Floats, new: Floats, digits: Callable[[], tuple[Digits, Digits]]) -> Mask:
@@ -115,7 +126,7 @@ def _declarations(
             yield Finding("error", f"{kind}-{verb}", f"{verb} {kind} {name!r}", details={kind: name})
             continue
         ordinal = getattr(after[name], "optype", None) == "ordinal"
-        for attribute in (field.name for field in dataclasses.fields(after[name])):
+        for attribute in (field.name for field in fields(after[name])):
             was, now = getattr(before[name], attribute), getattr(after[name], attribute)
             unordered = isinstance(was, tuple) and not (ordinal and attribute == "values")
             if set(was) != set(now) if unordered else was != now:

@@ -198,3 +198,10 @@ def test_the_command_points_at_lines_and_exits_with_the_verdict(run, tmp_path):
     )
     assert run("diff", "-", new, input=new.read_bytes()).exit_code == 0
     assert run("diff", old, tmp_path / "absent.pmml").exit_code == 2
+
+
+def test_a_large_model_is_named_without_lines(tmp_path, monkeypatch):
+    monkeypatch.setattr("pmml_assoc.checks.differences.LINES_UP_TO", 3)
+    write(model(), old := tmp_path / "old.pmml")
+    (finding,) = diff(old, model(RULES[:3]))
+    assert str(finding) == f"{old}: error[rule-removed]: removed rule 4 {{tea}} -> {{milk}}"
