@@ -18,7 +18,7 @@ from . import views
 from .assembly import assemble
 from .columns import ItemSets, Rules
 from .elements import AssociationRule, Item, ItemKey, ItemSet, as_number, as_text
-from .fields import Field, OutputField, fields_for, portable_outputs
+from .fields import Field, OutputField, fields_for, portable_outputs, without_default_details
 from .origin import Origin, Verification
 
 ATTRIBUTES: dict[str, tuple[str, type]] = {
@@ -183,7 +183,8 @@ class AssociationModel:
 
     def _summary(self) -> tuple[Any, ...]:
         attributes = tuple(getattr(self, name) for name in ATTRIBUTES)
-        return attributes, frozenset(self.fields), self.outputs, len(self.itemsets), len(self.rules)
+        outputs = without_default_details(self.outputs)  # as PMML 4.1 is written
+        return attributes, frozenset(self.fields), outputs, len(self.itemsets), len(self.rules)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, AssociationModel):

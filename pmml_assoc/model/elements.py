@@ -67,8 +67,17 @@ class Item:
 
     @property
     def key(self) -> ItemKey:
-        """What makes it this item and no other."""
-        return self.value, self.field, self.category
+        """What makes it this item and no other. A value that names a true/false field needs no `field`."""
+        implicit = self.field == self.value and self.category is None
+        return self.value, None if implicit else self.field, self.category
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Item):
+            return NotImplemented
+        return (self.key, self.mapped_value, self.weight) == (other.key, other.mapped_value, other.weight)
+
+    def __hash__(self) -> int:
+        return hash(self.key)
 
     def __str__(self) -> str:
         return self.value

@@ -10,6 +10,7 @@ from .elements import Item
 
 ALGORITHMS = ("recommendation", "exclusiveRecommendation", "ruleAssociation")
 RULE_FEATURES = ("antecedent", "consequent", "rule", "ruleId", "entityId", *MEASURES)
+PORTABLE_FEATURES = ("entityId", "consequent", "confidence")
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +58,7 @@ def portable_outputs(
     algorithm: str = "exclusiveRecommendation",
     rank_by: str = "confidence",
     ascending: bool = False,
-    features: Sequence[str] = ("entityId", "consequent", "confidence"),
+    features: Sequence[str] = PORTABLE_FEATURES,
 ) -> tuple[OutputField, ...]:
     """A single-valued field for each rank and feature: the Output that most consumers evaluate."""
     return tuple(
@@ -72,6 +73,14 @@ def portable_outputs(
         for rank in range(1, top + 1)
         for feature in features
     )
+
+
+def without_default_details(outputs: tuple[OutputField, ...]) -> tuple[OutputField, ...]:
+    """These outputs, with the default Output cut down to its rule ids, from which the rest of it follows."""
+    default = portable_outputs()
+    if outputs[: len(default)] != default:
+        return outputs
+    return portable_outputs(features=["entityId"]) + outputs[len(default) :]
 
 
 def fields_for(items: Iterable[Item]) -> tuple[Field, ...]:

@@ -36,6 +36,8 @@ class Bulk:
 
     def _items(self) -> list[Item]:
         items = list(self.model.items)
+        if self.model.origin is None:  # JPMML and PMML4S refuse a field without a category
+            items = [replace(item, field=None) if item.field != item.key[1] else item for item in items]
         rows = [row for row, item in enumerate(items) if (item.field, item.category) != (None, None)]
         if rows and not allows(self.version, "Item", "field"):
             names = {field.name for field in self.model.fields}

@@ -14,7 +14,7 @@ from lxml import etree
 from ..findings import Finding, ModelError, some
 from ..measures import MEASURES
 from ..model import Field, Item, OutputField
-from ..model.fields import RULE_FEATURES, fields_for, resolve
+from ..model.fields import RULE_FEATURES, fields_for, resolve, without_default_details
 from .versions import allows
 
 Element = etree._Element
@@ -82,7 +82,7 @@ def _output(element: Element) -> OutputField:
 
 def write_fields(root: Element, model: Element, fields: Sequence[Field], *, alone: bool) -> list[Finding]:
     """`alone` says that no other model shares the DataDictionary. Returns what a read document lacked."""
-    defined = {element.get("name"): element for element in reversed(list(_definitions(root, model)))}
+    defined = {element.get("name", ""): element for element in reversed(list(_definitions(root, model)))}
     dictionary, schema = (
         _child(root, "DataDictionary", after=("Header", "MiningBuildTask")),
         _child(model, "MiningSchema"),
@@ -133,9 +133,18 @@ def _define(element: Element, field: Field) -> None:
                 etree.SubElement(element, "Value", value=text, property=kind)
 
 
-def write_outputs(model: Element, outputs: Sequence[OutputField], version: str) -> None:
+def write_outputs(model: Element, outputs: Sequence[OutputField], version: str) -> list[Finding]:
+    """Returns what the version made it leave out."""
+    changes = []
+    if allows(version, "OutputField", "ruleFeature") and not allows(
+        version, "OutputField", "feature", "consequent"
+    ):
+        wanted, outputs = tuple(outputs), without_default_details(tuple(outputs))
+        if outputs != wanted:
+            message = f"the Output gives rule ids alone: in PMML {version}, more would make PMML4S fail"
+            changes.append(Finding("note", "output-narrowed", message))
     if read_outputs(model) == tuple(outputs):
-        return
+        return changes
     output = _child(model, "Output", after=("MiningSchema",))
     unchanged = {_output(element): element for element in output.iterfind("OutputField")}
     _keep_only(output, "OutputField", [])
@@ -143,6 +152,7 @@ def write_outputs(model: Element, outputs: Sequence[OutputField], version: str) 
         output.append(unchanged[field] if field in unchanged else _output_element(field, version))
     if not outputs:
         model.remove(output)
+    return changes
 
 
 def _output_element(field: OutputField, version: str) -> Element:

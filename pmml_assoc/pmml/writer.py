@@ -128,12 +128,12 @@ def _describe(
                 name, spelt(pl.Series([value]), version)[0] if isinstance(value, float) else str(value)
             )
     added = write_fields(root, element, model.fields, alone=alone)
-    write_outputs(element, model.outputs, version)
+    narrowed = write_outputs(element, model.outputs, version)
     for stale in element.findall("ModelVerification"):
         element.remove(stale)
     if model.verification:
         _last_before_bulk(element).addnext(parse_own(model.verification.xml))
-    return added if model.origin else []
+    return added + narrowed if model.origin else narrowed
 
 
 def _refuse_unwritable_text(model: AssociationModel) -> None:
