@@ -6,8 +6,11 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from .checks.audit import verify
     from .checks.differences import diff
+    from .data.loading import read_transactions
+    from .data.transactions import Transactions
     from .findings import DataError, FileError, Finding, ModelError, PmmlAssocError, Report, UsageError
     from .model import AssociationModel, AssociationRule, Field, Item, ItemSet, OutputField
+    from .page.rendering import write_html
     from .pmml.reader import read
     from .pmml.writer import to_bytes, write
     from .scoring.filling import fill
@@ -27,14 +30,17 @@ _HOMES = {
     "OutputField": "model",
     "PmmlAssocError": "findings",
     "Report": "findings",
+    "Transactions": "data.transactions",
     "UsageError": "findings",
     "diff": "checks.differences",
     "FileError": "findings",
     "fill": "scoring.filling",
     "verify": "checks.audit",
     "read": "pmml.reader",
+    "read_transactions": "data.loading",
     "to_bytes": "pmml.writer",
     "write": "pmml.writer",
+    "write_html": "page.rendering",
 }
 __all__ = [
     "AssociationModel",
@@ -49,13 +55,16 @@ __all__ = [
     "OutputField",
     "PmmlAssocError",
     "Report",
+    "Transactions",
     "UsageError",
     "diff",
     "fill",
     "read",
+    "read_transactions",
     "to_bytes",
     "verify",
     "write",
+    "write_html",
 ]
 
 

@@ -1,0 +1,165 @@
+"""The one way from anything that a user passes as data to transactions."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from itertools import chain
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
+
+import polars as pl
+
+from .. import progress
+from ..files import Input, Readable, file_errors
+from ..findings import DataError, Finding, UsageError, plural
+from . import objects
+from .cells import Cells
+from .grid import Source
+from .layouts import decide
+from .options import Options
+from .reading import Reading
+from .sources import Frame, open_source
+from .transactions import Transactions
+
+if TYPE_CHECKING:
+    from ..model import AssociationModel
+
+
+class _Shaped(Protocol):
+    """A frame or a matrix of any library."""
+
+    @property
+    def shape(self) -> Any: ...
+
+
+Data: TypeAlias = Transactions | Readable | pl.LazyFrame | _Shaped | Iterable[Iterable[Any]]
+
+BATCH = 8_000_000
+"""About how many cells make a batch."""
+
+
+def read_transactions(
+    source: Data,
+    *,
+    model: AssociationModel | None = None,
+    layout: str | None = None,
+    id_column: str | Sequence[str] | None = None,
+    item_column: str | None = None,
+    separator: str | None = None,
+    encoding: str | None = None,
+) -> Transactions:
+    """Transactions from CSV, TSV, FIMI, Parquet, JSON Lines or xlsx: a file, a glob or a folder.
+
+    The layout ("long", "baskets" or "table") and the columns follow from the model, or else from the data.
+    Where they do not, a DataError names the option that settles them.
+    """
+    columns = {"id_column": id_column, "item_column": item_column}
+    return as_transactions(source, model, layout=layout, separator=separator, encoding=encoding, **columns)
+
+
+def as_transactions(data: Data, model: AssociationModel | None = None, **options: Any) -> Transactions:
+    """All of the data at once. The options are those of `read_transactions`."""
+    (whole,) = _load(data, Options.of(model, **options), None)
+    return whole
+
+
+def batches(data: Data, model: AssociationModel | None = None, **options: Any) -> Iterator[Transactions]:
+    """The data in one or more parts of bounded size. Each note comes with just one of them."""
+    return _load(data, Options.of(model, **options), BATCH)
+
+
+def decide_reading(sample: Any, model: AssociationModel | None = None, **options: Any) -> Reading:
+    """How to read frames like this one. `Reading.apply` then reads each of them, anywhere."""
+    return decide(Frame(objects.to_polars(sample)), Options.of(model, **options))
+
+
+def _load(data: Any, options: Options, limit: int | None) -> Iterator[Transactions]:
+    is_file = isinstance(data, str | os.PathLike | bytes | Input) or hasattr(type(data), "read")
+    if not is_file and (objects.is_sparse_frame(data) or not objects.is_frame(data)):
+        yield _from_object(data, options)
+        return
+    source: Source | None = None
+    label = os.fspath(data) if isinstance(data, str | os.PathLike) else None
+    with _naming(lambda: source.name if source else label):
+        source = open_source(data, options) if is_file else Frame(objects.to_polars(data))
+        reading = decide(source, options)
+        limit = limit if is_file or isinstance(data, pl.LazyFrame) else None
+        notes, ready = [*source.notes, *reading.notes], None
+        for load in _loads(source, reading, limit):
+            if ready is not None:  # each batch waits for the next, so that the last can bear the tallies
+                yield replace(ready, notes=_unsaid(ready.notes, notes))
+            ready = reading.finish(load)
+            load.clear()
+        if ready is None or (is_file and not len(ready)):
+            if is_file:
+                raise DataError("there are no transactions in it, only a header")
+            ready = reading.apply(source.sample)
+        if source.blank_rows and reading.layout != "long":
+            message = f"skipped {plural(source.blank_rows, 'blank row')}, not counted as transactions"
+            hint = 'write an empty basket as "", or give each row an id'
+            notes.append(Finding("note", "blank-rows", message, source.name, hint=hint))
+        yield replace(ready, notes=(*notes, *ready.notes))
+
+
+def _unsaid(own: tuple[Finding, ...], notes: list[Finding]) -> tuple[Finding, ...]:
+    """Hands the notes over, so that no later batch repeats them."""
+    said = (*notes, *own)
+    notes.clear()
+    return said
+
+
+def _from_object(data: Any, options: Options) -> Transactions:
+    if isinstance(data, Transactions):
+        return data
+    is_baskets = not (objects.is_matrix(data) or objects.is_sparse_frame(data))
+    if options.named or options.layout not in (None, "baskets" if is_baskets else "table"):
+        raise UsageError("layout, id_column and item_column are for files and frames")
+    if is_baskets:
+        return objects.from_baskets(data)
+    return objects.from_matrix(data) if objects.is_matrix(data) else objects.from_sparse_frame(data)
+
+
+def _loads(source: Source, reading: Reading, limit: int | None) -> Iterator[list[Cells]]:
+    """Lists of cells that each make a batch of whole transactions."""
+    loads = _gathered(_extracted(source, reading), limit)
+    if reading.layout != "long":
+        return loads
+    first = [load for load in (next(loads, None), next(loads, None)) if load]
+    if len(first) < 2:
+        return iter(first)
+    from .spilling import regrouped
+
+    return _gathered(regrouped(chain(first, loads)), limit)
+
+
+def _extracted(source: Source, reading: Reading) -> Iterator[Cells]:
+    rows = 0
+    for frame in source.frames(reading):
+        if len(frame):
+            yield reading.extract(frame)
+            progress.advance("reading rows", rows := rows + len(frame))
+
+
+def _gathered(parts: Iterable[Cells], limit: int | None) -> Iterator[list[Cells]]:
+    load, size = [], 0
+    for part in parts:
+        load.append(part)
+        size += len(part.rows.members) + len(part.rows) + len(part.names)
+        if limit is not None and size >= limit:
+            yield load
+            load, size = [], 0
+    if load:
+        yield load
+
+
+@contextmanager
+def _naming(name: Any) -> Iterator[None]:
+    """Whatever goes wrong says in which file."""
+    try:
+        with file_errors("read", name() or "the data"):
+            yield
+    except (DataError, pl.exceptions.PolarsError) as error:
+        message = str(error.args[0]).partition("\n")[0]
+        raise DataError(f"{name()}: {message}" if name() else message) from error

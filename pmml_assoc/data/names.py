@@ -1,0 +1,108 @@
+"""What a cell's text means: when two names are one item, what is true, what a column's name says."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Collection, Iterable
+
+import numpy as np
+import polars as pl
+
+from ..findings import DataError
+from ..sets import Ints
+
+SPACE = "".join(c for c in map(chr, range(0x3001)) if c.isspace()) + "\0\u200b\ufeff"
+_WHOLE = r"^(-?[0-9]+)\.0+$"
+
+TRUTH = {
+    **dict.fromkeys(("true", "t", "1", "yes", "y"), True),
+    **dict.fromkeys(("false", "f", "0", "no", "n"), False),
+}
+UNKNOWN = frozenset(("", "?", "na", "n/a", "#n/a", "nan", "null", "none"))
+"""What stands for no value in a true/false column. Anywhere else, all but the first are ordinary text."""
+
+_CODE = "(id|no|nr|num|number|key|code)?"
+ID_NAME = re.compile(
+    f"(transactions?|trans|txn?|basket|order|invoice|receipt|ticket|bill|cart|session){_CODE}|tid"
+)
+INDEX_NAME = re.compile(r"|id|index|row(id|names?)?|unnamed\d+|indexlevel\d+")
+ITEM_NAME = re.compile(f"(item|product|article|sku|stock)s?({_CODE}|name|description)|description")
+AMOUNT_NAME = re.compile(r"qty|quantity|count|units|weight|.*(price|amount|total|cost|revenue|discount)")
+
+
+def clean(name: str) -> str:
+    """The name without white space around it, and with its accents composed."""
+    return unicodedata.normalize("NFC", name.strip(SPACE))
+
+
+def key(name: str) -> str:
+    """What all the spellings of one item share.
+
+    >>> key(" 17850.0"), key("007"), key("1e5")
+    ('17850', '007', '1e5')
+    """
+    name = clean(name)
+    return re.sub(_WHOLE, r"\1", name) if ".0" in name else name
+
+
+def cleaned(names: pl.Series) -> pl.Series:
+    """`clean` for a column."""
+    names = names.str.strip_chars(SPACE)
+    return names.str.normalize("NFC") if names.str.contains(r"[^\x00-\x7f]").any() else names
+
+
+def keys(names: pl.Series, exact: Collection[str] = ()) -> pl.Series:
+    """`key` for a column, except that the names in `exact` stand for themselves alone."""
+    found = cleaned(names)
+    if found.str.contains(".0", literal=True).any():
+        found = found.str.replace(_WHOLE, "$1")
+    return names.zip_with(names.is_in(list(exact)).fill_null(False), found) if exact else found
+
+
+def truth(name: str) -> bool | None:
+    return TRUTH.get(key(name).lower())
+
+
+def loose(name: str) -> str:
+    """A name without its letter case and punctuation, as headers are compared.
+
+    >>> loose("Invoice No."), loose("invoice_no")
+    ('invoiceno', 'invoiceno')
+    """
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", key(name)).casefold())
+
+
+def pair_up(wanted: Iterable[str], columns: Iterable[str]) -> dict[str, str]:
+    """For each wanted name, the column of that name or else the only one that is spelt much like it."""
+    wanted, columns = list(wanted), list(columns)
+    pairs: dict[str, str] = {}
+    for spell in (str, key, str.casefold, loose):
+        taken = set(pairs.values())
+        sides: dict[str, tuple[list[str], list[str]]] = {}
+        for name in wanted:
+            if name not in pairs:
+                sides.setdefault(spell(name), ([], []))[0].append(name)
+        for column in columns if sides else ():
+            if column not in taken:
+                sides.setdefault(spell(column), ([], []))[1].append(column)
+        pairs |= {a[0]: b[0] for spelt, (a, b) in sides.items() if spelt and len(a) == len(b) == 1}
+    return pairs
+
+
+def text(values: pl.Series) -> pl.Series:
+    """Any plain column as text. Whole floats lose their point, since pandas gives integers one."""
+    if values.dtype.is_nested() or values.dtype == pl.Object:
+        raise DataError(f"column {values.name!r} holds {values.dtype}, where text or numbers are expected")
+    if values.dtype.is_float():
+        return values.fill_nan(None).cast(pl.String).str.strip_suffix(".0")
+    return values.cast(pl.String)
+
+
+def coded(values: pl.Series) -> tuple[Ints, pl.Series]:
+    """A number for each value, and the texts that the numbers stand for. The last of these is null."""
+    categories = pl.Categories.random()
+    column = text(values).cast(pl.Categorical(categories))
+    names = categories.to_series()
+    codes = column.to_physical().fill_null(len(names)).to_numpy().view(np.int32)
+    return codes, names.extend_constant(None, 1)

@@ -1,0 +1,52 @@
+"""What the caller has said about some data, with the model that it is for."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ..findings import UsageError, require_choice
+from ..model import AssociationModel
+from .reading import LAYOUTS
+from .targets import Targets
+
+
+@dataclass(frozen=True)
+class Options:
+    targets: Targets | None = None
+    layout: str | None = None
+    ids: tuple[str, ...] = ()
+    item: str | None = None
+    separator: str | None = None
+    encoding: str | None = None
+
+    @classmethod
+    def of(
+        cls,
+        model: AssociationModel | None = None,
+        *,
+        layout: str | None = None,
+        id_column: str | Sequence[str] | None = None,
+        item_column: str | None = None,
+        separator: str | None = None,
+        encoding: str | None = None,
+    ) -> Options:
+        if layout is not None:
+            require_choice("layout", layout, LAYOUTS)
+        if layout == "table" and item_column is not None:
+            raise UsageError("a table has no item column: each of its columns gives items")
+        if model is not None and not isinstance(model, AssociationModel):
+            raise UsageError(f"model must be an AssociationModel, not {type(model).__name__}")
+        ids = [id_column] if isinstance(id_column, str | int) else id_column or ()
+        item = None if item_column is None else str(item_column)
+        targets = None if model is None else Targets(model)
+        return cls(targets, layout, tuple(dict.fromkeys(map(str, ids))), item, separator, encoding)
+
+    @property
+    def named(self) -> tuple[str, ...]:
+        return self.ids if self.item is None else (*self.ids, self.item)
+
+    @property
+    def known(self) -> set[str]:
+        """The keys of the model's items."""
+        return self.targets.known if self.targets else set()

@@ -1,0 +1,67 @@
+"""What a sample shows of one column."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+import polars as pl
+
+from .names import ID_NAME, INDEX_NAME, TRUTH, UNKNOWN, key, loose, text
+
+
+@dataclass(eq=False)
+class Profile:
+    column: pl.Series
+
+    @property
+    def name(self) -> str:
+        return self.column.name
+
+    @property
+    def is_list(self) -> bool:
+        return self.column.dtype in (pl.List, pl.Array)
+
+    @cached_property
+    def values(self) -> set[str]:
+        """The keys of what it holds."""
+        column = self.column.explode() if self.is_list else self.column
+        if column.dtype.is_nested() or column.dtype in (pl.Object, pl.Binary, pl.Duration):
+            return set()
+        return set(map(key, text(column.unique()).drop_nulls().to_list())) - {""}
+
+    @cached_property
+    def is_filled(self) -> pl.Series:
+        return (text(self.column).str.strip_chars() != "").fill_null(False)
+
+    @property
+    def is_unique(self) -> bool:
+        return len(self.values) == len(self.column)
+
+    @property
+    def repeats(self) -> bool:
+        return bool(self.values) and len(self.values) < self.is_filled.sum()
+
+    @cached_property
+    def is_flag(self) -> bool:
+        spelt = {value.lower() for value in self.values} - UNKNOWN
+        return not self.is_list and bool(spelt) and spelt <= TRUTH.keys()
+
+    @cached_property
+    def has_digits(self) -> bool:
+        """Whether it holds numbers or codes, such as T17."""
+        return bool(self.values) and all(re.search(r"\d", value) for value in self.values)
+
+    @property
+    def is_numbered(self) -> bool:
+        """Whether it holds whole numbers, but for the odd word."""
+        numbers = sum(map(str.isdecimal, self.values))
+        return numbers > 1 and len(self.values) - numbers <= 1 + numbers // 20
+
+    def is_called(self, pattern: re.Pattern[str]) -> bool:
+        return bool(pattern.fullmatch(loose(self.name))) and bool(loose(self.name) or not self.name)
+
+    @property
+    def is_called_id(self) -> bool:
+        return self.is_called(ID_NAME) or self.is_called(INDEX_NAME)

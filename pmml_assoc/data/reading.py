@@ -1,0 +1,165 @@
+"""How to read some data, once that is decided, and applying it to a frame."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+import numpy as np
+import polars as pl
+
+from ..findings import DataError, Finding, plural, some
+from ..sets import Ints, Sets
+from .cells import ID_JOINT, Cells
+from .names import TRUTH, UNKNOWN, coded, key, keys, text
+from .transactions import Transactions, tidy
+
+Layout = Literal["long", "baskets", "table"]
+LAYOUTS = ("long", "baskets", "table")
+ROW = "\0row"
+"""The column in which a frame may carry its rows' numbers in the file, for messages."""
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The layout and columns of some data. Small and picklable: any part of the data can be read with it."""
+
+    layout: Layout
+    ids: tuple[str, ...]
+    items: tuple[str, ...]
+    """The columns that hold items."""
+    spread: bool = False
+    """A basket's items lie side by side, rather than in one cell."""
+    packing: str | None = None
+    """How one cell of text holds a basket: "json", or the character between its items."""
+    flags: frozenset[str] = frozenset()
+    """A table's true/false columns."""
+    fields: Mapping[str, str] = field(default_factory=dict)
+    """The model's name for a table's column, where it differs."""
+    unknown: frozenset[str] = UNKNOWN
+    """What stands for no value in a true/false column. Anything else must be true or false."""
+    blank_is_false: bool = False
+    numbered: bool = False
+    """The ids are numbers, so a row with a word for an id is no data."""
+    notes: tuple[Finding, ...] = ()
+
+    @property
+    def columns(self) -> list[str]:
+        return [*self.ids, *self.items]
+
+    @property
+    def description(self) -> str:
+        ids = " and ".join(repr(name) if name else "the index" for name in self.ids)
+        if self.layout == "long":
+            return f"long, a transaction per {ids}, items in {self.items[0]!r}"
+        ids = ids and f", ids in {ids}"
+        if self.layout == "baskets":
+            return f"baskets, one per row{'' if self.spread else f' in {self.items[0]!r}'}{ids}"
+        kinds = {"true/false": self.flags, "categorical": set(self.items) - self.flags}
+        parts = (
+            f"{plural(len(names), f'{kind} column')} ({some(sorted(self.fields.get(n, n) for n in names))})"
+            for kind, names in kinds.items()
+            if names
+        )
+        return f"table of {' and '.join(parts)}{ids}"
+
+    def apply(self, frame: pl.DataFrame) -> Transactions:
+        """The transactions in a frame. A long one must hold all the rows of each."""
+        return self.finish([self.extract(frame[self.columns])])
+
+    def extract(self, frame: pl.DataFrame) -> Cells:
+        """The cells of a frame that holds just `columns`. The rows of a transaction may be anywhere."""
+        if self.layout == "long":
+            return self._long(frame)
+        ids = self._ids(frame) if self.ids else None
+        return self._table(frame, ids) if self.layout == "table" else self._baskets(frame, ids)
+
+    def finish(self, parts: Sequence[Cells]) -> Transactions:
+        cells = Cells.stack(parts)
+        if self.layout == "table":
+            columns = {self.fields.get(name, name): name in self.flags for name in self.items}
+            return tidy(cells, self.description, columns)
+        cells = cells.grouped() if self.layout == "long" else cells
+        return tidy(cells, self.description, item_column=None if self.spread else self.items[0])
+
+    def _ids(self, frame: pl.DataFrame) -> pl.Series:
+        parts = [keys(text(frame[name])).fill_null("") for name in self.ids]
+        for name, part in zip(self.ids, parts, strict=True):
+            if self.layout == "long" and len(rows := (part == "").arg_true()):
+                raise DataError(
+                    f"{_place(frame, rows[0])} has no {name!r}, so its transaction is unknown: "
+                    "fill in or remove such rows"
+                )
+            if self.numbered and len(rows := part.str.contains(r"^\D+$").arg_true()):
+                raise DataError(
+                    f"{_place(frame, rows[0])} has {part[rows[0]]!r} for {name!r}, where the others have "
+                    f"numbers: remove the row if it is no data, or confirm with --id-column {name!r}"
+                )
+        return pl.select(pl.concat_str(parts, separator=ID_JOINT).alias("id")).to_series()
+
+    def _long(self, frame: pl.DataFrame) -> Cells:
+        """A row for each run of equal ids, so that grouped data has few ids to clean and compare."""
+        changes = frame.select(pl.any_horizontal(frame[c].ne_missing(frame[c].shift()) for c in self.ids))
+        starts = np.flatnonzero(changes.to_series().to_numpy() | (np.arange(len(frame)) == 0))
+        runs = frame.drop(self.items) if ROW in frame else frame.drop(self.items).with_row_index(ROW, 1)
+        codes, names = coded(frame[self.items[0]])
+        return Cells.of(Sets(np.append(starts, len(frame)), codes), names, self._ids(runs[starts]))
+
+    def _baskets(self, frame: pl.DataFrame, ids: pl.Series | None) -> Cells:
+        columns = [column for column in frame if column.name not in (*self.ids, ROW)]
+        if columns[0].dtype.is_nested():
+            lists = columns[0].arr.to_list() if columns[0].dtype == pl.Array else columns[0]
+        elif self.packing:
+            lists = unpack(text(columns[0]), self.packing)
+        else:
+            lists = pl.select(pl.concat_list(map(text, columns))).to_series()
+        codes, names = coded(lists.explode(empty_as_null=False, keep_nulls=False))
+        return Cells.of(Sets.from_sizes(lists.list.len().fill_null(0).to_numpy(), codes), names, ids)
+
+    def _table(self, frame: pl.DataFrame, ids: pl.Series | None) -> Cells:
+        """Every cell but the false ones."""
+        owners, members = [], []
+        names: list[tuple[str, str | None]] = []
+        for name in self.items:
+            rows: Ints
+            if name in self.flags:
+                states = self._states(frame, name)
+                rows = np.flatnonzero(states.fill_null(not self.blank_is_false).to_numpy())
+                codes, values = states.is_null().to_numpy()[rows].astype(np.int32), ["true", None]
+            else:
+                codes, distinct = coded(frame[name])
+                rows, values = np.arange(len(frame)), distinct.to_list()
+            owners.append(rows.astype(np.int32))
+            members.append(codes + len(names))
+            names += [(self.fields.get(name, name), value) for value in values]
+        cells = Sets.from_pairs(np.concatenate(owners), np.concatenate(members), len(frame))
+        return Cells(cells, pl.DataFrame(names, {"field": pl.String, "name": pl.String}, orient="row"), ids)
+
+    def _states(self, frame: pl.DataFrame, name: str) -> pl.Series:
+        """A true/false column as booleans."""
+        column = frame[name]
+        if column.dtype == pl.Boolean:
+            return column
+        codes, values = coded(column)
+        spelt = [key(value or "").lower() for value in values]
+        if odd := [
+            code for code, value in enumerate(spelt) if value not in TRUTH and value not in self.unknown
+        ]:
+            row = int(np.isin(codes, odd).argmax())
+            raise DataError(f"{_place(frame, row)} has {column[row]!r} in the true/false column {name!r}")
+        return pl.Series([TRUTH.get(value) for value in spelt], dtype=pl.Boolean).gather(codes)
+
+
+def unpack(cells: pl.Series, packing: str) -> pl.Series:
+    """A list column from cells that each hold a whole basket."""
+    if packing != "json":
+        return cells.str.split(packing)
+    try:
+        return cells.replace("", None).str.json_decode(pl.List(pl.String))
+    except pl.exceptions.PolarsError:
+        raise DataError(f'column {cells.name!r} holds lists that are not JSON, as ["a", "b"] is') from None
+
+
+def _place(frame: pl.DataFrame, row: int) -> str:
+    return f"row {frame[ROW][row] if ROW in frame else row + 1:,}"

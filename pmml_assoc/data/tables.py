@@ -1,0 +1,126 @@
+"""Deciding which columns of a table give items, and which of those are true/false."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from ..findings import DataError, Finding, some
+from .grid import Source
+from .names import ID_NAME, TRUTH, UNKNOWN, key, truth
+from .profiles import Profile
+from .reading import Reading
+from .targets import Targets
+
+_DOUBTFUL = {"t", "f", "y", "n", "Y", "N", "yes", "no", "Yes", "No", "YES", "NO"}
+"""Beside categorical columns, these are categories too."""
+
+
+def _columns_of(columns: Sequence[Profile], targets: Targets) -> tuple[dict[str, str], dict[str, set[str]]]:
+    """The column of each field that the table has, and the categories of each field that has items."""
+    wanted, found = targets.in_table([column.name for column in columns])
+    categories: dict[str, set[str]] = defaultdict(set)
+    for name, category in wanted:
+        categories[name].update(() if category is None else [key(category)])
+    return found, dict(categories)
+
+
+def fields_found(columns: Sequence[Profile], targets: Targets) -> int:
+    """How many of the model's items the columns account for, taken as a table."""
+    found, categories = _columns_of(columns, targets)
+    by_name = {column.name: column for column in columns}
+    return sum(
+        len(categories[name])
+        or any(truth(v) is not None for v in by_name[column].values)
+        or not by_name[column].values
+        for name, column in found.items()
+        if name in categories
+    )
+
+
+def table_reading(
+    source: Source, columns: Sequence[Profile], ids: tuple[str, ...], targets: Targets | None
+) -> Reading:
+    found, categories = _columns_of(columns, targets) if targets else ({}, {})
+    notes = []
+    if targets and targets.is_table:
+        for name, column in _renamed(columns, found, categories, targets).items():
+            found[name] = column
+            message = f"took column {column!r} for the model's field {name!r}, by its values"
+            notes.append(Finding("warning", "column-renamed", message))
+    fields = {column: name for name, column in found.items()}
+    spare = [column for column in columns if column.name not in fields]
+    indexes = [column for column in spare if _is_index(column, columns, bool(ids))]
+    indexes.sort(key=lambda column: (not column.is_called(ID_NAME), not column.name, not column.is_called_id))
+    ids = ids or tuple(column.name for column in indexes[:1])
+    kinds = {column: not categories[name] for column, name in fields.items() if name in categories}
+    items = [column for column in columns if column not in indexes]
+    if targets and targets.is_table and fields:
+        items = [column for column in items if column.name in fields]
+    kinds |= _guess_kinds(source, [column for column in items if column.name not in kinds], kinds)
+    if targets and not targets.is_table and fields and not any(categories[name] for name in found):
+        items = [column for column in items if kinds[column.name]]
+    if not items:
+        raise DataError("there is no column of items")
+    if left := [repr(c.name) for c in columns if c not in items and c.name not in ids and c.name]:
+        notes.append(Finding("note", "columns-ignored", f"took no items from {some(left)}"))
+    flags = [column for column in items if kinds[column.name]]
+    model_fields = targets.fields.values() if targets else ()
+    return Reading(
+        "table",
+        ids,
+        tuple(column.name for column in items),
+        flags=frozenset(column.name for column in flags),
+        fields={column: name for column, name in fields.items() if column != name},
+        unknown=UNKNOWN | {key(value).lower() for field in model_fields for value in field.missing_values},
+        blank_is_false=not any(truth(value) is False for column in flags for value in column.values)
+        and not any(field.missing_value_replacement for field in model_fields)
+        and len(flags) > 8,
+        notes=tuple(notes),
+    )
+
+
+def _renamed(
+    columns: Sequence[Profile], found: dict[str, str], categories: dict[str, set[str]], targets: Targets
+) -> dict[str, str]:
+    """For fields with no column of their name, the one spare column that holds their categories."""
+    spare = [column for column in columns if column.name not in found.values()]
+    spare = [column for column in spare if not (column.is_flag or column.has_digits)]
+    fits = {
+        name: [column.name for column in spare if wanted <= column.values]
+        for name, wanted in categories.items()
+        if wanted and name not in found and name not in targets.derived
+    }
+    claims = [column for names in fits.values() for column in names]
+    return {name: names[0] for name, names in fits.items() if len(names) == 1 == claims.count(names[0])}
+
+
+def _is_index(column: Profile, columns: Sequence[Profile], has_ids: bool) -> bool:
+    if column.is_called_id and not (column.is_flag and column.repeats and column.name):
+        return True
+    if has_ids or not column.is_unique or column.is_flag:
+        return False
+    rows = len(column.column)
+    is_first_of_flags = (
+        column is columns[0] and len(columns) > 1 and all(other.is_flag for other in columns[1:])
+    )
+    return rows >= 20 or (column is columns[0] and rows > 2 and (column.has_digits or is_first_of_flags))
+
+
+def _guess_kinds(source: Source, columns: Sequence[Profile], known: dict[str, bool]) -> dict[str, bool]:
+    """Whether each column is true/false. It takes every row to know that a column holds nothing else."""
+    values = {c.name: set(c.values) for c in columns if c.is_flag or not c.values}
+    unsure = tuple(
+        c.name for c in columns if c.name in values and c.column.dtype.__class__.__name__ != "Boolean"
+    )
+    for frame in source.frames(Reading("table", (), unsure)) if unsure else ():
+        for name in values.keys() & unsure:
+            values[name] |= Profile(frame[name]).values
+            if not {value.lower() for value in values[name]} - UNKNOWN <= TRUTH.keys():
+                del values[name]
+    is_mixed = len(values) < len(columns) or not all(known.values())
+    has_products = bool(known) and all(known.values())
+    return {
+        c.name: c.name in values and (has_products or not (is_mixed and values[c.name] & _DOUBTFUL))
+        for c in columns
+    }
