@@ -23,6 +23,7 @@ ATTRIBUTES = {
 BULK = ("Item", "Itemset", "AssociationRule")
 NUMBERS = {"weight", "numberOfItems", *MEASURES}
 EXTENDER = "pmml-assoc"
+_EXTENSION_ATTRIBUTES = {"extender", "name", "value"}
 _BATCH = 1 << 16
 
 
@@ -172,7 +173,7 @@ class Harvest:
         member = self._tag("ItemRef") if kind == "Itemset" else None
         for element in elements:
             for child in list(element.iterchildren("*")):
-                if child.tag == extension:
+                if child.tag == extension and _EXTENSION_ATTRIBUTES.issuperset(child.keys()):
                     holder.append(child)
                 elif child.tag != member:
                     foreign[f"<{etree.QName(child).localname}>"] += 1

@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, count, pairwise
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from lxml import etree
 
@@ -114,7 +114,7 @@ class _Inspection:
                 self.found += [(breach, spot(address, names[n], children.numbers[n])) for n in faulty]
 
     def _descend(self, parent: str, address: Address, children: list[Element], record: _Children) -> None:
-        tags: list[Hashable] = [child.tag for child in children]
+        tags: list[Any] = [child.tag for child in children]
         names = {tag: self.name(tag) for tag in set(tags)}
         counters = {tag: self.counters[spot(address, name, 0)] for tag, name in names.items()}
         numbers = [next(counters[tag]) for tag in tags]

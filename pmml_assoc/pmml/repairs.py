@@ -7,8 +7,8 @@ from lxml import etree
 
 from ..findings import Finding, Severity
 from . import breaches
-from .respellings import implied, respelt
-from .versions import ANY, elements
+from .respellings import NEAREST_OLDER, implied, respelt
+from .versions import ANY, WITH_SCHEMA, allows, elements, other_models
 
 Element = etree._Element
 
@@ -22,8 +22,10 @@ def mend(root: Element, version: str) -> list[Finding]:
     if root.find("Header") is None:
         root.insert(0, header := etree.Element("Header"))
         header.tail = root.text if not (root.text or "").strip() else None
-        mender.say("note", "added-element", "added an empty Header")
+        mender.say("note", "element-added", "added an empty Header")
     mender.mend(root)
+    for model in root.iterchildren(*other_models(version)):
+        mender.say("note", "unchecked-model", f"kept the {_label(model)} as it was, without checking it")
     return mender.findings
 
 
@@ -49,21 +51,25 @@ class _Mender:
         for breach in breaches.of_attributes(tag, dict(element.attrib), self.version):
             key = breach.subject
             if breach.code in ("unknown-attribute", "x-attribute"):
-                self.set_attribute_aside(element, key, breach.code == "x-attribute")
+                self.set_attribute_aside(element, key)
             elif key not in element.attrib:
                 continue
             elif spelling := respelt(element, key, self.version):
                 new = " ".join(f'{name}="{value}"' for name, value in spelling.items())
-                self.say("note", "respelt-value", f'{label}: wrote {key}="{element.get(key)}" as {new}')
+                message = f'{label}: wrote {key}="{element.get(key)}" as {new}'
+                if (key, element.get(key)) in NEAREST_OLDER:
+                    self.say("warning", "not-in-version", f"{message}, the nearest in PMML {self.version}")
+                else:
+                    self.say("note", "value-respelt", message)
                 element.attrib.update(spelling)
             elif tag == "OutputField" and key not in ("dataType", "optype"):
                 return breach.message  # left to its default, the field would return something else
             elif implied(element, key) is not None or not self.requires(tag, key):
-                self.set_attribute_aside(element, key, harmless=False)
+                self.set_attribute_aside(element, key)
         for breach in breaches.of_attributes(tag, dict(element.attrib), self.version):
             if breach.code == "missing-attribute" and (value := implied(element, breach.subject)) is not None:
                 element.set(breach.subject, value)
-                self.say("note", "added-attribute", f'{label}: added {breach.subject}="{value}"')
+                self.say("note", "attribute-added", f'{label}: added {breach.subject}="{value}"')
         left = breaches.of_attributes(tag, dict(element.attrib), self.version)
         return None if tag in _ESSENTIAL else next((breach.message for breach in left), None)
 
@@ -75,7 +81,7 @@ class _Mender:
         if tag == "Constant" and [child.tag for child in element] == ["Value"]:
             element.text = element[0].get("value")
             element.remove(element[0])
-            self.say("note", "respelt-value", f'Constant: wrote its Value "{element.text}" as text')
+            self.say("note", "value-respelt", f'Constant: wrote its Value "{element.text}" as text')
         self.mend_text(element)
         if ANY not in declared.children:
             for child in _children(element):
@@ -88,7 +94,7 @@ class _Mender:
         fault = None
         for breach, _ in list(self.child_breaches(element)):
             if breach.code == "element-order":
-                self.say("note", "reordered", f"{_label(element)}: moved {breach.subject} to its place")
+                self.say("note", "order-corrected", f"{_label(element)}: moved {breach.subject} to its place")
                 self.sort(element)
             else:
                 fault = breach.message
@@ -119,23 +125,31 @@ class _Mender:
                 node.tail = None
             if text := text.strip(breaches.XML_SPACE):
                 self.extend(element, "text()").text = text
-                self.say("warning", "set-aside", f"{breach.message}; kept it in an Extension")
+                self.say_kept(breach.message, "it")
 
     def mend_field_count(self, dictionary: Element) -> None:
         declared, count = dictionary.get("numberOfFields"), len(dictionary.findall("DataField"))
         if declared is not None and int(declared) != count:
             dictionary.set("numberOfFields", str(count))
             self.say(
-                "note", "recounted", f"DataDictionary: changed numberOfFields from {declared} to {count}"
+                "note",
+                "count-corrected",
+                f"DataDictionary: changed numberOfFields from {declared} to {count}",
             )
 
-    def set_attribute_aside(self, element: Element, key: str, harmless: bool) -> None:
+    def say_kept(self, reason: str, what: str, *name: str) -> None:
+        """Consumers skip Extensions, so it is a warning if some version gives the name a meaning."""
+        message = f"{reason}; kept {what} in an Extension"
+        if name and any(allows(version, *name) for version in reversed(WITH_SCHEMA)):
+            self.say("warning", "not-in-version", message)
+        else:
+            self.say("note", "moved-to-extension", message)
+
+    def set_attribute_aside(self, element: Element, key: str) -> None:
         value = element.attrib.pop(key)
         self.extend(element, key).set("value", value)
-        message = (
-            f'{_label(element)}: PMML {self.version} cannot hold {key}="{value}"; kept it in an Extension'
-        )
-        self.say("note" if harmless else "warning", "set-aside", message)
+        reason = f'{_label(element)} cannot have {key}="{value}" in PMML {self.version}'
+        self.say_kept(reason, "it", _tag(element), key)
 
     def set_aside(self, child: Element, reason: str) -> None:
         parent = child.getparent()
@@ -148,7 +162,7 @@ class _Mender:
                 previous.tail = (previous.tail or "") + child.tail
         child.tail = None
         extension.append(child)
-        self.say("warning", "set-aside", f"{reason}; kept the {_label(child)} in an Extension")
+        self.say_kept(reason, f"the {_label(child)}", _tag(child))
 
     def extend(self, element: Element, name: str) -> Element:
         """A new Extension in the nearest element that can have one, named for the path from there."""
@@ -177,4 +191,5 @@ def _tag(element: Element) -> str:
 
 
 def _label(element: Element) -> str:
-    return f"{_tag(element)} {name}" if (name := element.get("name")) else _tag(element)
+    name = element.get("name", element.get("modelName"))
+    return f"{_tag(element)} {name!r}" if name else _tag(element)

@@ -9,7 +9,12 @@ from ..measures import MEASURES
 from .versions import allows, elements
 
 # What a version that lacks the first word says instead.
-_OLDER_WORDS = {("usageType", "target"): "predicted", ("dataType", "boolean"): "string"}
+NEAREST_OLDER = {
+    ("usageType", "target"): "predicted",
+    ("usageType", "frequencyWeight"): "supplementary",
+    ("usageType", "analysisWeight"): "supplementary",
+    ("dataType", "boolean"): "string",
+}
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,3})?")
 _NUMERIC_FEATURES = (*MEASURES, "probability")
 
@@ -21,7 +26,7 @@ def respelt(element: etree._Element, key: str, version: str) -> dict[str, str]:
     if key == "feature" and allows(version, tag, "ruleFeature", value) and not declared.takes(value):
         return {"feature": "ruleValue", "ruleFeature": value}
     spellings = [choice for choice in declared.choices if choice.lower() == value.lower()]
-    spellings += [value.lower(), _OLDER_WORDS.get((key, value), value)]
+    spellings += [value.lower(), NEAREST_OLDER.get((key, value), value)]
     if _NUMBER.fullmatch(value):
         number = Decimal(value)
         spellings.append(f"{number:f}")

@@ -50,6 +50,11 @@ def allows_exponents(version: str) -> bool:
     return allows(version, "AssociationRule", "support", "5e-04")
 
 
+def other_models(version: str) -> list[str]:
+    """The kinds of model that may stand beside association models, and that our schemas do not look into."""
+    return [name for name in elements(version)["PMML"].children if elements(version)[name].unchecked]
+
+
 _DECIMAL = r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)"
 _DOUBLE = rf"{_DECIMAL}(?:[eE][+-]?[0-9]+)?|-?INF|NaN"
 _TYPES = {

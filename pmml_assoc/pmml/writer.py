@@ -120,6 +120,7 @@ def _describe(
         del values["isScorable"]
     alone = len(root.findall("*/MiningSchema")) == len(element.findall("MiningSchema"))
     _refuse_unwritable_text(model)
+    stated = element.get("functionName", "associationRules")
     for name, value in values.items():
         if value is None:
             element.attrib.pop(name, None)
@@ -128,6 +129,9 @@ def _describe(
                 name, spelt(pl.Series([value]), version)[0] if isinstance(value, float) else str(value)
             )
     added = write_fields(root, element, model.fields, alone=alone)
+    if stated != "associationRules":
+        message = f"changed functionName from {stated!r} to associationRules"
+        added.append(Finding("note", "attribute-changed", message))
     narrowed = write_outputs(element, model.outputs, version)
     for stale in element.findall("ModelVerification"):
         element.remove(stale)

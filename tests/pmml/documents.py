@@ -144,3 +144,22 @@ def _donors():
 
 _MUTATIONS = [_set_attribute] * 4 + [_drop_attribute, _drop_child, _graft] * 2
 _MUTATIONS += [_empty, _move_child, _repeat_child, _extend, _add_text]
+
+
+def contents(root):
+    """Elements, attributes and text, with numbers by value and without the white space of layout."""
+
+    def value(text):
+        try:
+            return repr(float(text) + 0)
+        except ValueError:
+            return text
+
+    found = []
+    for element in root.iter("*"):
+        texts = "".join(element.xpath("text()"))
+        keys = [key for key in sorted(element.attrib) if element is not root or key != "version"]
+        depth = len(list(element.iterancestors()))
+        attributes = [(key, value(element.get(key))) for key in keys]
+        found.append((depth, element.tag, attributes, texts if texts.strip() else ""))
+    return found

@@ -78,20 +78,50 @@ def test_faults_at_the_very_end_are_noticed(content):
 
 # What to replace, with what, the code, and words of the message or its hint.
 FAULTS = [
-    ('<Application name="Ledger"', '<Application Name="Ledger" name=""', "unknown-attribute", "no attribute Name"),
-    ("<TableLocator/>\n      </ChildP", "<TableLocator/><TableLocator/>\n</ChildP", "surplus-element", "only 1"),
+    (
+        '<Application name="Ledger"',
+        '<Application Name="Ledger" name=""',
+        "unknown-attribute",
+        "no attribute Name",
+    ),
+    (
+        "<TableLocator/>\n      </ChildP",
+        "<TableLocator/><TableLocator/>\n</ChildP",
+        "surplus-element",
+        "only 1",
+    ),
     ('<Value value="jam"/>', "<Value/>", "missing-attribute", "lacks the attribute value"),
     ('usageType="group"', 'usageType="Group"', "invalid-value", "one of active, group"),
     ('<Counts totalFreq="7"', '<Count totalFreq="7"', "unknown-element", "did you mean Counts?"),
-    ('<ItemRef itemRef="j"/>', '<ItemRef itemRef="j" n="1"/>', "unknown-attribute", "ItemRef has no attribute n"),
+    (
+        '<ItemRef itemRef="j"/>',
+        '<ItemRef itemRef="j" n="1"/>',
+        "unknown-attribute",
+        "ItemRef has no attribute n",
+    ),
     ('<Item id="o" value="toast"/>', '<Item id="o" value="toast">hot</Item>', "stray-text", '"hot"'),
-    ('<Item id="j" value', '<Item id="j" mappedvalue="J" value', "unknown-attribute", "did you mean mappedValue?"),
+    (
+        '<Item id="j" value',
+        '<Item id="j" mappedvalue="J" value',
+        "unknown-attribute",
+        "did you mean mappedValue?",
+    ),
     (RULE, RULE + '<Item id="z" value="z"/>', "element-order", "Item is out of order"),
-    ('<Extension name="signed" value="no"/>', '<Output name="signed"/>', "unknown-element", "belongs in AssociationModel"),
+    (
+        '<Extension name="signed" value="no"/>',
+        '<Output name="signed"/>',
+        "unknown-element",
+        "belongs in AssociationModel",
+    ),
     ('<TextIndexNormalization inField="a"', '<TextIndexNormalization x-a="1"', "x-attribute", "deprecated"),
     ('<VerificationField field="product"/>', '<Item xmlns=""/>', "unknown-element", "namespace"),
-    ('<DiscretizeBin binValue="cheap">', '<DiscretizeBin binValue=""/><DiscretizeBin binValue="b">', "missing-element", "no Interval"),
-]  # fmt: skip
+    (
+        '<DiscretizeBin binValue="cheap">',
+        '<DiscretizeBin binValue=""/><DiscretizeBin binValue="b">',
+        "missing-element",
+        "no Interval",
+    ),
+]
 
 
 def test_every_problem_is_explained_in_one_run_at_its_line():
