@@ -8,11 +8,14 @@ if TYPE_CHECKING:
     from .checks.differences import diff
     from .data.loading import read_transactions
     from .data.transactions import Transactions
+    from .checks.validation import validate
     from .findings import DataError, FileError, Finding, ModelError, PmmlAssocError, Report, UsageError
+    from .mining.miner import mine
     from .model import AssociationModel, AssociationRule, Field, Item, ItemSet, OutputField
     from .page.rendering import write_html
     from .pmml.reader import read
     from .pmml.writer import to_bytes, write
+    from .scoring.assessment import assess, itemset_leverage, prune
     from .scoring.filling import fill
 
 __version__ = "0.1.0"
@@ -35,7 +38,12 @@ _HOMES = {
     "diff": "checks.differences",
     "FileError": "findings",
     "fill": "scoring.filling",
+    "validate": "checks.validation",
     "verify": "checks.audit",
+    "assess": "scoring.assessment",
+    "itemset_leverage": "scoring.assessment",
+    "mine": "mining.miner",
+    "prune": "scoring.assessment",
     "read": "pmml.reader",
     "read_transactions": "data.loading",
     "to_bytes": "pmml.writer",
@@ -57,11 +65,16 @@ __all__ = [
     "Report",
     "Transactions",
     "UsageError",
+    "assess",
     "diff",
     "fill",
+    "itemset_leverage",
+    "mine",
+    "prune",
     "read",
     "read_transactions",
     "to_bytes",
+    "validate",
     "verify",
     "write",
     "write_html",

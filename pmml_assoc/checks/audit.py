@@ -8,9 +8,9 @@ from ..data.loading import Data
 from ..files import Readable
 from ..findings import Report, UsageError
 from ..model import AssociationModel
-from ..pmml.reader import read_document
 from ..scoring.comparison import compare
 from ..scoring.counts import Counts
+from .validation import doubts, read_checked
 
 
 def verify(
@@ -27,10 +27,18 @@ def verify(
     A number agrees if it is the exact one rounded as the file rounds or, given an absolute `tolerance`,
     within that. `name` picks among a file's models, and `reading` is as for `read_transactions`.
     """
+    document, passed = None, False
+    if not isinstance(model, AssociationModel):
+        document, passed = read_checked(model)
+        model = document.pick(name)
+    found = verdict(model, Counts.of(model, data, **reading), tolerance)
+    invalid = doubts(model, document=document, passed=passed, numbers=not found.ok or tolerance is not None)
+    return Report([found, invalid], strict=strict)
+
+
+def verdict(model: AssociationModel, counts: Counts, tolerance: float | None) -> Report:
     if tolerance is not None and not tolerance >= 0:
         raise UsageError(f"tolerance must be 0 or more, not {tolerance}")
-    if not isinstance(model, AssociationModel):
-        model = read_document(model).pick(name)
     # These are stored numbers too, and wrong whatever the data.
     unreadable = model.origin.findings.only("bad-number", "wrong-count") if model.origin else Report()
-    return Report([compare(model, Counts.of(model, data, **reading), tolerance), unreadable], strict=strict)
+    return Report([compare(model, counts, tolerance), unreadable])

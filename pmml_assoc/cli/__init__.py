@@ -6,7 +6,7 @@ import click
 
 from .. import __version__
 from ..findings import PmmlAssocError
-from . import auditing, reviewing, showing, writing
+from . import auditing, mining, reviewing, showing, writing
 from .output import fail, showing_progress
 
 
@@ -30,9 +30,12 @@ def main() -> None:
 
 
 main.add_command(reviewing.diff)
+main.add_command(reviewing.report)
 
 
+main.add_command(auditing.validate)
 main.add_command(auditing.verify)
 main.add_command(writing.fill)
 main.add_command(showing.show)
 main.add_command(writing.convert)
+main.add_command(mining.mine)

@@ -2,19 +2,43 @@
 
 import click
 
+from ..findings import Finding, PmmlAssocError, Report, UsageError
 from . import options
 from .output import conclude
 
 
 @click.command()
+@click.argument("files", metavar="FILE...", nargs=-1, required=True)
+@click.option(
+    "--consumer",
+    type=click.Choice(["jpmml", "pmml4s", "arules"]),
+    help="Also report what this program will refuse or get wrong.",
+)
+@click.option("--schema", metavar="XSD", help="Check against this schema rather than ours.")
+@options.strict
+@options.model_name
+@options.formats()
+def validate(
+    files: tuple[str, ...], consumer: str | None, schema: str | None, strict: bool, name: str | None
+) -> None:
+    """Find every problem in each FILE, without data."""
+    from ..checks.validation import validate
+
+    reports = []
+    for file in files:
+        try:
+            reports.append(validate(file, consumer=consumer, schema=schema, strict=strict, name=name))
+        except PmmlAssocError as error:
+            if isinstance(error, UsageError) or not files[1:]:
+                raise
+            reports.append(Report([Finding("error", "unusable-input", error.args[0], file)]))
+    conclude(*reports)
+
+
+@click.command()
 @options.model_argument
 @click.argument("data")
-@click.option(
-    "--tolerance",
-    type=click.FloatRange(min=0),
-    metavar="ABSOLUTE",
-    help="Allow this difference, rather than what the file's printed digits allow.",
-)
+@options.tolerance
 @options.strict
 @options.model_name
 @options.data_options

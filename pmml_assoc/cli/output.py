@@ -35,14 +35,17 @@ def _coloured(line: str) -> str:
     return _LABEL.sub(lambda label: click.style(label[0], fg=_COLOURS[label[1]], bold=True), line, count=1)
 
 
-def conclude(report: Report) -> NoReturn:
-    """Print a report as the command's result, and exit with its verdict."""
+def conclude(*reports: Report) -> NoReturn:
+    """Print a report, or one for each file, as the command's result, and exit with the verdict."""
+    report = Report(reports, strict=any(part.strict for part in reports))
     if chosen_format() == "json":
         _echo(json.dumps(report.to_dict()), err=False)
     else:
         verdict = click.style(report.verdict, fg="green" if report.ok else "red", bold=True)
-        _echo("\n".join([*map(_coloured, report.lines()), verdict]), err=False)
-    sys.exit(0 if report.ok else 1)
+        _echo(
+            "\n".join([*(_coloured(line) for part in reports for line in part.lines()), verdict]), err=False
+        )
+    sys.exit(2 if "unusable-input" in report.codes else 0 if report.ok else 1)
 
 
 def tell(report: Report) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from ..findings import Place, Repeated, Report
+from ..findings import Place, Repeated, Report, Severity
 from ..measures import MEASURES, RANGES
 from ..precision import NOISE
 from ..sets import Floats
@@ -15,8 +15,15 @@ from .association import ATTRIBUTES, THRESHOLDS, AssociationModel
 RECOMPUTE = "fill recomputes it from the data"
 
 
+def about(
+    model: AssociationModel, severity: Severity, code: str, message: str, hint: str | None, **details: object
+) -> Repeated:
+    """A finding about the model as a whole."""
+    return Repeated(severity, code, [0], lambda _: message, lambda _: model.place(), hint, lambda _: details)
+
+
 def broken_invariants(model: AssociationModel) -> Report:
-    return Report([*_ranges(model), *_references(model)])
+    return Report([*out_of_range(model), *broken_references(model)])
 
 
 def missing_numbers(model: AssociationModel) -> Report:
@@ -47,7 +54,7 @@ def missing_numbers(model: AssociationModel) -> Report:
     return Report([own, *map(missing, THRESHOLDS)])
 
 
-def _ranges(model: AssociationModel) -> Iterator[Repeated]:
+def out_of_range(model: AssociationModel) -> Iterator[Repeated]:
     def outside(
         name: str,
         values: Floats,
@@ -79,7 +86,7 @@ def _ranges(model: AssociationModel) -> Iterator[Repeated]:
         yield outside(name, rules.numbers(name), RANGES[name], rules.label, model.rule_place)
 
 
-def _references(model: AssociationModel) -> Iterator[Repeated]:
+def broken_references(model: AssociationModel) -> Iterator[Repeated]:
     rules = model.rules
     if rules.table["id"].count() and rules.ids.n_unique() < len(rules):
         yield Repeated(

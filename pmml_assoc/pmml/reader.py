@@ -58,15 +58,18 @@ class Document:
     def _names(self) -> str:
         return some(range(len(self.models)), lambda n: repr(self.models[n].name or f"#{n + 1}"))
 
-    def first(self, name: str | None = None) -> AssociationModel:
-        """The first model of this name, if one is given. "#2" names the second model."""
+    def named(self, name: str | None) -> list[AssociationModel]:
+        """The models of this name, if one is given: at least one. "#2" names the second model."""
         named = [model for n, model in enumerate(self.models, 1) if name in (None, model.name, f"#{n}")]
         label = self._label
         if not self.models:
             raise ModelError(f"cannot read {label}", self.findings.only("error"))
         if not named:
             raise ModelError(f"{label} has no association model named {name!r}; it has {self._names}")
-        model = named[0]
+        return named
+
+    def first(self, name: str | None = None) -> AssociationModel:
+        model, label = self.named(name)[0], self._label
         assert model.origin
         if not model.origin.findings.only(*FATAL).ok:
             raise ModelError(
@@ -91,7 +94,7 @@ def read_document(source: Readable | Input) -> Document:
 
 class _Reading:
     def __init__(self, source: XmlInput) -> None:
-        top = source.root()
+        top = etree.QName(source.root())
         if top.localname != "PMML":
             source.refuse("not-pmml", f"this is XML but not PMML: its root element is <{top.localname}>")
         self.source, self.uri = source, top.namespace

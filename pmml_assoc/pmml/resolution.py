@@ -20,6 +20,8 @@ from .lines import ModelLines
 
 FATAL = ("dangling-reference", "duplicate-id", "missing-reference")
 """Findings that leave a model without one clear meaning."""
+PLACEHOLDERS = ("<missing item", "<no value>")
+"""How the values of made-up items begin."""
 
 
 class Resolution:

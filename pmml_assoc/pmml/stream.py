@@ -62,8 +62,8 @@ class XmlInput:
         except EOFError:
             self.refuse("truncated-file", "the gzip stream is cut short", hint="copy or download it again")
 
-    def root(self) -> etree.QName:
-        """The name of the root element, so that other kinds of XML are turned away unread."""
+    def root(self) -> etree._Element:
+        """The root element with its attributes, so that other kinds of XML are turned away unread."""
         parser = etree.XMLPullParser(events=("start",), **SAFE)
         blank = True
         for chunk in self.chunks():
@@ -74,16 +74,15 @@ class XmlInput:
             except etree.XMLSyntaxError as error:
                 problem = error
             for _, element in parser.read_events():
-                try:
-                    return etree.QName(element)
-                except ValueError:
+                if ":" in str(element.tag).rpartition("}")[2]:
                     self.refuse("malformed-xml", "the root element has an undeclared prefix")
+                return element
             if problem:
                 self.explain(problem)
         if blank:
             self.refuse("empty-file", "the file is empty")
         try:
-            return etree.QName(parser.close())
+            return parser.close()
         except etree.XMLSyntaxError as error:
             self.explain(error, at_end=True)
 

@@ -1,0 +1,164 @@
+"""`validate`: everything that can be said about a file without its data, from one reading of it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+
+from ..files import Input, PathLike, Readable
+from ..findings import Finding, ModelError, Report, plural, require_choice, some
+from ..model import AssociationModel
+from ..model.invariants import broken_references, missing_numbers
+from ..pmml.reader import Document, read_document
+from ..pmml.schema import is_valid, schema_findings
+from ..pmml.stream import XmlInput
+from ..pmml.versions import WITH_SCHEMA, elements
+from .consumers import CONSUMERS, consumer_findings
+from .family import Family
+from .naming import declarations, item_fields, output_measures
+from .numbers import number_findings
+from .producers import double_escapes
+from .replay import replay_findings
+from .structure import structure_errors, structure_warnings
+
+
+def validate(
+    source: AssociationModel | Readable,
+    *,
+    consumer: str | None = None,
+    schema: PathLike | None = None,
+    strict: bool = False,
+    name: str | None = None,
+) -> Report:
+    """Every problem in a PMML file, or in a model as it would be written. An invalid file does not raise.
+
+    `consumer` adds what that program will refuse or get wrong, `schema` is an XSD to use instead of ours,
+    and `name` picks one of the file's association models.
+    """
+    if consumer is not None:
+        require_choice("consumer", consumer, CONSUMERS)
+    if isinstance(source, AssociationModel):
+        return Report(_of_model(source, consumer, schema), strict=strict)
+    try:
+        document, passed = read_checked(source) if schema is None else (read_document(source), False)
+    except ModelError as error:
+        return Report([error.report], strict=strict)
+    return Report(_of_document(document, passed, consumer, schema, name), strict=strict)
+
+
+def read_checked(source: Readable | Input) -> tuple[Document, bool]:
+    """A document, and whether it is known to pass its schema. libxml2 checks that on another core."""
+    xml = XmlInput.of(Input.of(source))
+    top = xml.root()
+    version, uri = top.get("version", ""), top.nsmap.get(top.prefix) or ""
+    if version not in WITH_SCHEMA:
+        return read_document(xml.input), False
+    # The stream is closed first, which stops the check at once when the reader refuses the file.
+    with ThreadPoolExecutor(1) as pool, xml.open() as stream:
+        passed = pool.submit(is_valid, lambda: stream, version, uri)
+        return read_document(xml.input), passed.result()
+
+
+def _of_document(
+    document: Document, passed: bool, consumer: str | None, schema: PathLike | None, name: str | None
+) -> Iterator[Finding | Report]:
+    models = document.named(name) if document.models else ()
+    if name is None or not models:
+        yield document.findings
+    else:
+        yield from (model.origin.findings for model in models if model.origin)
+    if models or schema:
+        has_others = passed and any(
+            elements(document.version)[str(c.tag)].unchecked for c in document.root.iterchildren("*")
+        )
+        if has_others or not passed:
+            yield schema_findings(document, schema)
+    yield declarations(document, models)
+    for model in models:
+        # A schema says the same in its own words, as the reader does of a number that it cannot read.
+        if document.version not in WITH_SCHEMA and "bad-number" not in document.findings.codes:
+            yield missing_numbers(model)
+        yield model_findings(model)
+    if consumer:
+        yield consumer_findings(document, consumer)
+    if models:
+        against = f"the schema {schema}" if schema else f"the PMML {document.version} schema"
+        yield _checked(
+            models, against if schema or document.version in WITH_SCHEMA else None, consumer, document.name
+        )
+
+
+def _of_model(
+    model: AssociationModel, consumer: str | None, schema: PathLike | None
+) -> Iterator[Finding | Report]:
+    from ..pmml.writer import to_bytes
+
+    own = Report([missing_numbers(model), model_findings(model)])
+    yield own
+    try:
+        written = to_bytes(model)
+    except ModelError as error:
+        if own.ok:
+            yield error.report if not error.report.ok else Finding("error", "unwritable", error.args[0])
+        yield _checked([model], None, None, None)
+        return
+    if schema or consumer:
+        document = read_document(written)
+        yield schema_findings(document, schema)
+        yield consumer_findings(document, consumer) if consumer else Report()
+    yield _checked([model], f"the schema {schema}" if schema else "the PMML schema", consumer, None)
+
+
+def doubts(model: AssociationModel, *, document: Document | None, passed: bool, numbers: bool) -> Report:
+    """For `verify`: one warning if `validate` would fail.
+
+    Numbers that the data bears out cannot contradict each other, so `numbers` can save looking at them.
+    """
+    parts = [Report(broken_references(model)), structure_errors(model)]
+    if model.origin:
+        parts.append(model.origin.findings)
+    if document:
+        parts += [declarations(document, [model]), Report() if passed else schema_findings(document)]
+    if numbers:
+        parts.append(number_findings(model))
+    errors = Report(parts).only("error")
+    if errors.ok:
+        return Report()
+    codes = list(dict.fromkeys(part.code for part in errors.parts))
+    message = f"validate would fail, with {plural(errors.count('error'), 'error')}: {some(codes)}"
+    file = document.name if document else None
+    return Report([Finding("warning", "fails-validation", message, file, hint="run validate to see them")])
+
+
+def model_findings(model: AssociationModel) -> Report:
+    family = Family(model)
+    return Report(
+        [
+            *broken_references(model),
+            structure_errors(model),
+            *structure_warnings(family),
+            *item_fields(model),
+            *output_measures(model),
+            double_escapes(model),
+            number_findings(model, family),
+            replay_findings(model),
+        ]
+    )
+
+
+def _checked(
+    models: Sequence[AssociationModel], schema: str | None, consumer: str | None, file: str | None
+) -> Finding:
+    sizes = {
+        f"{noun}s": sum(len(getattr(model, f"{noun}s")) for model in models)
+        for noun in ("rule", "itemset", "item")
+    }
+    contents = ", ".join(plural(size, nouns[:-1]) for nouns, size in sizes.items())
+    which = plural(len(models), "association model")
+    checks = [schema, "references", "fields", "ranges", "thresholds", consumer and f"what {consumer} needs"]
+    message = (
+        f"checked {which} ({contents}): {', '.join(filter(None, checks))}, "
+        "and whether the numbers agree with each other"
+    )
+    hint = "only verify, with the data, can show that the numbers are true"
+    return Finding("note", "checked", message, file, hint=hint, details={"models": len(models), **sizes})
