@@ -1,5 +1,6 @@
 """Make a document fit the schema of a version. What has no place there is kept in an Extension."""
 
+import io
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -8,6 +9,7 @@ from lxml import etree
 from ..findings import Finding, Severity
 from . import breaches
 from .respellings import NEAREST_OLDER, implied, respelt
+from .schema import is_valid
 from .versions import ANY, WITH_SCHEMA, allows, elements, other_models
 
 Element = etree._Element
@@ -23,7 +25,10 @@ def mend(root: Element, version: str) -> list[Finding]:
         root.insert(0, header := etree.Element("Header"))
         header.tail = root.text if not (root.text or "").strip() else None
         mender.say("note", "element-added", "added an empty Header")
-    mender.mend(root)
+    if not is_valid(lambda: io.BytesIO(etree.tostring(root)), version, namespace=""):
+        mender.mend(root)
+    for dictionary in root.iterfind("DataDictionary"):
+        mender.mend_field_count(dictionary)
     for model in root.iterchildren(*other_models(version)):
         mender.say("note", "unchecked-model", f"kept the {_label(model)} as it was, without checking it")
     return mender.findings
@@ -33,6 +38,7 @@ def mend(root: Element, version: str) -> list[Finding]:
 class _Mender:
     version: str
     findings: list[Finding] = field(default_factory=list)
+    latest_extension: dict[Element, Element] = field(default_factory=dict)
 
     def say(self, severity: Severity, code: str, message: str) -> None:
         self.findings.append(Finding(severity, code, message))
@@ -42,8 +48,6 @@ class _Mender:
         if elements(self.version)[_tag(element)].unchecked:
             return None
         fault = self.mend_attributes(element) or self.mend_children(element)
-        if element.tag == "DataDictionary":
-            self.mend_field_count(element)
         return None if element.tag in _ESSENTIAL else fault
 
     def mend_attributes(self, element: Element) -> str | None:
@@ -129,7 +133,7 @@ class _Mender:
 
     def mend_field_count(self, dictionary: Element) -> None:
         declared, count = dictionary.get("numberOfFields"), len(dictionary.findall("DataField"))
-        if declared is not None and int(declared) != count:
+        if declared is not None and float(declared) != count:
             dictionary.set("numberOfFields", str(count))
             self.say(
                 "note",
@@ -172,11 +176,14 @@ class _Mender:
             assert parent is not None
             holder, name = parent, f"{_label(holder)}/{name}"
         extension = etree.Element("Extension", extender="pmml-assoc", name=name)
-        others = (node for node in _children(holder) if node.tag != "Extension")
-        if declared.children[0] == "Extension" and (first := next(others, None)) is not None:
+        others = (node for node in holder.iterchildren("*") if node.tag != "Extension")
+        if holder in self.latest_extension:
+            self.latest_extension[holder].addnext(extension)
+        elif declared.children[0] == "Extension" and (first := next(others, None)) is not None:
             first.addprevious(extension)
         else:
             holder.append(extension)
+        self.latest_extension[holder] = extension
         if not declared.has_text and not (holder.text or "").strip():
             extension.tail = holder.text
         return extension

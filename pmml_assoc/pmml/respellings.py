@@ -15,7 +15,7 @@ NEAREST_OLDER = {
     ("usageType", "analysisWeight"): "supplementary",
     ("dataType", "boolean"): "string",
 }
-_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,3})?")
+_NUMBER = re.compile(r"[+-]?(\d+(\.\d*)?|\.\d+)([eE][+-]?\d{1,3})?", re.ASCII)
 _NUMERIC_FEATURES = (*MEASURES, "probability")
 
 
@@ -28,10 +28,8 @@ def respelt(element: etree._Element, key: str, version: str) -> dict[str, str]:
     spellings = [choice for choice in declared.choices if choice.lower() == value.lower()]
     spellings += [value.lower(), NEAREST_OLDER.get((key, value), value)]
     if _NUMBER.fullmatch(value):
-        number = Decimal(value)
-        spellings.append(f"{number:f}")
-        if number == int(number):
-            spellings.append(str(int(number)))
+        in_full = f"{Decimal(value):f}"
+        spellings += [in_full, re.sub(r"\.0*$", "", in_full)]
     return next(({key: spelling} for spelling in spellings if declared.takes(spelling)), {})
 
 

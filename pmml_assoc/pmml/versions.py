@@ -55,7 +55,7 @@ def other_models(version: str) -> list[str]:
     return [name for name in elements(version)["PMML"].children if elements(version)[name].unchecked]
 
 
-_DECIMAL = r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)"
+_DECIMAL = r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)"
 _DOUBLE = rf"{_DECIMAL}(?:[eE][+-]?[0-9]+)?|-?INF|NaN"
 _TYPES = {
     name: (words, re.compile(rf"[ \t\r\n]*(?:{pattern})[ \t\r\n]*"))

@@ -64,6 +64,14 @@ def test_what_cannot_be_converted_says_why_and_writes_nothing(corpus, run, tmp_p
     assert REFUSED[name] in findings if name in REFUSED else "data" in findings["missing-number"]["hint"]
 
 
+def test_contradictions_are_kept_and_reported(corpus, run, tmp_path):
+    source, out = corpus / "models" / "cpmml-exclusive.pmml", tmp_path / "out.pmml"
+    result = run("convert", source, "-o", out)
+    assert result.exit_code == 0
+    assert "warning[conflicting-support]" in result.stderr
+    assert pmml_assoc.read(out) == pmml_assoc.read(source)
+
+
 def test_itemsets_convert_with_their_data(corpus, run, tmp_path):
     source, out = corpus / "models" / "gen-rpmml-2.6.0-groceries-itemsets.pmml", tmp_path / "out.pmml"
     assert run("convert", source, corpus / "data" / "groceries.csv", "-o", out).exit_code == 0

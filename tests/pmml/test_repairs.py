@@ -122,6 +122,12 @@ def test_the_number_of_fields_is_counted():
     assert mended(wrap(3)) == (wrap(1), ["count-corrected"])
 
 
+@pytest.mark.parametrize("digits", ["9" * 5000, "9" * 5000 + ".0"], ids=["whole", "decimal"])
+def test_a_count_too_long_for_int(digits):
+    wrap = f'<DataDictionary numberOfFields="{{}}"><DataField {FIELD}/></DataDictionary>'.format
+    assert mended(wrap(digits))[0] == wrap(1)
+
+
 def in_model(xml):
     return f'<AssociationModel functionName="associationRules">{xml}</AssociationModel>'
 
