@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from .checks.audit import verify
     from .checks.differences import diff
+    from .checks.validation import validate
     from .data.loading import read_transactions
     from .data.transactions import Transactions
-    from .checks.validation import validate
     from .findings import DataError, FileError, Finding, ModelError, PmmlAssocError, Report, UsageError
     from .mining.miner import mine
     from .model import AssociationModel, AssociationRule, Field, Item, ItemSet, OutputField
@@ -16,7 +16,10 @@ if TYPE_CHECKING:
     from .pmml.reader import read
     from .pmml.writer import to_bytes, write
     from .scoring.assessment import assess, itemset_leverage, prune
+    from .scoring.exporting import with_outputs, with_verification
     from .scoring.filling import fill
+    from .scoring.outputs import OutputEvaluator
+    from .scoring.recommending import ItemRecommender, Recommender, Suggestion
 
 __version__ = "0.1.0"
 
@@ -49,6 +52,12 @@ _HOMES = {
     "to_bytes": "pmml.writer",
     "write": "pmml.writer",
     "write_html": "page.rendering",
+    "ItemRecommender": "scoring.recommending",
+    "Recommender": "scoring.recommending",
+    "Suggestion": "scoring.recommending",
+    "OutputEvaluator": "scoring.outputs",
+    "with_outputs": "scoring.exporting",
+    "with_verification": "scoring.exporting",
 }
 __all__ = [
     "AssociationModel",
@@ -58,11 +67,15 @@ __all__ = [
     "FileError",
     "Finding",
     "Item",
+    "ItemRecommender",
     "ItemSet",
     "ModelError",
+    "OutputEvaluator",
     "OutputField",
     "PmmlAssocError",
+    "Recommender",
     "Report",
+    "Suggestion",
     "Transactions",
     "UsageError",
     "assess",
@@ -76,6 +89,8 @@ __all__ = [
     "to_bytes",
     "validate",
     "verify",
+    "with_outputs",
+    "with_verification",
     "write",
     "write_html",
 ]

@@ -11,6 +11,7 @@ So multiply and shift only what is 64 bits wide already.
 """
 
 import os
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -31,6 +32,7 @@ CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os
 _unregistered: list[Callable[..., Any]] = list(measures.FORMULAS.values())
 _loops: dict[Callable[..., Any], Callable[..., Any]] = {}
 _compiled: dict[Callable[..., Any], Callable[..., Any]] = {}
+_steps: defaultdict[Callable[..., Any], float] = defaultdict(float)
 _lock = Lock()
 
 
@@ -56,10 +58,11 @@ def popcount(word: Any) -> int:
 
 
 def sized(function: Function, steps: float) -> Function:
-    """The kernel as it is if `steps` turns of its inner loop are few, and otherwise compiled."""
+    """The kernel as it is while the `steps` of its inner loop, over all calls, are few; then compiled."""
     with _lock:
+        _steps[function] += steps
         # With Numba loaded, most of the wait is behind us.
-        if function not in _compiled and steps > (SMALL / 10 if _compiled else SMALL):
+        if function not in _compiled and _steps[function] > (SMALL / 10 if _compiled else SMALL):
             _compiled[function] = _compile(function)
         return cast("Function", _compiled.get(function, function))
 
@@ -69,7 +72,7 @@ def _compile(function: Callable[..., Any]) -> Any:
     while _unregistered:
         called = _unregistered.pop()
         overload = numba.extending.overload(called, {"error_model": "numpy"}, strict=False)
-        overload(lambda *types, code=_loops.get(called, called): code)
+        overload(lambda *types, called=called: _loops.get(called, called))
     compiled = numba.njit(_loops.get(function, function), nogil=True, error_model="numpy")
     with suppress(RuntimeError):  # no folder is writable, so each process compiles for itself
         compiled.enable_caching()

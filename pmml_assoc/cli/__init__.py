@@ -6,7 +6,7 @@ import click
 
 from .. import __version__
 from ..findings import PmmlAssocError
-from . import auditing, mining, reviewing, showing, writing
+from . import auditing, mining, recommending, reviewing, showing, writing
 from .output import fail, showing_progress
 
 
@@ -38,4 +38,5 @@ main.add_command(auditing.verify)
 main.add_command(writing.fill)
 main.add_command(showing.show)
 main.add_command(writing.convert)
+main.add_command(recommending.recommend)
 main.add_command(mining.mine)

@@ -17,12 +17,26 @@ VERSIONS = ("3.2", "4.0", "4.1", "4.2", "4.2.1", "4.3", "4.4", "4.4.1")
 model_argument = click.argument("model")
 model_name = click.option("--model", "name", metavar="NAME", help="Which association model of the file.")
 strict = click.option("--strict", is_flag=True, help="Fail on warnings too.")
+tolerance = click.option(
+    "--tolerance",
+    type=click.FloatRange(min=0),
+    metavar="ABSOLUTE",
+    help="Allow this difference, rather than what the file's printed digits allow.",
+)
 pmml_version = click.option(
     "--pmml-version",
     "version",
     type=click.Choice(VERSIONS),
     help="The version to write.  [default: the model's own from 4.1 up, else 4.4]",
 )
+alpha = click.option(
+    "--alpha", type=float, default=0.05, show_default=True, help="The significance level, before correction."
+)
+
+
+def drop(note: str) -> Decorator:
+    choices = click.Choice(["redundant", "unproductive", "insignificant", "all", "none"])
+    return click.option("--drop", type=choices, multiple=True, help=f"Leave these out.  {note}")
 
 
 def out(help: str = "The file to write.", *, required: bool = True) -> Decorator:
@@ -66,3 +80,12 @@ def data_options(command: Command) -> Command:
     for name, settings in reversed(_DATA_OPTIONS.items()):
         result = click.option(f"--{name.replace('_', '-')}", **settings)(result)  # type: ignore[arg-type]
     return result
+
+
+weak = click.option(
+    "--weak",
+    type=click.Choice(["error", "drop", "keep"]),
+    default="error",
+    show_default=True,
+    help="For rules that DATA puts below a threshold: stop, drop them, or keep them and lower it.",
+)

@@ -12,6 +12,8 @@ from .output import print_table, tell
 @click.option("--itemsets", is_flag=True, help="Show the itemsets rather than the rules.")
 @click.option("--rank-by", metavar="MEASURE", help="Sort by this column, highest first.")
 @click.option("--top", type=click.IntRange(min=1), metavar="N", help="Show only the first N rows.")
+@options.drop("Needs DATA.")
+@options.alpha
 @options.model_name
 @options.data_options
 @options.formats("csv")
@@ -21,18 +23,27 @@ def show(
     itemsets: bool,
     rank_by: str | None,
     top: int | None,
+    drop: tuple[str, ...],
+    alpha: float,
     name: str | None,
     reading: options.DataOptions,
 ) -> None:
     """Print the rules or itemsets of MODEL.
 
-    DATA adds counts, coverage and itemset leverage.
+    DATA adds counts, coverage, itemset leverage, Fisher's exact p, and what is worth keeping.
     """
     from ..pmml.reader import as_model
     from ..scoring.listing import listing
 
     table, notes = listing(
-        as_model(model, name), data, itemsets=itemsets, rank_by=rank_by, top=top, **reading
+        as_model(model, name),
+        data,
+        itemsets=itemsets,
+        rank_by=rank_by,
+        top=top,
+        drop=drop,
+        alpha=alpha,
+        **reading,
     )
     tell(notes)
     print_table(table)

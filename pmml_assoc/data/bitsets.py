@@ -54,23 +54,34 @@ def count(
 
 
 @kernel
-def pairs(holders: Flat, baskets: Flat, pivots: Ints, floor: int, start: int, stop: int) -> Ints:
-    """Three rows: the pivot, the later item and the count of each pair that reaches the floor."""
-    found, used = np.empty((3, 0), np.int64), 0
-    for pivot in pivots[start:stop]:
-        tally = _tally(baskets, _row(holders, pivot), pivot, len(holders[0]) - 1)
-        tally[pivot] = 0
-        for item in _reaching(tally, pivot, floor):
-            if used == found.shape[1]:
-                found = np.concatenate((found, np.empty((3, used + 1024), np.int64)), axis=1)
-            found[0, used], found[1, used], found[2, used] = pivot, item, tally[item]
-            used += 1
-    return found[:, :used]
+def pairs(
+    holders: Flat,
+    baskets: Flat,
+    pivots: Ints,
+    floor: int,
+    partners: Flat,
+    counts: Ints,
+    start: int,
+    stop: int,
+) -> None:
+    """Fill each pivot's row of `partners` with the later items whose `counts` beside it reach the floor."""
+    for row in range(start, stop):
+        tally = _tally(baskets, _row(holders, pivots[row]), pivots[row], len(holders[0]) - 1)
+        _reaching(tally, pivots[row] + 1, floor, _row(partners, row), counts[partners[0][row] :])
 
 
-@kernel
-def _reaching(tally: Ints, start: int, floor: int) -> Ints:
-    return np.nonzero(tally[start:] >= floor)[0] + start
+def _reaching_at_once(tally: Ints, start: int, floor: int, items: Ints, counts: Ints) -> None:
+    found = np.flatnonzero(tally[start:] >= floor) + start
+    items[: len(found)], counts[: len(found)] = found, tally[found]
+
+
+@loop_for(_reaching_at_once)
+def _reaching(tally: Ints, start: int, floor: int, items: Ints, counts: Ints) -> None:
+    later, found = tally[start:], 0
+    for i in range(len(later)):
+        if later[i] >= floor:
+            items[found], counts[found] = start + i, later[i]
+            found += 1
 
 
 @kernel

@@ -5,7 +5,7 @@ row of bits, one for each of those baskets, and a count is the number of bits th
 """
 
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -36,7 +36,8 @@ def count(baskets: Sets, sets: Sets) -> Ints:
     for start in range(0, len(baskets), BLOCK):
         offsets = baskets.offsets[start : start + BLOCK + 1]
         block = Sets(offsets - offsets[0], baskets.members[offsets[0] : offsets[-1]])
-        index = Index(block, np.bincount(block.members, minlength=len(asked)) * asked)
+        frequencies = np.bincount(block.members, minlength=len(asked))
+        index = Index(block, frequencies, np.flatnonzero(asked & (frequencies > 0)))
         counts += index.count(sets.recode(index.ranks))
         if len(baskets) > BLOCK:
             progress.advance("Counting baskets", start + len(block), len(baskets))
@@ -44,13 +45,12 @@ def count(baskets: Sets, sets: Sets) -> Ints:
 
 
 class Index:
-    """Baskets laid out for counting. It knows an item by its rank, the rarest being 0.
+    """Baskets laid out for counting the `kept` items, given how many baskets hold each item.
 
-    `frequencies` says how many baskets hold each item, or 0 to leave the item out.
+    It knows an item by its rank: the rarest is 0, and ties keep the order given.
     """
 
-    def __init__(self, baskets: Sets, frequencies: Ints) -> None:
-        kept = np.flatnonzero(frequencies)
+    def __init__(self, baskets: Sets, frequencies: Ints, kept: Ints) -> None:
         self.items = kept[np.argsort(frequencies[kept], kind="stable")]
         self.ranks = np.full(len(frequencies), -1, np.int32)
         self.ranks[self.items] = np.arange(len(kept))
@@ -58,8 +58,13 @@ class Index:
         transposed = sized(bitsets.transposed, steps=len(baskets.members) / 2)
         self._holders = transposed(_arrays(baskets), self.ranks, len(kept))
         self._baskets = transposed(self._holders, np.arange(len(baskets), dtype=np.int32), len(baskets))
-        self._n = len(baskets)
-        self._scan = self.frequencies * (20 + int(self.frequencies.sum()) // max(self._n, 1))
+        self.n = len(baskets)
+        self._scan = self.frequencies * (20 + int(self.frequencies.sum()) // max(self.n, 1))
+
+    @cached_property
+    def longest(self) -> int:
+        """The most kept items in one basket."""
+        return int(np.diff(self._baskets[0]).max(initial=0))
 
     def count(self, sets: Sets) -> Ints:
         """How many baskets hold each set of ranks."""
@@ -69,20 +74,31 @@ class Index:
         rows = np.flatnonzero((pivots >= 0) & (sets.sizes > 1))
         counts = self._count(sets, pivots, Sets(np.arange(len(sets) + 1), pivots), rows)
         singles = (pivots >= 0) & (sets.sizes == 1)
-        counts[singles], counts[~filled] = self.frequencies[pivots[singles]], self._n
+        counts[singles], counts[~filled] = self.frequencies[pivots[singles]], self.n
         return counts
 
     def count_extended(self, sets: Sets, extras: Sets) -> Ints:
         """The count of each sorted set with each of its extras in turn, which rank after its first item."""
         return self._count(sets, sets.members[sets.offsets[:-1]], extras, np.flatnonzero(extras.sizes))
 
+    def most_pairs(self, floor: int) -> Ints:
+        """For each item, a bound on how many later ones share `floor` baskets with it."""
+        return np.minimum(np.arange(len(self.items))[::-1], self.frequencies * self.longest // floor)
+
     def pairs(self, pivots: Ints, floor: int) -> tuple[Ints, Ints, Ints]:
         """The pivot, the later item and the count of every pair that at least `floor` baskets hold."""
+        room = self.most_pairs(floor)[pivots]
+        partners, counts = (
+            Sets.from_sizes(room, np.empty(room.sum(), np.int32)),
+            np.zeros(room.sum(), np.int32),
+        )
         work = self._scan[pivots] + len(self.items)
-        run = sized(bitsets.pairs, steps=100 * len(pivots) + work.sum() / 200)
-        job = partial(run, self._holders, self._baskets, pivots.astype(np.int32), floor)
-        found = np.concatenate(spread("Counting pairs", job, _bounds(work, run is not bitsets.pairs)), axis=1)
-        return found[0], found[1], found[2]
+        run = sized(bitsets.pairs, steps=200 * len(pivots) + work.sum() / 50)
+        job = partial(run, self._holders, self._baskets, pivots, floor, _arrays(partners), counts)
+        spread("Counting pairs", job, _bounds(work, run is not bitsets.pairs))
+        found = np.flatnonzero(counts > 0)
+        rows = np.searchsorted(partners.offsets, found, "right") - 1
+        return pivots[rows], partners.members[found], counts[found].astype(np.int64)
 
     def _count(self, sets: Sets, pivots: Ints, extras: Sets, rows: Ints) -> Ints:
         counts = np.zeros(len(extras.members), np.int64)
@@ -101,7 +117,7 @@ class Index:
 
 def _arrays(sets: Sets) -> tuple[Any, Any]:
     """Always the same types of array, since each other type would be compiled for anew."""
-    return np.require(sets.offsets, np.int64, "CW"), np.require(sets.members, np.int32, "CW")
+    return np.require(sets.offsets, np.int64, ["C", "W"]), np.require(sets.members, np.int32, ["C", "W"])
 
 
 def _bounds(work: Ints, compiled: bool) -> list[int]:

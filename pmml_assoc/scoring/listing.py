@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from typing import Any
 
 import polars as pl
 
+from ..data.flaws import ALPHA, as_flaws
 from ..data.loading import Data, as_transactions
-from ..data.splits import splits
-from ..data.transactions import Transactions
-from ..findings import ModelError, Report, require_choice
+from ..data.splits import MAX_ITEMS
+from ..findings import Finding, ModelError, Report, UsageError, plural, require_choice
 from ..measures import MEASURES
 from ..model import AssociationModel
-from .counts import Counts, tally
+from .assessment import Assessor, sound
+from .counts import Counts
 
 
 def listing(
@@ -22,29 +24,42 @@ def listing(
     itemsets: bool = False,
     rank_by: str | None = None,
     top: int | None = None,
+    drop: Collection[str] = (),
+    alpha: float = ALPHA,
     **reading: Any,
 ) -> tuple[pl.DataFrame, Report]:
     """The rules or, on request or for want of rules, the itemsets; and any notes on the data."""
     itemsets = itemsets or bool(model.itemsets and not model.rules)
     if data is None:
+        if as_flaws(drop):
+            raise UsageError("what to drop follows from the data, so give that too")
         return ranked(model.to_frame(itemsets=itemsets), rank_by, top), Report()
     data = as_transactions(data, model, **reading)
     counts = Counts.of(model, data)
-    table = itemset_table(model, data) if itemsets else rule_table(model, counts)
-    return ranked(table, rank_by, top), Report([counts.summary, counts.findings])
+    frame = (itemset_table if itemsets else rule_table)(model, counts).with_row_index()
+    if not as_flaws(drop) and rank_by in (None, *frame.columns):  # then only the rows shown need assessing
+        frame = ranked(frame, rank_by, top)
+    rows, notes = frame["index"].to_numpy(), []
+    sizes = (model.itemsets.sets if itemsets else model.rules.unions).sizes[rows]
+    if not as_flaws(drop) and (long := int((sizes > MAX_ITEMS).sum())):
+        rows = rows[sizes <= MAX_ITEMS]
+        message = f"did not test {plural(long, 'itemset' if itemsets else 'rule')} of over {MAX_ITEMS} items"
+        notes.append(Finding("note", "too-long-to-test", message))
+    assessed = Assessor(model, data, alpha).columns(rows, itemsets=itemsets).with_columns(index=rows)
+    frame = frame.join(assessed, "index", "left", maintain_order="left").drop("index")
+    return ranked(frame.filter(sound(drop)), rank_by, top), Report([counts.summary, counts.findings, *notes])
 
 
-def itemset_table(model: AssociationModel, data: Transactions) -> pl.DataFrame:
-    """The stored supports, or those of the data if none is stored, with counts and leverage."""
-    weighed = splits(model.itemsets.sets, lambda sets: tally(model, sets, data).counts, len(data))
-    frame = model.to_frame(itemsets=True)
-    computed = ["leverage", "leverage_count"] + ([] if frame["support"].count() else ["support"])
-    return frame.with_columns(count=weighed.count, **{name: weighed.measure(name) for name in computed})
+def itemset_table(model: AssociationModel, counts: Counts) -> pl.DataFrame:
+    """The stored supports, or those of the data if none is stored, with counts."""
+    frame = model.to_frame(itemsets=True, details=False)
+    computed = {} if frame["support"].count() else {"support": counts.itemset_support}
+    return frame.with_columns(count=counts.itemsets, **computed)
 
 
 def rule_table(model: AssociationModel, counts: Counts) -> pl.DataFrame:
     """The stored measures, or those of the data where none is stored, with counts and coverage."""
-    frame = model.to_frame()
+    frame = model.to_frame(details=False)
     computed = [name for name in MEASURES if not frame[name].count()]
     return frame.with_columns(
         *(

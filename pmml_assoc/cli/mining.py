@@ -1,0 +1,61 @@
+"""The command that finds rules."""
+
+from typing import Any
+
+import click
+
+from . import options
+from .output import tell_written
+from .recommending import Export, export_options
+
+_POSITIVE = click.IntRange(min=1)
+
+
+def _support(text: str) -> float:
+    """`1` is one transaction, and `1.0` is all of them."""
+    return int(text) if text.isdecimal() else float(f"{text[:-1]}e-2" if text.endswith("%") else text)
+
+
+@click.command()
+@click.argument("data")
+@options.out()
+@click.option(
+    "--min-support",
+    type=_support,
+    metavar="S",
+    help="A share (0.01 or 1%) or a number of transactions (25).  [default: 0.01; none with --top]",
+)
+@click.option("--min-confidence", type=float, metavar="C", help="[default: 0.5; none with --top]")
+@click.option("--min-lift", type=float, metavar="L", help="[default: none]")
+@click.option("--max-length", type=_POSITIVE, metavar="L", help="The most items on both sides together.")
+@click.option("--max-consequent", type=_POSITIVE, metavar="L", help="The most on the right.  [default: 1]")
+@click.option(
+    "--antecedent", multiple=True, metavar="ITEM", help="Allow only these items or fields on the left."
+)
+@click.option("--consequent", multiple=True, metavar="ITEM", help="Allow only these on the right.")
+@click.option("--empty-antecedent", is_flag=True, help="Allow rules with nothing on the left.")
+@click.option("--itemsets", is_flag=True, help="Find itemsets rather than rules.")
+@click.option("--top", type=_POSITIVE, metavar="K", help="Find the K best, with no threshold to guess.")
+@click.option(
+    "--rank-by",
+    type=click.Choice(options.MEASURES),
+    help="The order of the results. --top takes leverage, its default, or lift.",
+)
+@options.drop("[default: all with --top, else none]")
+@options.alpha
+@click.option(
+    "--limit", type=_POSITIVE, metavar="N", help="Stop at more results than this.  [default: 2000000]"
+)
+@options.pmml_version
+@options.data_options
+@export_options
+@options.formats()
+def mine(
+    data: str, out: str, version: str | None, reading: options.DataOptions, export: Export, **settings: Any
+) -> None:
+    """Find the rules in DATA and write them as PMML."""
+    from ..mining.miner import mine
+    from ..pmml.writer import write
+
+    given = {name: value for name, value in settings.items() if value not in (None, ())}
+    tell_written(write(export(mine(data, **given, **reading)), out, version=version), out)
