@@ -93,7 +93,7 @@ def print_table(frame: pl.DataFrame) -> None:
         cells = [column.name, *(printable(cell_text(cell)) for cell in column.to_list())]
         sizes = list(map(cell_len, cells))
         width = min(max(sizes), 60)  # one long itemset should not push every other row apart
-        gaps = (" " * (width - size) for size in sizes)
+        gaps = [" " * (width - size) for size in sizes]
         pairs = zip(gaps, cells, strict=True) if column.dtype.is_numeric() else zip(cells, gaps, strict=True)
         columns.append(map("".join, pairs))
     header, *rows = ("  ".join(cells).rstrip() for cells in zip(*columns, strict=True))

@@ -96,6 +96,8 @@ class Harvest:
         """How many ItemRefs each Itemset has."""
         self.misplaced: dict[str, int] = {}
         """The first Item that follows an Itemset or a rule, and the first Itemset that follows a rule."""
+        self.stray_text = ""
+        """The first text in or between the elements, where PMML has none."""
         self._others = etree.Element("others")
         self._set_aside: list[etree._Element] = []
 
@@ -113,6 +115,11 @@ class Harvest:
             growing.tag = "growing"  # hides it from XPath at no cost per sibling
         counts = {kind: int(self._select(f"count(p:{kind})")) for kind in BULK}
         self._note_order(counts)
+        if not self.stray_text and self._select("string()").strip():
+            paths = (".", *(f"p:{kind.replace('/', '/p:')}" for kind in ATTRIBUTES))
+            self.stray_text = "".join(
+                self._select(f"normalize-space({p}/text()[normalize-space()])") for p in paths
+            )
         for kind, count in counts.items():
             if count:
                 self._take(kind, count)

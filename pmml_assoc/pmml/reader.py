@@ -179,6 +179,15 @@ class _Reading:
             found.changes.append(
                 Finding("note", "namespace-corrected", "put the document in PMML's namespace")
             )
+        if harvest.stray_text:
+            message = (
+                f"left out text among the items, itemsets and rules, such as {harvest.stray_text[:40]!r}"
+            )
+            found.changes.append(Finding("warning", "text-dropped", message))
+        if self.source.skipped:
+            found.changes.append(
+                Finding("note", "space-removed", "removed the white space before the XML declaration")
+            )
         rules = found.rules
         fields, outputs = read_fields(self.root, element, rules.itemsets.items), read_outputs(element)
         checked = element.find("ModelVerification")

@@ -110,10 +110,14 @@ class XmlInput:
 def strip_namespace(element: etree._Element, uri: str | None) -> None:
     """Take PMML's namespace off a tree, so that it can be put into a document of any version."""
     if uri:
+        # Under a foreign default namespace, an element without one of its own would fall into that.
+        guests = element.xpath(".//*[namespace-uri() != $uri]/*[namespace-uri() = $uri]", uri=uri)
+        sheltered = {guest for guest in guests if guest.getparent().nsmap.get(None, uri) != uri}
         for outsider in element.iter("{}*"):
             outsider.set("xmlns", "")
         for inner in element.iter(f"{{{uri}}}*"):
-            inner.tag = inner.tag.rpartition("}")[2]  # type: ignore[union-attr,arg-type]
+            if inner not in sheltered and not (sheltered and sheltered & set(inner.iterancestors())):
+                inner.tag = str(inner.tag).rpartition("}")[2]
     etree.cleanup_namespaces(element, keep_ns_prefixes=_prefixes_in_use(element, uri))
 
 

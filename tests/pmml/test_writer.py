@@ -150,3 +150,20 @@ def test_a_link_and_a_files_mode_survive(tmp_path):
     link.symlink_to(real)
     write(model_of(), link)
     assert (link.is_symlink(), real.stat().st_mode & 0o777, read(real)) == (True, 0o600, model_of())
+
+
+def test_stray_text_is_not_dropped_without_a_word():
+    stray = to_bytes(model_of()).replace(b"<AssociationRule ", b"oops<AssociationRule ")
+    assert "'oops'" in str(write(read(stray), io.BytesIO()).only("text-dropped"))
+
+
+@pytest.mark.parametrize("parent", [b"<Header>", b'<Itemset id="1" numberOfItems="1">'])
+def test_namespaces_inside_an_extension_survive(parent):
+    pmml = b"http://www.dmg.org/PMML-4_4"
+    inner = b'<a xmlns="urn:x"><p:b xmlns:p="%b"><p:c/><d/></p:b><e xmlns=""/></a><f/>' % pmml
+    before = to_bytes(model_of()).replace(parent, parent + b"<Extension>" + inner + b"</Extension>")
+    tags = [
+        [e.tag for e in etree.fromstring(xml).find(".//{*}Extension").iter()]
+        for xml in (before, to_bytes(read(before)))
+    ]
+    assert tags[0] == tags[1]
