@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     from .data.loading import read_transactions
     from .data.transactions import Transactions
     from .findings import DataError, FileError, Finding, ModelError, PmmlAssocError, Report, UsageError
+    from .interop.conversion import write_rules
+    from .interop.importing import from_rules
     from .mining.miner import mine
     from .model import AssociationModel, AssociationRule, Field, Item, ItemSet, OutputField
     from .page.rendering import write_html
@@ -41,6 +43,8 @@ _HOMES = {
     "diff": "checks.differences",
     "FileError": "findings",
     "fill": "scoring.filling",
+    "from_rules": "interop.importing",
+    "write_rules": "interop.conversion",
     "validate": "checks.validation",
     "verify": "checks.audit",
     "assess": "scoring.assessment",
@@ -81,6 +85,7 @@ __all__ = [
     "assess",
     "diff",
     "fill",
+    "from_rules",
     "itemset_leverage",
     "mine",
     "prune",
@@ -93,6 +98,7 @@ __all__ = [
     "with_verification",
     "write",
     "write_html",
+    "write_rules",
 ]
 
 

@@ -4,6 +4,7 @@ A `source` is a path or the bytes of a file. A `record` maps field names to valu
 model takes the basket as a list in its item field. A peer that refuses something raises `PeerError`.
 """
 
+import faulthandler
 import importlib.util
 import os
 import shutil
@@ -34,6 +35,7 @@ class _Java:
         if not self.jpype.isJVMStarted():
             specs = {folder: importlib.util.find_spec(package) for package, folder in _JARS.items()}
             jars = [str(Path(spec.origin).parent / folder / "*") for folder, spec in specs.items() if spec]
+            faulthandler.disable()  # the JVM uses for its own ends the signals that this listens for
             self.jpype.startJVM("-XX:MaxRAMPercentage=50", classpath=jars, convertStrings=True)
         self.java = self.jpype.JClass
 
@@ -128,7 +130,7 @@ class Arules:
                 numbers <- lapply(quality(found), function(x) sprintf("%.17g", as.numeric(x)))
                 write.table(data.frame(c(lapply(sides, spelt), numbers)), sep = "\t", quote = FALSE,
                             row.names = FALSE)
-            }, error = function(error) cat("error", conditionMessage(error), "\n"))
+            }, error = function(error) cat("\nerror", conditionMessage(error), "\n"))
         }
     """
 
@@ -170,7 +172,7 @@ class Arules:
                 return {bytes.fromhex(item[1:]).decode() for item in cell.split()}
             return None if cell == "NA" else float(cell)
 
-        if text.startswith("\nerror"):
+        if "\nerror " in text:
             return PeerError(text.strip())
         header, *rows = (line.split("\t") for line in text.strip("\n").split("\n"))
         return [{name: value(name, cell) for name, cell in zip(header, row, strict=True)} for row in rows]

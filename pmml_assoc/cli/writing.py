@@ -6,22 +6,18 @@ import click
 
 from . import options
 from .output import tell_written
+from .recommending import Export, export_options
 
 
 @click.command()
 @options.model_argument
 @click.argument("data")
 @options.out()
-@click.option(
-    "--weak",
-    type=click.Choice(["error", "drop", "keep"]),
-    default="error",
-    show_default=True,
-    help="For rules that DATA puts below a threshold: stop, drop them, or keep them and lower it.",
-)
+@options.weak
 @options.pmml_version
 @options.model_name
 @options.data_options
+@export_options
 @options.formats()
 def fill(
     model: str,
@@ -31,36 +27,75 @@ def fill(
     version: str | None,
     name: str | None,
     reading: options.DataOptions,
+    export: Export,
 ) -> None:
     """Recompute every number in MODEL from DATA."""
     from ..pmml.reader import as_model
     from ..pmml.writer import write
     from ..scoring.filling import fill
 
-    tell_written(write(fill(as_model(model, name), data, weak=weak, **reading), out, version=version), out)
+    filled = fill(as_model(model, name), data, weak=weak, **reading)
+    tell_written(write(export(filled), out, version=version), out)
+
+
+_IMPORTING: dict[str, tuple[str, dict[str, Any]]] = {
+    "recompute": (
+        "--recompute",
+        {"is_flag": True, "help": "Replace a table's numbers that DATA contradicts."},
+    ),
+    "number_of_transactions": (
+        "--transactions",
+        {"type": click.IntRange(min=1), "metavar": "N", "help": "How many were mined, without DATA."},
+    ),
+    "kind": ("--kind", {"type": click.Choice(["transactional", "table"]), "help": "The new model's kind."}),
+    "group_field": ("--group-field", {"metavar": "NAME", "help": "Name its transaction field."}),
+    "item_field": ("--item-field", {"metavar": "NAME", "help": "Name its item field."}),
+    "display_names": (
+        "--display-name",
+        {"type": (str, str), "multiple": True, "metavar": "ITEM NAME", "help": "Repeat for each item."},
+    ),
+    "weights": (
+        "--weight",
+        {"type": (str, float), "multiple": True, "metavar": "ITEM NUMBER", "help": "Repeat for each item."},
+    ),
+    "numbered_items": (
+        "--numbered-items",
+        {"is_flag": True, "help": "mlxtend's numbers are products, not column positions."},
+    ),
+}
+
+
+def _importing_options(command: options.Command) -> options.Command:
+    """The options of `from_rules`."""
+    for name, (flag, settings) in reversed(_IMPORTING.items()):
+        command = click.option(flag, name, **settings)(command)
+    return command
 
 
 @click.command()
 @click.argument("source", metavar="IN")
 @click.argument("data", required=False)
-@options.out()
+@options.out("The file to write: a table if it ends in .csv, .parquet, .json or .jsonl, else PMML.")
+@click.option(
+    "--to",
+    type=click.Choice(["pmml", "csv", "parquet", "json", "jsonl"]),
+    help="Write this, whatever OUT's name.",
+)
+@click.option("--itemsets", is_flag=True, help="Write a table of the itemsets rather than the rules.")
 @options.pmml_version
-@options.model_name
+@click.option("--model", "name", metavar="NAME", help="Which model of the file, or the new model's name.")
+@options.weak
+@_importing_options
 @options.data_options
+@export_options
 @options.formats()
-def convert(
-    source: str,
-    data: str | None,
-    out: str,
-    version: str | None,
-    name: str | None,
-    reading: options.DataOptions,
-) -> None:
-    """Write IN as valid PMML, mending what has one right answer.
+def convert(source: str, data: str | None, out: str, reading: options.DataOptions, **choices: Any) -> None:
+    """Write IN, a PMML file or a table of rules, as valid PMML or as a table.
 
-    With DATA, every number is recomputed from it.
+    What has one right answer is mended. With DATA, every number is computed from it.
     """
-    from ..interop.conversion import converted
-    from ..pmml.writer import write
+    from ..interop.conversion import convert
 
-    tell_written(write(converted(source, data, name=name, **reading), out, version=version), out)
+    given = {name: value for name in _IMPORTING if (value := choices.pop(name))}
+    importing = {name: dict(value) if isinstance(value, tuple) else value for name, value in given.items()}
+    tell_written(convert(source, data, out, importing=importing, **choices, **reading), out)

@@ -1,0 +1,136 @@
+"""The best rules for a basket, or the best products."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from ..data.loading import Data
+from ..model import AssociationRule, Item
+from ..pmml.reader import ModelLike
+from ..sets import Ints, Sets
+from .implied import implied
+from .index import Index
+from .ranking import Ranking, as_top
+from .scorer import Scorer
+from .vocabulary import Basket
+
+_KEPT_RULES = 1 << 14
+
+
+class _Ranked(Scorer):
+    """Gives a row for each transaction and rank."""
+
+    _rows: Ints
+    """The rule behind each rank of the index."""
+
+    def __init__(self, model: ModelLike, top: int | None, ranking: Ranking) -> None:
+        self.top, self.ranking = as_top(top), ranking
+        super().__init__(model)
+        measure = {ranking.rank_by: implied(self.model, ranking.rank_by)}
+        self._rules = self.model.rules.with_columns(id=self.model.rules.ids, **measure)
+        self._columns = (
+            self.model.to_frame(details=False).with_columns(self._rules.table[ranking.rank_by]).rechunk()
+        )
+
+    def recommend_all(self, data: Data, **reading: Any) -> pl.DataFrame:
+        """A row for each transaction and rank. `data` and the keywords are as for `read_transactions`."""
+        return pl.concat(self.frames(data, **reading))
+
+    def _table(self, found: Sequence[Sets], transactions: pl.Series) -> pl.DataFrame:
+        owners, ranks = found[0].owners, found[0].members
+        places = pl.Series("rank", np.arange(1, len(ranks) + 1) - found[0].offsets[owners])
+        return pl.DataFrame([transactions.gather(owners), places, *self._cells(ranks)])
+
+    def _cells(self, ranks: Ints) -> list[pl.Series]:
+        return self._columns[self._rows[ranks]].get_columns()
+
+    @cached_property
+    def _rule(self) -> Any:
+        """Making a rule takes longer than finding it, and the same few come up again and again."""
+        return lru_cache(_KEPT_RULES)(self._rules.__getitem__)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).copy().items() if name != "_rule"}
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}: top {self.top}, {self.ranking}>"
+
+
+class Recommender(_Ranked):
+    """Ranks the rules that fire for a basket, as PMML defines it. Ties keep the model's order.
+
+    `algorithm` says when a rule fires: `recommendation` if the basket holds its antecedent,
+    `exclusiveRecommendation` if it also lacks some of the consequent, `ruleAssociation` if it holds both.
+
+    >>> from pmml_assoc import AssociationModel
+    >>> model = AssociationModel([AssociationRule(["milk"], ["bread"], 0.5, 1.0)])
+    >>> print(*Recommender(model, top=5).recommend(["milk", "soap"]))
+    {milk} -> {bread} (support 0.5, confidence 1)
+    """
+
+    def __init__(
+        self,
+        model: ModelLike,
+        top: int | None = None,
+        *,
+        algorithm: str = "exclusiveRecommendation",
+        rank_by: str = "confidence",
+        ascending: bool = False,
+    ) -> None:
+        super().__init__(model, top, Ranking(algorithm, rank_by, ascending))
+        self._rows, index = self.ranking.rules(self.model)
+        self.searches = [(index, self.top)]
+
+    def recommend(self, basket: Basket) -> list[AssociationRule]:
+        """The ranked rules for some items, or for a table's row as a mapping. Each has its id filled in."""
+        return list(map(self._rule, self._rows[self._one(basket)[0].members].tolist()))
+
+
+@dataclass(frozen=True, slots=True)
+class Suggestion:
+    """A product, and the best rule that recommends it."""
+
+    item: Item
+    rule: AssociationRule
+
+    @property
+    def name(self) -> str:
+        """The item's display name."""
+        return self.item.mapped_value or self.item.value
+
+
+class ItemRecommender(_Ranked):
+    """Ranks distinct products that a basket lacks, each by the best rule whose antecedent it holds."""
+
+    def __init__(
+        self,
+        model: ModelLike,
+        top: int | None = None,
+        *,
+        rank_by: str = "confidence",
+        ascending: bool = False,
+    ) -> None:
+        super().__init__(model, top, Ranking(rank_by=rank_by, ascending=ascending))
+        rules, sets, items = self.model.rules, self.model.itemsets.sets, self.model.items
+        order = self.ranking.order(self.model)
+        offers = sets.take(rules.consequents[order])
+        self._rows, self._items = order[offers.owners], offers.members
+        lacks = Sets(np.arange(len(self._items) + 1), self._items)
+        index = Index.of(sets.take(rules.antecedents[self._rows]), lacks, len(items), distinct=True)
+        self.searches = [(index, self.top)]
+        names = [(item.value, item.mapped_value or item.value) for item in items]
+        self._names = pl.DataFrame(names, {"item": pl.String, "name": pl.String}, orient="row")
+
+    def recommend(self, basket: Basket) -> list[Suggestion]:
+        ranks = self._one(basket)[0].members
+        pairs = zip(self._items[ranks].tolist(), self._rows[ranks].tolist(), strict=True)
+        return [Suggestion(self.model.items[item], self._rule(row)) for item, row in pairs]
+
+    def _cells(self, ranks: Ints) -> list[pl.Series]:
+        return [*self._names[self._items[ranks]], *super()._cells(ranks)]

@@ -1,0 +1,122 @@
+"""What every way of applying a model shares: baskets in, one at a time or by the million, and tables out."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from ..data.loading import Data, batches
+from ..data.matching import match
+from ..data.transactions import Transactions
+from ..findings import Finding, ModelError, Report
+from ..jit import CORES
+from ..pmml.reader import ModelLike, as_model
+from ..progress import advance
+from ..sets import Sets
+from .index import Index
+from .vocabulary import Basket, Vocabulary
+
+SLICE = 1 << 16
+"""About how many results a thread finds at a time. This bounds memory when every rule is wanted."""
+_TRIES_PER_RESULT = 1 << 12  # keeps a slice short in time too, where many rules are tried for few results
+_CALLS = 100  # whoever asks about one basket is taken to have more, when choosing whether to compile
+
+
+class Scorer(ABC):
+    """Nothing changes once it is built, so threads can share one, and it can be pickled."""
+
+    searches: Sequence[tuple[Index, int | None]]
+    """The indexes that each basket is put to, and how many results are wanted from each."""
+
+    notes = Report()
+    """What the user should know about the results."""
+
+    def __init__(self, model: ModelLike) -> None:
+        self.model = as_model(model)
+        if not self.model.is_scorable:
+            raise ModelError('the model says isScorable="false", so it must not be applied to baskets')
+        if self.model.itemsets and not self.model.rules:
+            raise ModelError("the model has itemsets but no rules to apply; mine finds rules in data")
+        self.vocabulary = Vocabulary(self.model)
+
+    @abstractmethod
+    def _table(self, found: Sequence[Sets], transactions: pl.Series) -> pl.DataFrame:
+        """The results of each search for some transactions, as a table."""
+
+    def _one(self, basket: Basket) -> list[Sets]:
+        baskets = self.vocabulary.coded(basket)
+        for index, _ in self.searches:
+            index.prepare(len(index.trie) * _CALLS)
+        return self._search(baskets)
+
+    def _search(self, baskets: Sets) -> list[Sets]:
+        return [index.search(baskets, top) for index, top in self.searches]
+
+    def frames(
+        self, data: Data, *, tell: Callable[[Report], object] = lambda notes: None, **reading: Any
+    ) -> Iterator[pl.DataFrame]:
+        """The table for any amount of data, in one or more pieces of bounded size. `tell` gets notes."""
+        done = known = 0
+        for batch in batches(data, self.model, **reading):
+            tell(Report(batch.notes))
+            baskets = self.coded(batch)
+            yield from self._slices(baskets, _names(batch, done), done)
+            done, known = done + len(batch), known + len(baskets.members)
+        if done and not known:
+            message = f"none of the model's items is in the data, read as {batch.description}"
+            hint = "check the file, --layout, --item-column and --separator"
+            tell(Report([Finding("warning", "no-known-item", message, hint=hint)]))
+
+    def frame(self, batch: Transactions, before: int = 0) -> pl.DataFrame:
+        """The table for one batch. Transactions with no ids are numbered on from `before`."""
+        return pl.concat(self._slices(self.coded(batch), _names(batch, before), before))
+
+    def frame_of(self, baskets: Sequence[Basket]) -> pl.DataFrame:
+        """The table for a few baskets, each given as it would be on its own."""
+        coded = Sets.stack([Sets.of([]), *map(self.vocabulary.coded, baskets)])
+        return pl.concat(self._slices(coded, pl.Series("transaction", np.arange(len(coded)) + 1), 0))
+
+    def coded(self, batch: Transactions) -> Sets:
+        """Each basket as rows of the model's items."""
+        matched = match(batch, self.model)
+        baskets, rows = matched.data.baskets, np.flatnonzero(matched.codes >= 0)
+        # A model may have two ways to name one item of the data.
+        meanings = Sets.from_pairs(matched.codes[rows], rows, len(matched.data.items)).take(baskets.members)
+        return Sets(meanings.offsets[baskets.offsets], meanings.members)
+
+    def _slices(self, baskets: Sets, names: pl.Series, before: int) -> Iterator[pl.DataFrame]:
+        weights = np.ones(len(baskets), np.int64)
+        for index, top in self.searches:
+            reach = index.reach(baskets)
+            index.prepare(int(reach.sum()) + len(baskets.members))
+            weights += np.minimum(reach, min(top or len(index.trie), len(index.trie)))
+            weights += reach // _TRIES_PER_RESULT
+        cuts = np.flatnonzero(np.diff(np.cumsum(weights) // SLICE)) + 1
+
+        def work(start: int, stop: int) -> pl.DataFrame:
+            part = Sets(baskets.offsets[start : stop + 1], baskets.members)
+            return self._table(self._search(part), names[start:stop])
+
+        if not len(cuts):
+            yield work(0, len(baskets))
+            return
+        pending: deque[Future[pl.DataFrame]] = deque()
+        with ThreadPoolExecutor(CORES) as pool:
+            for start, stop in pairwise([0, *cuts.tolist(), len(baskets)]):
+                pending.append(pool.submit(work, start, stop))
+                if len(pending) > 2 * CORES:  # no further ahead of the reader than keeps the cores busy
+                    yield pending.popleft().result()
+                    advance("Recommending", before + start)
+            yield from (future.result() for future in pending)
+
+
+def _names(batch: Transactions, before: int) -> pl.Series:
+    positions = np.arange(before, before + len(batch)) + 1
+    return pl.Series("transaction", positions if batch.ids is None else batch.ids)

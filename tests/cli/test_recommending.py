@@ -1,0 +1,90 @@
+import csv
+import io
+import json
+
+import polars as pl
+import pytest
+
+from pmml_assoc import Recommender, read, validate
+from tests.scoring.samples import MEASURES, expected_ids
+from tests.support import FIXTURES
+
+MODEL, SALES, BASKETS = (FIXTURES / name for name in ("shop.pmml", "sales.csv", "baskets.csv"))
+
+
+def test_one_basket(run):
+    options = [
+        "--basket",
+        "jam",
+        "--basket",
+        "soap",
+        "--basket",
+        "butter",
+        "--rank-by",
+        "lift",
+        "--ascending",
+    ]
+    result = run("recommend", MODEL, *options, "--algorithm", "recommendation", "--format", "json")
+    expected = expected_ids(read(MODEL).rules, ["jam", "butter"], "recommendation", "lift", ascending=True)
+    assert [row["rule_id"] for row in json.loads(result.stdout)] == expected
+    assert "no item 'soap'" in result.stderr
+    assert "{bread}" in run("recommend", MODEL, "--basket", "butter").stdout
+
+
+def test_csv_has_a_row_per_transaction_and_rank(run):
+    rows = list(
+        csv.DictReader(io.StringIO(run("recommend", MODEL, BASKETS, "--top", 2, "--format", "csv").stdout))
+    )
+    assert list(rows[0]) == ["transaction", "rank", "rule_id", "antecedent", "consequent", *MEASURES]
+    rules, baskets = read(MODEL).rules, [line.split(",") for line in BASKETS.read_text().splitlines()]
+    assert [(int(row["transaction"]), int(row["rank"]), row["rule_id"]) for row in rows] == [
+        (number, rank, id)
+        for number, basket in enumerate(baskets, 1)
+        for rank, id in enumerate(expected_ids(rules, basket)[:2], 1)
+    ]
+    assert json.loads(rows[0]["consequent"]) == [
+        i.value for i in rules[int(rows[0]["rule_id"]) - 1].consequent
+    ]
+
+
+def test_files_are_written_by_their_names(run, tmp_path):
+    assert run("recommend", MODEL, SALES, "-o", tmp_path / "out.parquet").exit_code == 0
+    assert pl.read_parquet(tmp_path / "out.parquet").equals(Recommender(MODEL).recommend_all(SALES))
+
+
+def test_items_and_outputs(run):
+    def rows(option):
+        return json.loads(run("recommend", MODEL, "--basket", "butter", option, "--format", "json").stdout)
+
+    best = expected_ids(read(MODEL).rules, ["butter"])[0]
+    assert (rows("--items")[0]["item"], rows("--items")[0]["rule_id"]) == ("bread", best)
+    assert (rows("--outputs")[0]["consequent_1"], rows("--outputs")[0]["rule_id_1"]) == (["bread"], best)
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        [],
+        [SALES, "--basket", "jam"],
+        [SALES, "--outputs", "--top", "2"],
+        [SALES, "--outputs", "--items"],
+        [SALES, "--items", "--algorithm", "ruleAssociation"],
+        ["missing.csv"],
+    ],
+)
+def test_calls_that_make_no_sense(run, arguments):
+    result = run("recommend", MODEL, *arguments, "--format", "csv")
+    assert (result.exit_code, result.stdout) == (2, "")
+
+
+@pytest.mark.parametrize("command", [["fill", MODEL, SALES], ["convert", MODEL], ["mine", SALES]])
+def test_commands_that_write_take_an_output_and_samples(run, tmp_path, command):
+    out = tmp_path / "out.pmml"
+    result = run(
+        *command, "-o", out, "--output-top", 2, "--output-rank-by", "lift", "--verification", BASKETS
+    )
+    assert "verification-added" in result.stderr
+    assert {(field.rank, field.rank_basis) for field in read(out).outputs} == {(1, "lift"), (2, "lift")}
+    report = validate(out, strict=True)
+    assert report.ok
+    assert "verification-replayed" in report.codes
