@@ -1,38 +1,94 @@
-"""`convert`: a model written again, in another version or form, with what has one right answer mended."""
+"""`convert`: a model or a table of rules written again, as PMML of any version or as a table."""
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from ..checks.numbers import number_findings
+import polars as pl
+
 from ..data.loading import Data
-from ..files import Readable
-from ..findings import Finding
+from ..files import Input, Readable, Writable
+from ..findings import Report, UsageError
 from ..model import AssociationModel
-from ..pmml.reader import read_document
-from ..scoring.filling import fill, with_output
+from ..pmml.reader import ModelLike, as_model, read_document
+from ..pmml.writer import write
+from ..scoring.filling import Weak, fill, with_output
+from .deriving import with_contradictions_noted
+from .importing import from_rules
+from .saved import is_pmml
+from .tables import table_format, write_table
+
+
+def write_rules(
+    model: ModelLike, target: Writable, *, itemsets: bool = False, format: str | None = None
+) -> None:
+    """Save the rules, or the itemsets, as a table that `from_rules` reads back.
+
+    `format` is csv, json, jsonl or parquet, and defaults to the file name's.
+    """
+    model = as_model(model)
+    frame = model.to_frame(itemsets=itemsets or bool(model.itemsets and not model.rules))
+    n = pl.lit(model.number_of_transactions or None, pl.Int64)
+    write_table([frame.with_columns(number_of_transactions=n)], target, format)
 
 
 def converted(
-    source: Readable, data: Data | None = None, *, name: str | None = None, **reading: Any
+    source: Readable,
+    data: Data | None = None,
+    *,
+    name: str | None = None,
+    whole: bool = True,
+    weak: Weak = "error",
+    importing: dict[str, Any] | None = None,
+    **reading: Any,
 ) -> AssociationModel:
-    """The model to write. Without a name or data, its document's other models are mended along with it."""
-    document = read_document(source)
+    """The model to write. `importing` holds the options of `from_rules`, for a table.
+
+    If the `whole` document is wanted, with no name or data, its other models are mended along with it.
+    """
+    file = Input.of(source)
+    if not is_pmml(file):
+        if data is None:  # the other options then describe the sample baskets, if anything
+            reading = {option: value for option, value in reading.items() if option == "encoding"}
+        return from_rules(file, data, name=name, weak=weak, **(importing or {}), **reading)
+    if unused := [option for option in importing or () if option != "recompute" or data is None]:
+        raise UsageError(f"{unused[0].replace('_', ' ')} is for a table of rules, and this is PMML")
+    document = read_document(file)
     if data is not None:
-        return fill(document.pick(name), data, **reading)
+        return fill(document.pick(name), data, weak=weak, **reading)
+    if not whole:
+        return document.pick(name)
     model = _mended(document.first(name))
     if name is None and model.origin:
         model = replace(model, origin=replace(model.origin, models=tuple(map(_mended, model.origin.models))))
     return model
 
 
+def convert(
+    source: Readable,
+    data: Data | None,
+    out: str,
+    *,
+    export: Callable[[AssociationModel], AssociationModel],
+    to: str | None = None,
+    version: str | None = None,
+    itemsets: bool = False,
+    **options: Any,
+) -> Report:
+    """Write a table if `to` or the name of `out` says so, and otherwise PMML. Reports what changed."""
+    to = to or table_format(out) or "pmml"
+    if to == "pmml":
+        if itemsets or out.lower().endswith((".tsv", ".xlsx", ".xls")):
+            raise UsageError("to write a table, end the name in .csv, .parquet, .json or .jsonl")
+        return write(export(converted(source, data, **options)), out, version=version)
+    model = converted(source, data, whole=False, **options)
+    if version or export(model) is not model:
+        raise UsageError("a table has no PMML version, Output or ModelVerification")
+    write_rules(model, out, itemsets=itemsets, format=to)
+    return Report(change for change in model.changes if change.code != "output-added")
+
+
 def _mended(model: AssociationModel) -> AssociationModel:
-    """Only data can say which of two contradicting numbers is wrong, so both stay, with a warning."""
-    kept = []
-    for group in number_findings(model).groups(examples=1):
-        first, others = group.examples[0], group.count - 1
-        message = first.message + (f" (and {others:,} more like it)" if others else "")
-        hint = "validate lists them all, and fill recomputes them from the data"
-        kept.append(Finding("warning", "contradiction-kept", message, first.file, first.line, hint))
-    return with_output(replace(model, changes=(*model.changes, *kept)))
+    return with_output(with_contradictions_noted(model))

@@ -52,6 +52,11 @@ def _cell(name: str, kind: pl.DataType) -> pl.Expr:
     return column
 
 
+def unguarded(frame: pl.DataFrame) -> pl.DataFrame:
+    """The cells of a CSV file as they were before it was written."""
+    return frame.select(pl.all().str.replace(f"^{FORMULA_GUARD}{_LOOKS_LIKE_FORMULA[1:]}", "${1}"))
+
+
 def _json(frames: Iterable[pl.DataFrame], file: BinaryIO) -> None:
     file.write(b"[")
     for number, frame in enumerate(frame for frame in frames if frame.height):

@@ -221,6 +221,11 @@ class Rules(_Columns[AssociationRule]):
         rule = self[row]
         return f"rule {rule.id or row + 1} {rule.antecedent} -> {rule.consequent}"
 
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, Rules) and other is not self:  # as between models, no id equals the position
+            return _Columns.__eq__(self.with_columns(id=self.ids), other.with_columns(id=other.ids))
+        return super().__eq__(other)
+
     def take(self, rows: Ints) -> Rules:
         return replace(self, table=self.table[rows])
 

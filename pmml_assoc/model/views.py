@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from .association import AssociationModel
 
 PREVIEW = 20
+DETAILS = {"field": pl.String, "category": pl.String, "mapped_value": pl.String, "weight": pl.Float64}
 Items = Item | str | Iterable[Item | str]
 
 
@@ -70,25 +71,35 @@ def _masks(model: AssociationModel, items: Items) -> list[Mask]:
     return masks
 
 
-def to_frame(model: AssociationModel, *, itemsets: bool = False) -> pl.DataFrame:
-    """The rules, or the itemsets, as a polars frame; its `to_pandas` and `to_arrow` give the other kinds."""
-    names, rules = model.itemsets.names(), model.rules
+def to_frame(model: AssociationModel, *, itemsets: bool = False, details: bool = True) -> pl.DataFrame:
+    """The rules, or the itemsets, as a polars frame; its `to_pandas` and `to_arrow` give the other kinds.
+
+    Where items have more than a name, `details` adds lists such as `antecedent_field` beside the names.
+    """
+    sets, rules = model.itemsets, model.rules
+    sides = {"antecedent": rules.antecedents, "consequent": rules.consequents}
+    sides = {"items": np.arange(len(sets))} if itemsets else sides
+    names = sets.names()
+    named = [names.gather(rows).alias(side) for side, rows in sides.items()]
     if itemsets:
-        return model.itemsets.table.select("id", names.alias("items"), "support")
-    return rules.table.select(
-        rules.ids.alias("rule_id"),
-        names.gather(rules.antecedents).alias("antecedent"),
-        names.gather(rules.consequents).alias("consequent"),
-        *MEASURES,
-    )
+        frame = sets.table.select("id", *named, "support")
+    else:
+        frame = rules.table.select(rules.ids.alias("rule_id"), *named, *MEASURES)
+    for detail, kind in DETAILS.items() if details else ():
+        values = pl.Series([getattr(item, detail) for item in model.items], dtype=kind)
+        if values.count():
+            lists = sets.members.nest(values.gather(sets.members.members))
+            frame = frame.with_columns(lists.gather(rows).alias(f"{s}_{detail}") for s, rows in sides.items())
+            if detail == "field" and model.group_field:  # or the fields would pass for a table's
+                frame = frame.with_columns(group_field=pl.lit(model.group_field.name))
+    return frame
 
 
 def to_html(model: AssociationModel) -> str:
     """The first rows as a table, for notebooks."""
     first = np.arange(min(PREVIEW, len(model.rules or model.itemsets)))
-    frame = to_frame(
-        model.keep(first, first[:0]) if model.rules else model.keep(itemsets=first), itemsets=not model.rules
-    )
+    shown = model.keep(first, first[:0]) if model.rules else model.keep(itemsets=first)
+    frame = to_frame(shown, itemsets=not model.rules, details=False)
 
     def row(tag: str, cells: Iterable[object]) -> str:
         return "<tr>" + "".join(f"<{tag}>{escape(cell_text(cell))}</{tag}>" for cell in cells) + "</tr>"

@@ -30,7 +30,10 @@ def fill(model: ModelLike, data: Data, *, weak: Weak = "error", **reading: Any) 
     """
     require_choice("weak", weak, ("error", "drop", "keep"))
     model = as_model(model)
-    counts = Counts.of(model, data, **reading)
+    return filled_from(model, Counts.of(model, data, **reading), weak)
+
+
+def filled_from(model: AssociationModel, counts: Counts, weak: Weak) -> AssociationModel:
     dropped = _weak_rows(model, counts, weak)
     itemsets = model.itemsets.with_columns(support=counts.itemset_support)
     rules = model.rules.with_columns(**{name: counts.measure(name) for name in MEASURES})

@@ -1,0 +1,170 @@
+import csv
+import io
+import json
+from dataclasses import replace
+
+import polars as pl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import pmml_assoc
+from pmml_assoc import AssociationRule, Field, Item, from_rules, write_rules
+from tests.support import FIXTURES
+
+SALES, SHOP = FIXTURES / "sales.csv", FIXTURES / "shop.pmml"
+FORMATS = ["csv", "parquet", "json", "jsonl"]
+AWKWARD = [
+    "=1+1",
+    "'quoted",
+    "'=x",
+    " lead",
+    "a,b",
+    'say "hi"',
+    "x\ny",
+    "007",
+    "NA",
+    "é;ü",
+    "{a}",
+    "-",
+    "b\\",
+    "@",
+]
+NAMES = st.sampled_from(AWKWARD) | st.text(st.characters(categories=["L", "N", "P", "S", "Zs"]), min_size=1)
+
+
+def model_of(items, ids=(None, None), **options):
+    a, b, c = items
+    rules = [
+        AssociationRule([a, b], [c], 0.25, 0.5, 2.0, 0.125, 0.5, id=ids[0]),
+        AssociationRule([], [a], 0.5, 0.5, 1.0, 0.0, 0.5, id=ids[1]),
+    ]
+    return pmml_assoc.AssociationModel(rules, number_of_transactions=4, **options)
+
+
+def saved(model, format, **options):
+    write_rules(model, file := io.BytesIO(), format=format, **options)
+    return file.getvalue()
+
+
+@given(
+    st.lists(NAMES, min_size=3, max_size=3, unique=True),
+    st.lists(NAMES, min_size=2, max_size=2, unique=True),
+    st.sampled_from(FORMATS),
+)
+def test_tables_come_back_equal(names, ids, format):
+    model = model_of(names, ids)
+    assert list(from_rules(saved(model, format)).rules) == list(model.rules)
+
+
+@pytest.mark.parametrize("format", [*FORMATS, "polars", "pandas", "arrow"])
+@pytest.mark.parametrize("grouped", [False, True])
+def test_fields_categories_display_names_and_weights_come_back(format, grouped):
+    items = [
+        Item("yes", field="a=b", category="yes", weight=1.5),
+        Item("yes", field="c", category="yes", mapped_value="=C"),
+        Item("d", field="d"),
+    ]
+    model = model_of(items)
+    model = replace(model, fields=(Field("id", usage="group"), *model.fields)) if grouped else model
+    frame = model.to_frame()
+    frames = {"polars": frame, "pandas": frame.to_pandas(), "arrow": frame.to_arrow()}
+    again = from_rules(frames[format] if format in frames else saved(model, format), number_of_transactions=4)
+    assert again.rules == model.rules
+    assert (set(again.items), set(again.fields)) == (set(items), set(model.fields))
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_itemsets_come_back_equal(format):
+    model = pmml_assoc.read(SHOP)
+    again = from_rules(saved(model, format, itemsets=True))
+    assert [(s, s.support, s.id) for s in again.itemsets] == [(s, s.support, s.id) for s in model.itemsets]
+
+
+def test_no_cell_is_a_formula():
+    rows = csv.reader(io.StringIO(saved(model_of(["=A1", "+b", "@c"], ["=cmd()", "-1+1"]), "csv").decode()))
+    assert [cell for row in rows for cell in row if cell.startswith(tuple("=+-@"))] == []
+
+
+def resaved(text, **dialect):
+    csv.writer(file := io.StringIO(), **dialect).writerows(csv.reader(io.StringIO(text)))
+    return file.getvalue()
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda text: resaved(text, delimiter=";").replace("0.", "0,").encode("utf-8-sig"),
+        lambda text: resaved(text, delimiter="\t").encode("utf-16"),
+        lambda text: resaved(text, quoting=csv.QUOTE_ALL).encode("cp1252"),
+        lambda text: ("Rules for March\n\n" + text.replace("\n", "\n\n")).encode(),
+        lambda text: ("sep=;\n" + resaved(text, delimiter=";")).encode(),
+        lambda text: (text.partition("\n")[0].upper() + "\n" + text.partition("\n")[2]).encode(),
+        lambda text: "".join(f"{n or ''},{line}\n" for n, line in enumerate(text.splitlines())).encode(),
+    ],
+)
+def test_a_table_as_people_save_it_reads_the_same(change):
+    model = model_of(["crème fraîche", "a, b; c", "pâté"])
+    clean = saved(model, "csv")
+    assert from_rules(change(clean.decode())) == from_rules(clean)
+
+
+def test_a_frame_that_pandas_saved_reads_the_same():
+    model = model_of(["it's", "a, b", "c\\d"])
+    text = model.to_frame().to_pandas().to_csv()
+    assert from_rules(text.encode(), number_of_transactions=4).rules == model.rules
+
+
+@pytest.mark.parametrize("suffix", [*FORMATS, "csv.gz"])
+def test_convert_goes_both_ways(run, tmp_path, suffix):
+    table, out = tmp_path / f"rules.{suffix}", tmp_path / "back.pmml"
+    assert run("convert", SHOP, "-o", table).exit_code == 0
+    for data in ([], [SALES]):
+        assert run("convert", table, *data, "-o", out).exit_code == 0
+        assert pmml_assoc.read(out).rules == pmml_assoc.read(SHOP).rules
+        assert run("verify", out, SALES, "--strict").exit_code == 0
+
+
+def test_convert_writes_itemsets_to_standard_output(run):
+    result = run("convert", SHOP, "-o", "-", "--to", "json", "--itemsets")
+    assert len(json.loads(result.stdout)) == len(pmml_assoc.read(SHOP).itemsets)
+
+
+def test_convert_takes_the_options_of_from_rules(run, tmp_path):
+    out, table = tmp_path / "out.pmml", "lhs,rhs,support,confidence\nbread,butter,0.25,0.5\n"
+    assert "--transactions" in run("convert", "-", "-o", out, input=table).stderr
+    assert "--recompute" in run("convert", "-", SALES, "-o", out, input=table).stderr
+    assert not out.exists()
+    names = [
+        "--model",
+        "shop",
+        "--item-field",
+        "sku",
+        "--display-name",
+        "bread",
+        "Loaf",
+        "--weight",
+        "bread",
+        "2",
+    ]
+    assert run("convert", "-", "-o", out, "--transactions", "8", *names, input=table).exit_code == 0
+    model = pmml_assoc.read(out)
+    assert (model.name, model.fields[1].name, model.number_of_transactions) == ("shop", "sku", 8)
+    assert model.items[0] == Item("bread", mapped_value="Loaf", weight=2)
+    assert run("convert", "-", SALES, "-o", out, "--recompute", input=table).exit_code == 0
+    assert pmml_assoc.verify(out, SALES)
+
+
+@pytest.mark.parametrize(
+    "options", [["-o", "x.pmml", "--itemsets"], ["-o", "x.xlsx"], ["-o", "x.pmml", "--kind", "table"]]
+)
+def test_convert_refuses_what_it_would_ignore(run, tmp_path, monkeypatch, options):
+    monkeypatch.chdir(tmp_path)
+    assert run("convert", SHOP, *options).exit_code == 2
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_model_without_rules_or_itemsets_is_an_empty_table(tmp_path):
+    write_rules(pmml_assoc.AssociationModel(number_of_transactions=3), tmp_path / "none.csv")
+    assert pl.read_csv(tmp_path / "none.csv").is_empty()
+    assert from_rules(tmp_path / "none.csv", number_of_transactions=3).rules == []
