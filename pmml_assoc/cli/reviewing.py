@@ -1,9 +1,11 @@
 """Commands that show a model to a reviewer."""
 
+import sys
+
 import click
 
 from . import options
-from .output import conclude
+from .output import conclude, tell_written
 
 
 @click.command()
@@ -19,3 +21,30 @@ def diff(old: str, new: str, name: str | None) -> None:
     from ..checks.differences import diff
 
     conclude(diff(old, new, name=name))
+
+
+@click.command()
+@options.model_argument
+@click.argument("data", required=False)
+@options.out("The HTML file to write.")
+@options.tolerance
+@options.model_name
+@options.data_options
+@options.formats()
+def report(
+    model: str,
+    data: str | None,
+    out: str,
+    tolerance: float | None,
+    name: str | None,
+    reading: options.DataOptions,
+) -> None:
+    """Write an audit of MODEL, checked against any DATA, as one HTML page.
+
+    The page is written whatever its verdict, which the exit status gives.
+    """
+    from ..page.rendering import write_html
+
+    findings = write_html(model, out, data=data, tolerance=tolerance, name=name, **reading)
+    tell_written(findings, out)
+    sys.exit(0 if findings.ok else 1)

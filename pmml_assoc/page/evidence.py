@@ -1,0 +1,140 @@
+"""What an audit page reports on, from one reading of the model and one count of the data."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+from contextlib import suppress
+from dataclasses import dataclass
+from io import BufferedReader
+from pathlib import Path, PurePath
+from typing import Any, cast
+
+import numpy as np
+
+from ..checks.audit import verdict
+from ..checks.validation import _of_document, read_checked, validate
+from ..data.loading import Data
+from ..data.options import Options
+from ..data.sources import Files, open_source
+from ..files import Input, Readable, file_errors
+from ..findings import PmmlAssocError, Report
+from ..model import AssociationModel
+from ..pmml.lines import ModelLines
+from ..pmml.reader import Document, ModelLike
+from ..pmml.resolution import FATAL
+from ..scoring.comparison import Column, columns
+from ..scoring.counts import Counts
+from ..scoring.thresholds import Threshold, thresholds
+from ..sets import Mask
+
+
+@dataclass(frozen=True)
+class File:
+    role: str
+    source: Input | None
+    """None for what was not given as a file."""
+
+    @property
+    def name(self) -> str | None:
+        """Without its folder, which may hold a user's name."""
+        return PurePath(self.source.name).name if self.source and self.source.name else None
+
+    def sha256(self) -> str:
+        assert self.source
+        with file_errors("read", self.source.name), self.source.open_raw() as stream:
+            return hashlib.file_digest(cast(BufferedReader, stream), "sha256").hexdigest()
+
+
+@dataclass(frozen=True)
+class Recount:
+    counts: Counts
+    report: Report
+    columns: list[Column]
+    thresholds: list[Threshold]
+    """Those that the model's own numbers meet: as in fill, no other can fail a rule."""
+    holds: Mask
+    """Which rules, or itemsets in a model without rules, occur in the data and meet the thresholds."""
+
+    @classmethod
+    def of(cls, model: AssociationModel, counts: Counts, tolerance: float | None) -> Recount:
+        binding = [threshold for threshold in thresholds(model, counts) if not threshold.never_met]
+        occurs = (counts.both if model.rules else counts.itemsets) > 0
+        holds = np.all([occurs, *(~threshold.below for threshold in binding)], axis=0)
+        report = verdict(model, counts, tolerance)
+        return cls(counts, report, list(columns(model, counts, tolerance)), binding, holds)
+
+    @property
+    def checked(self) -> int:
+        return sum(column.rows.table[column.name].count() for column in self.columns)
+
+    @property
+    def wrong(self) -> int:
+        return sum(int(column.wrong.sum()) for column in self.columns)
+
+
+@dataclass(frozen=True)
+class Evidence:
+    model: AssociationModel
+    file: File
+    data: list[File]
+    producer: str | None
+    validity: Report
+    recount: Recount | None
+    """None without data, and for a model so broken that it has no clear meaning."""
+
+    @classmethod
+    def of(
+        cls, source: ModelLike, data: Data | None, name: str | None, tolerance: float | None, **reading: Any
+    ) -> Evidence:
+        model, document, validity = _validated(source, name)
+        data, files = (None, []) if data is None else _with_files(data, Options.of(model, **reading))
+        clear = model.origin is None or model.origin.findings.only(*FATAL).ok
+        counts = Counts.of(model, data, **reading) if data is not None and clear else None
+        application = None if document is None else document.root.find("Header/Application")
+        return cls(
+            model,
+            File("Model", document.lines.source.input if document else None),
+            [File("Data", file) for file in files],
+            None
+            if application is None
+            else f"{application.get('name', '')} {application.get('version', '')}".strip(),
+            validity,
+            Recount.of(model, counts, tolerance) if counts else None,
+        )
+
+
+def _with_files(data: Any, options: Options) -> tuple[Any, list[Input | None]]:
+    """The data in a form that can be both counted and hashed, and the files that it is made of."""
+    is_path = isinstance(data, str | os.PathLike)
+    if is_path and data != "-" and (os.path.isdir(data) or not os.path.exists(data)):  # noqa: PTH110, PTH112
+        with file_errors("read", data):
+            source = open_source(data, options)  # a folder, a glob, or a sheet of a workbook
+        paths = source.paths if isinstance(source, Files) else [str(source.name)]
+        return data, [Input.of(path) if Path(path).is_file() else None for path in paths]
+    if is_path or isinstance(data, bytes) or hasattr(type(data), "read"):
+        file = Input.of(data)
+        return file, [file]
+    return data, [None]
+
+
+def _validated(source: ModelLike, name: str | None) -> tuple[AssociationModel, Document | None, Report]:
+    if not isinstance(source, AssociationModel):
+        return _validated_file(source, name)
+    origin = source.origin
+    # Writing would mend a model, so one that is still just as its file has it is judged by that file.
+    if origin and isinstance(origin.place, ModelLines):
+        with suppress(PmmlAssocError, OSError):
+            model, document, validity = _validated_file(
+                origin.place.lines.source.input, f"#{origin.index + 1}"
+            )
+            if (model.changes, model) == (source.changes, source):
+                return model, document, validity
+    return source, None, validate(source)
+
+
+def _validated_file(source: Readable | Input, name: str | None) -> tuple[AssociationModel, Document, Report]:
+    document, passed = read_checked(source)
+    named = document.named(name)  # unlike pick, this takes a model that is broken
+    model = named[0] if len(named) == 1 else document.pick(name)
+    return model, document, Report(_of_document(document, passed, None, None, name))

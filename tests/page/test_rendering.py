@@ -1,0 +1,121 @@
+import gzip
+import hashlib
+import io
+import json
+import shutil
+import sys
+from dataclasses import replace
+
+import pytest
+from lxml import html
+
+from pmml_assoc import UsageError, __version__, read, validate, verify, write_html
+from tests.support import FIXTURES, need_module
+
+SHOP, VENDOR, SALES = FIXTURES / "shop.pmml", FIXTURES / "vendor.pmml", FIXTURES / "sales.csv"
+
+
+@pytest.fixture(autouse=True)
+def extra():
+    need_module("plotly")
+    need_module("jinja2")
+
+
+def page_of(model, **options):
+    write_html(model, page := io.BytesIO(), **options)
+    return page.getvalue()
+
+
+def text(page, section):
+    (found,) = html.fromstring(page).xpath("//header[$id='top'] | //section[@id=$id]", id=section)
+    return " ".join(found.text_content().split())
+
+
+def sha256(content):
+    return hashlib.sha256(content).hexdigest()
+
+
+def test_the_findings_are_those_of_validate_and_verify(tmp_path):
+    report = write_html(VENDOR, tmp_path / "audit.html", data=SALES)
+    assert report.findings == validate(VENDOR).findings + verify(VENDOR, SALES).findings
+    (wrong,) = report.only("wrong-lift")
+    assert f"line {wrong.line} {wrong.message}" in text((tmp_path / "audit.html").read_bytes(), "findings")
+
+
+def test_it_names_its_files_and_nothing_of_the_machine(tmp_path):
+    (zipped := tmp_path / "shop.pmml.gz").write_bytes(gzip.compress(SHOP.read_bytes()))
+    page = page_of(zipped, data=SALES)
+    files = text(page, "files")
+    assert f"shop.pmml.gz {zipped.stat().st_size} bytes SHA-256 {sha256(zipped.read_bytes())}" in files
+    assert sha256(SALES.read_bytes()) in files
+    assert f"pmml-assoc {__version__}" in files
+    assert bytes(tmp_path) not in page
+    assert bytes(FIXTURES) not in page
+    assert page == page_of(zipped, data=SALES)
+
+
+def test_a_model_is_judged_by_its_file_only_while_both_are_unchanged(tmp_path):
+    xml = SHOP.read_bytes().replace(b'numberOfRules="', b'numberOfRules="9')
+    (path := tmp_path / "shop.pmml").write_bytes(xml)
+    model = read(path)
+    assert "Is the file valid? Not valid" in text(page_of(model), "top")
+    assert sha256(xml) in text(page_of(model), "files")
+    assert "SHA-256" not in text(page_of(replace(model, name="renamed")), "files")
+    shutil.copy(VENDOR, path)
+    assert "SHA-256" not in text(page_of(model), "files")
+    path.unlink()
+    assert "Is the model valid? Valid" in text(page_of(model), "top")
+
+
+def test_a_model_without_a_clear_meaning_gets_a_page_that_says_so():
+    page = page_of(VENDOR.read_bytes().replace(b'antecedent="5"', b'antecedent="99"'), data=SALES)
+    assert "Not valid" in text(page, "top")
+    assert "Not checked The model has no clear meaning" in text(page, "top")
+    assert "dangling-reference" in text(page, "findings")
+
+
+def test_the_command_writes_the_page_and_exits_with_its_verdict(run, tmp_path):
+    out = tmp_path / "audit.html"
+    assert run("report", SHOP, SALES, "-o", out).exit_code == 0
+    assert out.read_bytes() == page_of(SHOP, data=SALES)
+    failed = run("report", VENDOR, SALES, "-o", out, "--format", "json")
+    assert (failed.exit_code, json.loads(failed.stdout)["ok"]) == (1, False)
+    assert "Not borne out 1 of 12 stored numbers disagrees" in text(out.read_bytes(), "top")
+    assert run("report", VENDOR, SALES, "-o", out, "--tolerance", 1).exit_code == 0
+
+
+@pytest.mark.parametrize(("arguments", "piped"), [(["-", SALES], SHOP), ([SHOP, "-"], SALES)])
+def test_standard_input_is_checked_and_hashed(run, arguments, piped):
+    page = run("report", *arguments, "-o", "-", input=piped.read_bytes()).stdout_bytes
+    assert "Borne out" in text(page, "top")
+    assert sha256(piped.read_bytes()) in text(page, "files")
+
+
+def test_unusable_input_writes_nothing_and_loses_nothing(run, tmp_path):
+    model, data, out = shutil.copy(SHOP, tmp_path), shutil.copy(SALES, tmp_path), tmp_path / "audit.html"
+    for arguments in (
+        [data, "-o", out],
+        [model, "absent.csv", "-o", out],
+        [model, "-o", model],
+        [model, data, "-o", data],
+    ):
+        assert run("report", *arguments).exit_code == 2
+    assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == {
+        path.name: path.read_bytes() for path in (SHOP, SALES)
+    }
+
+
+def test_a_missing_extra_is_named_with_its_install_command(monkeypatch):
+    monkeypatch.setitem(sys.modules, "jinja2", None)
+    with pytest.raises(UsageError, match=r"needs jinja2.*pip install '\.\[report\]'"):
+        page_of(SHOP)
+
+
+def test_every_file_of_a_folder_is_hashed(tmp_path):
+    header, *rows = SALES.read_bytes().splitlines(keepends=True)
+    parts = [b"".join([header, *rows[start::2]]) for start in (0, 1)]
+    for number, part in enumerate(parts):
+        (tmp_path / f"{number}.csv").write_bytes(part)
+    page = page_of(SHOP, data=tmp_path)
+    assert "Borne out" in text(page, "top")
+    assert all(sha256(part) in text(page, "files") for part in parts)
