@@ -57,6 +57,10 @@ def popcount(word: Any) -> int:
     return int(word).bit_count()
 
 
+def prefetch(array: Any, index: Any) -> None:
+    """Say that `array[index]` will soon be read. Only compiled code listens."""
+
+
 def sized(function: Function, steps: float) -> Function:
     """The kernel as it is while the `steps` of its inner loop, over all calls, are few; then compiled."""
     with _lock:
@@ -82,14 +86,26 @@ def _compile(function: Callable[..., Any]) -> Any:
 @cache
 def _numba() -> Any:
     import numba
+    from llvmlite import ir  # type: ignore[import-untyped]
 
     extending: Any = numba.extending
 
-    def instruction(context: Any, word: Any) -> Any:
-        return numba.int64(numba.uint64), lambda context, builder, signature, args: builder.ctpop(args[0])
+    def count_bits(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.ctpop(args[0])
 
-    ctpop = extending.intrinsic(instruction)
+    def fetch(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        address = builder.gep(context.make_array(signature.args[0])(context, builder, args[0]).data, args[1:])
+        pointer = builder.bitcast(address, context.get_value_type(numba.types.voidptr))
+        flags = [context.get_constant(numba.int32, flag) for flag in (0, 3, 1)]  # read, keep, data
+        kind = ir.FunctionType(ir.VoidType(), [value.type for value in (pointer, *flags)])
+        builder.call(
+            builder.module.declare_intrinsic("llvm.prefetch", [pointer.type], kind), [pointer, *flags]
+        )
+
+    ctpop = extending.intrinsic(lambda context, word: (numba.int64(numba.uint64), count_bits))
+    hint = extending.intrinsic(lambda context, array, index: (numba.void(array, numba.int64), fetch))
     extending.overload(popcount)(lambda word: lambda word: ctpop(word))
+    extending.overload(prefetch)(lambda array, index: lambda array, index: hint(array, index))
     return numba
 
 

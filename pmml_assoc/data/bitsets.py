@@ -2,6 +2,7 @@
 
 `baskets` are sorted sets of items, and `holders` lists each item's baskets. A step that touches every basket
 or word is a NumPy expression, which keeps small jobs quick uncompiled, and then the same as a loop for Numba.
+Indices are cast to unsigned in those loops, which spares Numba a test for a negative one.
 """
 
 from typing import Any
@@ -9,12 +10,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..jit import kernel, loop_for, popcount
+from ..jit import kernel, loop_for, popcount, prefetch
 from ..sets import Ints, Sets
 
 Flat = tuple[Any, Any]
 """The offsets and members of Sets."""
 Words = NDArray[np.uint64]
+
+AHEAD = 8
+"""How many baskets ahead to ask for memory. An item's baskets lie far apart."""
 
 
 @kernel
@@ -30,8 +34,8 @@ def count(
     stop: int,
 ) -> None:
     """Count the sets `rows[start:stop]`, which are grouped by pivot, with each of their extras."""
-    slots = np.zeros(len(holders[0]), np.uint32)  # each item's row of bits; row 0 takes what nobody asks for
-    asked = np.empty(len(slots), np.int64)
+    slots = np.zeros(len(holders[0]), np.uint32)  # each item's row of bits, or 0 if it has none
+    asked, scratch = np.empty(len(slots), np.uint32), np.empty(len(slots), np.uint64)
     while start < stop:
         pivot, end, used = pivots[start], start, 0
         while end < stop and pivots[end] == pivot:
@@ -42,12 +46,8 @@ def count(
                         used += 1
                         slots[members[position]] = used
             end += 1
-        own = _row(holders, pivot)
-        bits = np.zeros((used + 1, (len(own) + 63) // 64), np.uint64)
-        _set_bits(baskets, own, pivot, slots, bits)
-        for row in rows[start:end]:
-            out = counts[extras[0][row] : extras[0][row + 1]]
-            _count_shared(bits, slots, _row(sets, row), _row(extras, row), out)
+        bits = _bits(baskets, _row(holders, pivot), pivot, asked[:used], slots, scratch)
+        _count_shared(bits, slots, sets, extras, rows[start:end], counts)
         for item in asked[:used]:
             slots[item] = 0
         start = end
@@ -95,57 +95,77 @@ def _contents(baskets: Flat, rows: Ints) -> Sets:
     return Sets.from_sizes(sizes, baskets[1][positions])
 
 
+@kernel
+def _end(baskets: Flat, own: Ints, i: int) -> Any:
+    """Where the `i`-th of these baskets ends. It is read from there back to the pivot."""
+    offsets, members = baskets
+    # No branch here: with one, Numba would count references to the arrays on every call.
+    prefetch(offsets, own[np.uint32(min(i + 2 * AHEAD, len(own) - 1))] + 1)
+    prefetch(members, offsets[np.uint32(own[np.uint32(min(i + AHEAD, len(own) - 1))] + 1)] - 1)
+    return np.uint64(offsets[np.uint32(own[i] + 1)])
+
+
 @loop_for(lambda baskets, own, pivot, items: np.bincount(_contents(baskets, own).members, minlength=items))
 def _tally(baskets: Flat, own: Ints, pivot: int, items: int) -> Ints:
     """How many of the pivot's baskets hold each item that ranks after it."""
-    offsets, members = baskets
-    tally = np.zeros(items, np.int32)
-    for basket in own:
-        position = np.uint64(offsets[basket + 1] - 1)  # unsigned, to spare the test for a negative index
-        while members[position] != pivot:
-            tally[np.uint32(members[position])] += 1
-            position -= np.uint64(1)
-    return tally
-
-
-def _set_bits_at_once(baskets: Flat, own: Ints, pivot: int, slots: Ints, bits: Words) -> None:
-    contents = _contents(baskets, own)
-    bit = contents.owners.astype(np.uint64)
-    np.bitwise_or.at(bits, (slots[contents.members], bit >> 6), 1 << (bit & 63))
-
-
-@loop_for(_set_bits_at_once)
-def _set_bits(baskets: Flat, own: Ints, pivot: int, slots: Ints, bits: Words) -> None:
-    """Set bit `i` in the rows of the pivot and of each later item in the pivot's `i`-th basket."""
-    offsets, members = baskets
+    members, tally = baskets[1], np.zeros(items, np.int32)
     for i in range(len(own)):
-        word, bit = i >> 6, np.uint64(1) << np.uint64(i & 63)
-        position, item = np.uint64(offsets[own[i] + 1]), -1
+        position, item = _end(baskets, own, i), -1
         while item != pivot:
             position -= np.uint64(1)
             item = members[position]
-            bits[slots[np.uint32(item)], word] |= bit
+            tally[np.uint32(item)] += 1
+    return tally
 
 
-def _count_shared_at_once(bits: Words, slots: Ints, items: Ints, extras: Ints, out: Ints) -> None:
-    out[:] = np.bitwise_count(np.bitwise_and.reduce(bits[slots[items]]) & bits[slots[extras]]).sum(axis=1)
+def _bits_at_once(baskets: Flat, own: Ints, pivot: int, asked: Ints, slots: Ints, scratch: Words) -> Words:
+    contents, rows = _contents(baskets, own), np.zeros((len(asked) + 1, (len(own) + 63) // 64 * 64), bool)
+    rows[slots[contents.members], contents.owners] = True
+    return np.packbits(rows, axis=1).view(np.uint64)
+
+
+@loop_for(_bits_at_once)
+def _bits(baskets: Flat, own: Ints, pivot: int, asked: Ints, slots: Ints, scratch: Words) -> Words:
+    """A spare row, then a row for each item asked for, with a bit for each of the pivot's baskets."""
+    members, bits = baskets[1], np.empty((len(asked) + 1, (len(own) + 63) // 64), np.uint64)
+    for word in range(bits.shape[1]):
+        for slot in range(len(asked)):
+            scratch[asked[slot]] = 0
+        for i in range(64 * word, min(64 * word + 64, len(own))):
+            position, item, bit = _end(baskets, own, i), -1, np.uint64(1) << np.uint64(i & 63)
+            while item != pivot:
+                position -= np.uint64(1)
+                item = members[position]
+                scratch[np.uint32(item)] |= bit
+        for slot in range(len(asked)):
+            bits[slot + 1, word] = scratch[asked[slot]]
+    return bits
+
+
+def _count_shared_at_once(
+    bits: Words, slots: Ints, sets: Flat, extras: Flat, rows: Ints, counts: Ints
+) -> None:
+    for row in rows.tolist():
+        shared = np.bitwise_and.reduce(bits[slots[_row(sets, row)]]) & bits[slots[_row(extras, row)]]
+        _row((extras[0], counts), row)[:] = np.bitwise_count(shared).sum(axis=1)
 
 
 @loop_for(_count_shared_at_once)
-def _count_shared(bits: Words, slots: Ints, items: Ints, extras: Ints, out: Ints) -> None:
-    """How many bits the rows of all the items share with the row of each extra. Row 0 is scratch."""
-    words = range(bits.shape[1])
-    shared = slots[items[0]]
-    for position in range(1, len(items)):
-        slot = slots[items[position]]
-        for word in words:
-            bits[0, word] = bits[shared, word] & bits[slot, word]
-        shared = np.uint32(0)
-    for position in range(len(extras)):
-        slot, total = slots[extras[position]], 0
-        for word in words:
-            total += popcount(bits[shared, word] & bits[slot, word])
-        out[position] = total
+def _count_shared(bits: Words, slots: Ints, sets: Flat, extras: Flat, rows: Ints, counts: Ints) -> None:
+    """How many bits all the items of each set share with each of its extras."""
+    (offsets, members), (extra_offsets, extra_members), words = sets, extras, range(bits.shape[1])
+    for row in rows:
+        shared = slots[members[offsets[row]]]
+        for position in range(offsets[row] + 1, offsets[row + 1]):
+            slot = slots[members[position]]
+            for word in words:
+                bits[0, word] = bits[shared, word] & bits[slot, word]
+            shared = np.uint32(0)
+        for position in range(extra_offsets[row], extra_offsets[row + 1]):
+            slot, total = slots[extra_members[position]], 0
+            for word in words:
+                total += popcount(bits[shared, word] & bits[slot, word])
+            counts[position] = total
 
 
 def _transposed_at_once(sets: Flat, codes: Ints, width: int) -> Flat:
@@ -158,16 +178,17 @@ def _transposed_at_once(sets: Flat, codes: Ints, width: int) -> Flat:
 def transposed(sets: Flat, codes: Ints, width: int) -> Flat:
     """For each code below `width`, the rows that hold a member with that code. The code -1 is left out."""
     offsets, members = sets
-    ends = np.zeros(width + 2, np.int64)
-    for member in members:
-        ends[codes[member] + 2] += 1
+    ends = np.zeros(width + 2, np.uint64)
+    for position in range(len(members)):
+        ends[np.uint32(codes[np.uint32(members[position])] + 2)] += np.uint64(1)
     ends[1] = 0
-    ends = np.cumsum(ends)
+    for code in range(width):
+        ends[code + 2] += ends[code + 1]
     rows = np.empty(ends[-1], np.int32)
     for row in range(len(offsets) - 1):
-        for position in range(offsets[row], offsets[row + 1]):
-            code = codes[members[position]]
-            if code >= 0:
-                rows[ends[code + 1]] = row
-                ends[code + 1] += 1
-    return ends[:-1], rows
+        for position in range(np.uint64(offsets[row]), np.uint64(offsets[row + 1])):
+            after = np.uint32(codes[np.uint32(members[position])] + 1)
+            if after:
+                rows[ends[after]] = row
+                ends[after] += np.uint64(1)
+    return ends[:-1].view(np.int64), rows

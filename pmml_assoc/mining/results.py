@@ -35,8 +35,8 @@ class Found:
     def best(cls, parts: list[Found], top: int | None) -> Found:
         """The best first. Of equals, the shorter comes first, and then the more frequent."""
         table = pl.concat(part.table for part in parts)
-        order = pl.arg_sort_by(-pl.col("value"), "length", -pl.col("both"), "key", "split")
-        rows = table.select(order).to_series().to_numpy()[:top]
+        keys = table.select("split", "key", -pl.col("both"), "length", -pl.col("value"))
+        rows = np.lexsort([column.to_numpy() for column in keys])[:top]
         left, right = Sets.stack([part.left for part in parts]), Sets.stack([part.right for part in parts])
         return cls(left, right, table).take(rows)
 
@@ -111,7 +111,8 @@ class Results:
                 # An itemset is no better than any of its splits, and those that take one item off are cheap.
                 rests = self.search.counts(part.items[:, _picks(length, length - 1)[::-1]])
                 both = np.broadcast_to(part.counts[:, None], rests.shape)
-                part = part[self._contenders(both, rests, self.frequencies[part.items], length).all(axis=1)]
+                cheap = self._contenders(both, rests, self.frequencies[part.items], length)
+                part = part[np.flatnonzero(cheap.all(axis=1))]
                 sets = as_sets(part.items)
                 weighed = splits(sets, self.search.index.count, self.n)
                 good = Flaws.of_itemsets(sets, weighed, self.significance).free_of(goal.drop)

@@ -102,7 +102,7 @@ class Search:
             keys = rows << 32 | items[:, position]
             rows = np.searchsorted(level.keys[:-1], keys)
             known &= level.keys[rows] == keys
-        counts = self.levels[length - 1].counts[rows]
+        counts: Ints = self.levels[length - 1].counts[rows]
         if not known.all():
             counts[~known] = self.index.count(as_sets(items[~known]))
         return counts.reshape(shape)

@@ -12,7 +12,7 @@ import polars as pl
 from ..data.counting import count
 from ..data.flaws import ALPHA, Flaws, Significance, as_flaws
 from ..data.loading import Data, as_transactions
-from ..data.matching import match
+from ..data.matching import absent_findings, match
 from ..data.splits import require_few_subsets, splits
 from ..data.transactions import Transactions
 from ..findings import DataError, Finding, plural, some
@@ -30,8 +30,8 @@ def assess(
     """
     model = as_model(model)
     itemsets = itemsets or not model.rules
-    assessor = Assessor(model, as_transactions(data, model, **reading), alpha)
     frame = model.to_frame(itemsets=itemsets)
+    assessor = Assessor(model, as_transactions(data, model, **reading), alpha)
     return frame.hstack(assessor.columns(np.arange(frame.height), itemsets=itemsets))
 
 
@@ -43,11 +43,14 @@ def prune(
     The others keep their ids and their numbers. In a model without rules, it prunes the itemsets.
     """
     wanted, model = sound(drop), as_model(model)
-    kept = assess(model, data, alpha=alpha, **reading).with_row_index().filter(wanted)["index"].to_numpy()
+    assessor = Assessor(model, as_transactions(data, model, **reading), alpha)
+    rows = np.arange(len(model.rules or model.itemsets))
+    verdicts = assessor.columns(rows, itemsets=not model.rules).with_columns(row=rows)
+    kept = verdicts.filter(wanted)["row"].to_numpy()
     pruned = model.keep(kept, kept[:0]) if model.rules else model.keep(itemsets=kept)
-    gone = plural(len(model.rules or model.itemsets) - len(kept), "rule" if model.rules else "itemset")
-    note = Finding("note", "pruned", f"dropped {gone} as {' or '.join(sorted(as_flaws(drop))) or 'nothing'}")
-    return replace(pruned, changes=(*pruned.changes, note))
+    gone = plural(len(rows) - len(kept), "rule" if model.rules else "itemset")
+    note = Finding("note", "pruned", f"dropped {gone} of {len(rows):,} as not worth keeping")
+    return replace(pruned, changes=(*pruned.changes, *assessor.findings, note))
 
 
 class Leverage(NamedTuple):
@@ -78,6 +81,7 @@ class Assessor:
         self.model, self.data, self.codes, self.alpha = model, matched.data, matched.codes, alpha
         if not len(self.data):
             raise DataError("the data holds no transactions")
+        self.findings = absent_findings(model, self.codes >= 0, self.data.items["value"])
 
     def count(self, sets: Sets) -> Ints:
         return count(self.data.baskets, sets.recode(self.codes))

@@ -1,0 +1,259 @@
+import csv
+import json
+import signal
+import subprocess
+import sys
+
+import polars as pl
+import pytest
+
+import pmml_assoc
+from pmml_assoc import DataError, UsageError, mine
+from tests.support import need_module
+
+BASKETS = [["milk", "bread"]] * 7 + [["milk"]] * 2 + [["tea", "milk", "bread"]] * 3 + [["tea"]] * 12 + [[]]
+TABLE = pl.DataFrame(
+    {
+        "area": ["urban", "urban", "rural", "rural", None] * 8,
+        "car": [False, False, True, True, True] * 8,
+        "pet": ["cat", "dog", "dog", "dog", "cat"] * 8,
+    }
+)
+FLAGS = pl.DataFrame({"milk": [True, True, False] * 5, "bread": [True, True, False] * 5, "tea": [False] * 15})
+
+
+def pairs(model):
+    return [(set(map(str, rule.antecedent)), set(map(str, rule.consequent))) for rule in model.rules]
+
+
+def assert_deployable(model, data):
+    document = pmml_assoc.to_bytes(model)
+    assert pmml_assoc.validate(document, strict=True).ok, pmml_assoc.validate(document)
+    assert pmml_assoc.verify(pmml_assoc.read(document), data, strict=True).ok, pmml_assoc.verify(model, data)
+
+
+@pytest.mark.parametrize("data", [BASKETS, TABLE, FLAGS], ids=["baskets", "table", "flags"])
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {},
+        {"min_support": 3, "max_length": 3, "max_consequent": None, "empty_antecedent": True},
+        {"itemsets": True},
+        {"top": 2},
+        {"top": 2, "rank_by": "lift", "itemsets": True},
+    ],
+    ids=str,
+)
+def test_every_mined_model_validates_and_verifies(data, settings):
+    model = mine(data, **settings)
+    assert model.itemsets
+    assert_deployable(model, data)
+
+
+def test_thresholds_are_exact():
+    baskets = [["a", "b"]] * 7 + [["a"]] * 18
+    for support in (0.28, 7):
+        assert ({"a"}, {"b"}) in pairs(mine(baskets, min_support=support, min_confidence=0.28))
+    assert not mine(baskets, min_support=0.2800001).rules
+    assert pairs(mine(baskets, min_confidence=0.2800001)) == [({"b"}, {"a"})]
+    assert mine([["a", "b"]] * 5 + [[]], min_support=5 / 6).rules
+
+
+def test_the_model_describes_its_data_and_settings():
+    model = mine(BASKETS, min_support=5, min_confidence=0.75, max_length=3)
+    assert pairs(model) == [({"bread"}, {"milk"}), ({"milk"}, {"bread"})]
+    assert (model.number_of_transactions, model.number_of_items, len(model.items)) == (25, 3, 2)
+    assert (model.max_number_of_items_per_transaction, model.avg_number_of_items_per_transaction) == (3, 1.48)
+    assert (model.minimum_support, model.minimum_confidence, model.length_limit) == (0.2, 0.75, 3)
+
+
+def test_only_categories_make_a_table_model():
+    assert mine(FLAGS).group_field and mine(FLAGS).items == (
+        pmml_assoc.Item("bread"),
+        pmml_assoc.Item("milk"),
+    )
+    model = mine(TABLE, consequent="car", min_confidence=1, max_length=2)
+    assert {field.name: field.data_type for field in model.fields} == {
+        "area": "string",
+        "car": "boolean",
+        "pet": "string",
+    }
+    assert pairs(model) == [({"area=rural"}, {"car"})]
+    assert {str(rule.consequent) for rule in mine(TABLE, consequent="pet").rules} == {
+        "{pet=cat}",
+        "{pet=dog}",
+    }
+
+
+def test_the_order_of_the_data_has_no_say():
+    baskets = [list("abcd"), list("dcba"), list("xy"), list("yxa")]
+    backwards = [basket[::-1] for basket in baskets[::-1]]
+    assert pmml_assoc.to_bytes(mine(baskets)) == pmml_assoc.to_bytes(mine(backwards))
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"min_support": 2.5}, "min_support must be"),
+        ({"min_support": -1}, "min_support must be"),
+        ({"min_support": 26}, "the data has 25"),
+        ({"min_support": float("nan")}, "min_support must be"),
+        ({"min_confidence": 50}, "from 0 to 1"),
+        ({"max_length": 1}, "both sides"),
+        ({"top": 0}, "top must be"),
+        ({"top": 5, "rank_by": "confidence"}, "leverage, lift"),
+        ({"drop": "boring"}, "redundant"),
+        ({"alpha": 5}, "alpha"),
+        ({"consequent": "Milk"}, "no item or field 'Milk'"),
+        ({"itemsets": True, "min_confidence": 0.5}, "no sides"),
+    ],
+)
+def test_senseless_settings_are_refused(settings, message):
+    with pytest.raises(UsageError, match=message):
+        mine(BASKETS, **settings)
+
+
+def test_no_transactions_are_an_error_and_no_rules_a_warning():
+    with pytest.raises(DataError, match="no transactions"):
+        mine([])
+    for baskets in ([[]], [["a"], ["b"]]):
+        assert [change.code for change in mine(baskets).changes] == ["nothing-mined"]
+
+
+def test_absurd_settings_stop_with_advice():
+    baskets = [list(map(str, range(40)))] * 3
+    with pytest.raises(UsageError, match=r"more than 5,000 rules.*maximum length to 2"):
+        mine(baskets, limit=5000)
+    with pytest.raises(UsageError, match="more than 25,000 itemsets"):
+        mine(baskets, consequent=[], limit=5000)
+
+
+def test_the_command(run, tmp_path):
+    data, out = tmp_path / "sales.csv", tmp_path / "out.pmml"
+    data.write_text("transaction,item\n" + "".join(f"{n},{i}\n" for n, b in enumerate(BASKETS) for i in b))
+    for support in ("3", "0.125", "12.5%"):
+        done = run(
+            "mine", data, "-o", out, "--min-support", support, "--consequent", "milk", "--format", "json"
+        )
+        assert [finding["code"] for finding in json.loads(done.stdout)["findings"]] == ["mined", "written"]
+        assert pmml_assoc.read(out) == mine(data, min_support=3, consequent="milk")
+    before = out.read_bytes()
+    for wrong in (["--limit", 1], ["--min-support", "lots"]):
+        assert run("mine", data, "-o", out, *wrong).exit_code == 2
+    assert out.read_bytes() == before
+
+
+INTERRUPTED = """
+import signal, sys
+from pmml_assoc import progress
+from pmml_assoc.cli import main
+
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts out ignoring it
+progress.advance = lambda task, *_: task.startswith("Itemsets") and print(task, flush=True)
+main(sys.argv[1:])
+"""
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
+def test_ctrl_c_leaves_no_file(tmp_path):
+    data = tmp_path / "wide.dat"
+    data.write_text((" ".join(map(str, range(60))) + "\n") * 3)
+    command = [
+        sys.executable,
+        "-c",
+        INTERRUPTED,
+        "mine",
+        data,
+        "-o",
+        tmp_path / "out.pmml",
+        "--min-confidence",
+        "1",
+    ]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+        assert process.stdout.readline().startswith("Itemsets")
+        process.send_signal(signal.SIGINT)
+        assert process.communicate()[1].strip() == "Aborted!"
+    assert list(tmp_path.iterdir()) == [data]
+
+
+PEER_CASES = [
+    ("groceries.csv", 0.001, 0.5, None, 5668),
+    ("retail.dat", 0.0002, 0.5, 6, 56839),
+    ("mushroom.dat", 0.2, 0.8, 5, 37420),
+]
+
+
+def baskets_in(path):
+    lines = path.read_text().splitlines()
+    return [{name.strip() for name in line.split("," if path.suffix == ".csv" else None)} for line in lines]
+
+
+def keys(model):
+    rows = model.to_frame().select("antecedent", "consequent", "support").rows()
+    return {(frozenset(left), right): round(s * model.number_of_transactions) for left, (right,), s in rows}
+
+
+@pytest.mark.parametrize(("name", "support", "confidence", "length", "rules"), PEER_CASES)
+def test_the_same_rules_as_pyfim(corpus, name, support, confidence, length, rules):
+    fim, path = need_module("fim"), corpus / "data" / name
+    model = mine(path, min_support=support, min_confidence=confidence, max_length=length)
+    theirs = fim.arules(
+        baskets_in(path),
+        supp=100 * support,
+        conf=100 * confidence,
+        zmin=2,
+        zmax=length or 99,
+        mode="o",
+        report="a",
+    )
+    assert keys(model) == {(frozenset(left), right): count for right, left, count in theirs}
+    assert len(model.rules) == rules
+    assert_deployable(model, path)
+
+
+APRIORI = """
+    baskets <- lapply(strsplit(readLines(args[1]), args[2]), function(items) unique(trimws(items)))
+    limits <- list(supp = as.numeric(args[3]), conf = as.numeric(args[4]), maxlen = as.integer(args[5]))
+    rules <- apriori(as(baskets, "transactions"), c(limits, minlen = 2, maxtime = 0),
+                     control = list(verbose = FALSE))
+    cat(paste(labels(lhs(rules), setStart = "", setEnd = ""), labels(rhs(rules), setStart = "", setEnd = ""),
+              quality(rules)$count, sep = "\t"), sep = "\n")
+"""
+
+
+@pytest.mark.parametrize(("name", "support", "confidence", "length", "rules"), PEER_CASES)
+def test_the_same_rules_as_arules(corpus, arules, name, support, confidence, length, rules):
+    path = corpus / "data" / name
+    printed = arules.run(
+        APRIORI, path, "," if path.suffix == ".csv" else " ", support, confidence, length or 32
+    )
+    rows = [line.split("\t") for line in printed.splitlines()]
+    model = mine(path, min_support=support, min_confidence=confidence, max_length=length)
+    assert keys(model) == {(frozenset(left.split(",")), right): int(count) for left, right, count in rows}
+
+
+@pytest.mark.parametrize("rank_by", ["leverage", "lift"])
+def test_the_top_rules_are_the_best_of_an_exhaustive_run(corpus, rank_by):
+    data = pmml_assoc.read_transactions(corpus / "data" / "groceries.csv")
+    # A count of 1 has p >= 1 / 9,835, which is never significant.
+    everything = mine(data, min_support=2, min_confidence=0, max_length=3, rank_by=rank_by)
+    best = pmml_assoc.prune(everything, data).rules.table[rank_by][:100]
+    assert mine(data, top=100, rank_by=rank_by, max_length=3).rules.table[rank_by].equals(best)
+
+
+def test_the_top_itemsets_equal_opus_miners(corpus):
+    data = pmml_assoc.read_transactions(corpus / "data" / "groceries.csv")
+    with (corpus / "data" / "groceries.opusminer.tsv").open() as file:
+        rows = list(csv.DictReader(file, delimiter="\t"))
+    theirs = {frozenset(map(str.strip, row["itemset"].split(", "))): row for row in rows}
+    for drop in (None, "insignificant"):
+        model = mine(data, itemsets=True, top=200, drop=drop)
+        ours = pmml_assoc.assess(model, data).select("items", "support", "leverage", "p_value").rows()
+        assert len(theirs) == 200 and {frozenset(row[0]) for row in ours} == set(theirs)
+        for items, support, leverage, p_value in ours:
+            row = theirs[frozenset(items)]
+            assert round(support * len(data)) == int(row["count"])
+            assert leverage == pytest.approx(float(row["value"]), abs=1e-7)
+            assert p_value == pytest.approx(float(row["p"]), rel=1e-7, abs=0)
+    assert pmml_assoc.itemset_leverage(ours[-1][0], data).proportion == ours[-1][2]
+    assert_deployable(model, data)
