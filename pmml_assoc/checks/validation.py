@@ -30,7 +30,7 @@ def validate(
     strict: bool = False,
     name: str | None = None,
 ) -> Report:
-    """Every problem in a PMML file, or in a model as it would be written. An invalid file does not raise.
+    """Every problem in a PMML file or a model. An invalid file does not raise.
 
     `consumer` adds what that program will refuse or get wrong, `schema` is an XSD to use instead of ours,
     and `name` picks one of the file's association models.
@@ -75,9 +75,8 @@ def _of_document(
             yield schema_findings(document, schema)
     yield declarations(document, models)
     for model in models:
-        # A schema says the same in its own words, as the reader does of a number that it cannot read.
-        if document.version not in WITH_SCHEMA and "bad-number" not in document.findings.codes:
-            yield missing_numbers(model)
+        if document.version not in WITH_SCHEMA:  # a schema says the same in its own words
+            yield _absent_numbers(model)
         yield model_findings(model)
     if consumer:
         yield consumer_findings(document, consumer)
@@ -93,7 +92,9 @@ def _of_model(
 ) -> Iterator[Finding | Report]:
     from ..pmml.writer import to_bytes
 
-    own = Report([missing_numbers(model), model_findings(model)])
+    own = Report(
+        [model.origin.findings if model.origin else Report(), _absent_numbers(model), model_findings(model)]
+    )
     yield own
     try:
         written = to_bytes(model)
@@ -107,6 +108,15 @@ def _of_model(
         yield schema_findings(document, schema)
         yield consumer_findings(document, consumer) if consumer else Report()
     yield _checked([model], f"the schema {schema}" if schema else "the PMML schema", consumer, None)
+
+
+def _absent_numbers(model: AssociationModel) -> Report:
+    """A number that the reader could not read has been reported, and is not called missing as well."""
+    unreadable = (
+        {finding.line for finding in model.origin.findings.only("bad-number")} if model.origin else ()
+    )
+    missing = missing_numbers(model)
+    return Report(finding for finding in missing if finding.line not in unreadable) if unreadable else missing
 
 
 def doubts(model: AssociationModel, *, document: Document | None, passed: bool, numbers: bool) -> Report:

@@ -106,7 +106,7 @@ class _Reading:
 
     def _parse(self) -> etree._Element:
         tag = etree.QName(self.uri, "AssociationModel").text if self.uri else "{}AssociationModel"
-        parser = etree.XMLPullParser(events=("start",), tag=tag, collect_ids=False, **SAFE)
+        parser = etree.XMLPullParser(events=("start",), tag=tag, **SAFE)
         at_end = False
 
         def gather() -> None:

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import codecs
+import gzip
 import os
 import re
+import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, BinaryIO, NoReturn
@@ -24,7 +26,10 @@ MARK = f"mark-{os.urandom(8).hex()}"
 """Names a processing instruction at which serialised XML is cut. No file can hold it, and none gets it."""
 
 SAFE: dict[str, Any] = {"resolve_entities": "internal", "no_network": True, "load_dtd": False}
+"""Never add collect_ids=False: as a side effect, libxml2 then opens the external DTD."""
 _LEADING_SPACE = re.compile(rb"(?:\xef\xbb\xbf)?(\s+)(?=<\?xml\s)")
+_FALSELY_WIDE = re.compile(rb"(?i)<\?xml[^>]*utf-?(?:16|32)")
+_ERRORS = etree.ErrorTypes
 
 
 @dataclass(frozen=True)
@@ -36,7 +41,7 @@ class XmlInput:
     @classmethod
     def of(cls, input: Input) -> XmlInput:
         with file_errors("read", input.name), input.open() as stream:
-            space = _LEADING_SPACE.match(stream.read(4096))
+            space = _LEADING_SPACE.match(cls(input, b"")._read(stream))
         return cls(input, space[0] if space else b"")
 
     def open(self) -> BinaryIO:
@@ -47,11 +52,16 @@ class XmlInput:
     def chunks(self) -> Iterator[bytes]:
         done = 0
         with file_errors("read", self.input.name), self.open() as stream:
-            size, total = self.input.size, None if self.input.is_gzip else self.input.size
+            packed = getattr(stream, "fileobj", None)
+            total = None if packed else self.input.size
             while chunk := self._read(stream):
                 done += len(chunk)
-                if done > max(FREE_BYTES, MAX_INFLATION * size):
-                    self.refuse("limit-exceeded", f"it inflates to over {MAX_INFLATION} times its size")
+                if packed and done > max(FREE_BYTES, MAX_INFLATION * packed.tell()):
+                    self.refuse(
+                        "limit-exceeded",
+                        f"the gzip stream inflates over {MAX_INFLATION} times",
+                        hint="if you trust it, unzip it first",
+                    )
                 if done > FREE_BYTES:
                     advance("Reading the model", done, total)
                 yield chunk
@@ -61,13 +71,15 @@ class XmlInput:
             return stream.read(CHUNK)
         except EOFError:
             self.refuse("truncated-file", "the gzip stream is cut short", hint="copy or download it again")
+        except (gzip.BadGzipFile, zlib.error) as error:
+            self.refuse("damaged-file", f"the gzip stream is damaged: {error}", hint="copy it again")
 
     def root(self) -> etree._Element:
         """The root element with its attributes, so that other kinds of XML are turned away unread."""
         parser = etree.XMLPullParser(events=("start",), **SAFE)
-        blank = True
+        start = b""
         for chunk in self.chunks():
-            blank = blank and not chunk.removeprefix(codecs.BOM_UTF8).strip()
+            start = start or chunk.removeprefix(codecs.BOM_UTF8).strip()
             try:
                 parser.feed(chunk)
                 problem = None
@@ -77,30 +89,46 @@ class XmlInput:
                 if ":" in str(element.tag).rpartition("}")[2]:
                     self.refuse("malformed-xml", "the root element has an undeclared prefix")
                 return element
+            if problem and _FALSELY_WIDE.match(start):
+                self._refuse_encoding(1)
             if problem:
                 self.explain(problem)
-        if blank:
+        if not start:
             self.refuse("empty-file", "the file is empty")
         try:
             return parser.close()
         except etree.XMLSyntaxError as error:
-            self.explain(error, at_end=True)
+            self.explain(error, at_end=start.startswith(b"<"))
 
     def explain(self, error: etree.XMLSyntaxError, *, at_end: bool = False) -> NoReturn:
         words = re.sub(r",? line \d+, column \d+$", "", error.msg or "").strip()
         line = (error.lineno or 1) + self.skipped.count(b"\n")
-        if error.code == etree.ErrorTypes.ERR_DOCUMENT_EMPTY:
+        if error.code == _ERRORS.ERR_DOCUMENT_EMPTY and not at_end:
             self.refuse(
                 "not-xml", "this is not XML, so not PMML", line, "is it the data instead of the model?"
             )
-        if re.search("amplification|Excessive depth|XML_PARSE_HUGE|limit|loop|nesting", words):
+        if (
+            error.code in (_ERRORS.ERR_RESOURCE_LIMIT, _ERRORS.ERR_ENTITY_LOOP, _ERRORS.ERR_NAME_TOO_LONG)
+            or "XML_PARSE_HUGE" in words
+        ):
             reason = re.split(r",? (?:use|try|see) (?:XML_PARSE_HUGE|xmlCtxt)", words)[0]
             self.refuse("limit-exceeded", f"the XML goes past a safety limit: {reason}", line)
-        if at_end and error.code != etree.ErrorTypes.ERR_DOCUMENT_END:
+        if at_end and error.code != _ERRORS.ERR_DOCUMENT_END:
             self.refuse(
                 "truncated-file", f"the file is cut short: {words}", line, "copy or download it again"
             )
-        self.refuse("malformed-xml", f"the XML is not well formed: {words}", line)
+        if error.code in (_ERRORS.ERR_INVALID_ENCODING, _ERRORS.ERR_UNSUPPORTED_ENCODING):
+            self._refuse_encoding(line)
+        if error.code in (_ERRORS.ERR_UNDECLARED_ENTITY, _ERRORS.WAR_UNDECLARED_ENTITY):
+            message = f"{words} in the file itself, and nothing outside it is ever read"
+            self.refuse("undefined-entity", message, line, "write out the text that the entity stands for")
+        hint = "write & as &amp; and < as &lt;" if re.search("EntityRef|Unescaped", words) else None
+        self.refuse("malformed-xml", f"the XML is not well formed: {words}", line, hint)
+
+    def _refuse_encoding(self, line: int) -> NoReturn:
+        message = "the bytes cannot be read in the encoding that the file declares (UTF-8 if it names none)"
+        hint = 'name the real one on the first line, as in <?xml version="1.0" encoding="windows-1252"?>'
+        self.refuse("wrong-encoding", message, line, hint)
 
     def refuse(self, code: str, message: str, line: int | None = None, hint: str | None = None) -> NoReturn:
         finding = Finding("error", code, message, self.input.name, line, hint)
