@@ -16,7 +16,7 @@ LAYERS = [
     {"scoring", "mining"},
     {"pmml"},
     {"data"},
-    {"model"},
+    {"model", "threads"},
     {"jit", "precision"},
     {"measures"},
     {"files", "sets"},

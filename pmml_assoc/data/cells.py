@@ -10,9 +10,11 @@ import numpy as np
 import polars as pl
 
 from ..sets import Ints, Sets
+from ..threads import in_parallel
 
 ID_JOINT = "\x1f"
 """Joins the parts of an id of several columns while rows are grouped."""
+NAMES = {"field": pl.String, "name": pl.String}
 _SLICE = 1 << 18
 
 
@@ -36,7 +38,7 @@ class Cells:
         names = pl.concat(part.names for part in parts)
         first, codes = distinct_rows(names)
         shares = np.split(codes, np.cumsum([len(part.names) for part in parts]))
-        rows = Sets.stack([part.rows.recode(share) for part, share in zip(parts, shares, strict=False)])
+        rows = Sets.stack(list(in_parallel(lambda n: parts[n].rows.recode(shares[n]), range(len(parts)))))
         ids = [part.ids for part in parts if part.ids is not None]
         return cls(rows, names[first], pl.concat(ids) if ids else None)
 
@@ -52,14 +54,18 @@ class Cells:
 
     def baskets(self, codes: Ints) -> Sets:
         """The rows as normalised sets of `codes`, less the negative ones. Slices keep the sorting small."""
-        offsets, parts = self.rows.offsets, []
+        offsets, sizes = self.rows.offsets, self.rows.sizes
+
+        def normalised(span: tuple[int, int]) -> Sets:
+            start, end = span
+            members = codes.take(self.rows.members[offsets[start] : offsets[end]])
+            owners = np.repeat(np.arange(end - start, dtype=np.int32), sizes[start:end])
+            if members.min(initial=0) < 0:
+                owners, members = owners[members >= 0], members[members >= 0]
+            return Sets.from_pairs(owners, members, end - start)
+
         cuts = np.searchsorted(offsets, np.arange(_SLICE, offsets[-1], _SLICE)).tolist()
-        for start, end in pairwise([0, *cuts, len(self.rows)]):
-            members = codes[self.rows.members[offsets[start] : offsets[end]]]
-            owners = np.repeat(np.arange(end - start, dtype=np.int32), self.rows.sizes[start:end])
-            kept = members >= 0
-            parts.append(Sets.from_pairs(owners[kept], members[kept], end - start))
-        return Sets.stack(parts)
+        return Sets.stack(list(in_parallel(normalised, pairwise([0, *cuts, len(self.rows)]))))
 
 
 def distinct_rows(frame: pl.DataFrame) -> tuple[Ints, Ints]:

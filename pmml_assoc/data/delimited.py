@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import codecs
 import csv
 import io
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import chain, islice
+from itertools import chain, islice, repeat
 from typing import TextIO
 
 import polars as pl
@@ -22,9 +21,8 @@ from .reading import ROW
 BLOCK = 1 << 21
 """How many characters are parsed at once."""
 _HEAD = 1 << 16
-_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
-# The other Latin code pages are left out: a few accents cannot tell them from Windows' western one.
-_CODE_PAGES = ("cp1252", "cp1251", "cp932", "cp949", "gb18030")
+# One code page only: a few names are too little text to tell it from the others.
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 _SEPARATORS = ",;\t|"
 _SPELT_OUT = {"\\t": "\t", "tab": "\t", "space": " "}
 
@@ -34,14 +32,9 @@ class Text:
         self.source, self.notes = source, list[Finding]()
         self.encoding = encoding or self._detect()
         try:
-            is_unicode = codecs.lookup(self.encoding).name.startswith(("utf", "ascii"))
             "".encode(self.encoding)
         except LookupError:
             raise UsageError(f"unknown encoding {self.encoding!r}") from None
-        if not (encoding or is_unicode):
-            message = f"the file is not Unicode, and was read as {self.encoding}"
-            hint = "if names come out wrong, give --encoding"
-            self.notes.append(Finding("note", "encoding-guessed", message, source.name, hint=hint))
         with self.open() as file:
             self.head = (file.read(_HEAD) + file.readline()).lstrip("\ufeff")
 
@@ -53,11 +46,16 @@ class Text:
             return "ascii"
         import chardet
 
-        if found := chardet.detect(telling, include_encodings=_UNICODE + _CODE_PAGES)["encoding"]:
+        found = chardet.detect(telling, include_encodings=_ENCODINGS)["encoding"]
+        if found and found.lower().startswith("utf"):
             return found
-        raise DataError(
-            "not text, Parquet or a spreadsheet: it has control bytes; if it is text, give --encoding"
-        )
+        words = re.findall(r"\w*[^\0-\x7f]+\w*", telling.decode("cp1252", "replace"))
+        if not found or not words or any(re.search(r"[^\0-\x7f]{4}|\ufffd", word) for word in words):
+            raise DataError("neither Unicode nor western Windows text: if it is text at all, give --encoding")
+        message = f"the file is not Unicode, and was read as Windows-1252, which gives {words[0]!r}"
+        hint = "if that is misspelt, give --encoding"
+        self.notes.append(Finding("note", "encoding-guessed", message, self.source.name, hint=hint))
+        return "cp1252"
 
     @contextmanager
     def open(self) -> Iterator[TextIO]:
@@ -70,7 +68,9 @@ class Text:
     def blocks(self) -> Iterator[tuple[str, TextIO]]:
         """Whole lines, each time with the rest of the file."""
         with self.open() as file:
-            while block := file.read(BLOCK) + file.readline():
+            for size in chain([BLOCK // 8], repeat(BLOCK)):  # the first is parsed twice, once as a sample
+                if not (block := file.read(size) + file.readline()):
+                    return
                 yield block.removeprefix("\ufeff"), file
 
     def separator(self, given: str | None, suffix: str) -> str:
@@ -81,7 +81,8 @@ class Text:
             return given
         if declared := re.match(r'"?sep=(.)', self.head):
             return declared[1]
-        lines = [line for line in self.head.split("\n", 500)[:500] if line.strip()]
+        unquoted = re.sub(r'"[^"\n]*"', "q", self.head)
+        lines = [line for line in unquoted.split("\n", 500)[:500] if line.strip()]
         spread = {mark: sum(mark in line for line in lines) for mark in _SEPARATORS}
         marks = "".join(mark for mark, count in spread.items() if 4 * count > max(spread.values()))
         if suffix == ".tsv" and (spread["\t"] or not marks):
@@ -115,8 +116,8 @@ class Text:
 
 def _parse(block: str, rest: TextIO, separator: str, start: int) -> pl.DataFrame:
     """As many rows as the block has lines. Line breaks in quotes make that reach into the rest."""
-    lines = io.StringIO(block).readlines()
     spaced = f'{separator} "' in block
+    lines = io.StringIO(re.sub(r"(?m)^ +$", "", block) if spaced else block).readlines()
     reader = csv.reader(chain(lines, rest), delimiter=separator, skipinitialspace=spaced, strict=True)
     cells: list[str] = []
     sizes = []

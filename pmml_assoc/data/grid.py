@@ -100,9 +100,8 @@ class Grid(Source):
         return frame
 
     def _columns(self, frame: pl.DataFrame, names: Iterable[str]) -> pl.DataFrame:
-        cells = frame["cells"].list
-        columns = {name: cells.get(self.places[name], null_on_oob=True) for name in names}
-        return pl.DataFrame({ROW: frame[ROW], **columns})
+        cells = pl.col("cells").list
+        return frame.select(ROW, *(cells.get(self.places[n], null_on_oob=True).alias(n) for n in names))
 
     def frames(self, reading: Reading) -> Iterator[pl.DataFrame]:
         lead = min(self.places[name] for name in reading.items) if self.is_named else len(reading.ids)

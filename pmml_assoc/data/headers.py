@@ -32,12 +32,17 @@ def find_header(rows: Sequence[Row], options: Options) -> int | None:
         for number, row in enumerate(rows[:_TOP]):
             if named <= set(map(loose, row)):
                 return number
-    seen = Counter(cell for row in set(map(tuple, rows)) for cell in set(row))
+    seen = Counter(cell for row in rows for cell in set(row))
+    copies = Counter(map(tuple, rows))  # files that were joined repeat their header
     fields = set(map(loose, options.targets.fields)) if options.targets else set()
     best, top_score = None, (0, 0)
     for number, row in enumerate(rows[:_TOP]):
-        below, filled = rows[number + 1 :], [cell for cell in row if cell]
-        new = [loose(cell) for cell in filled if seen[cell] == 1 and key(cell) not in options.known]
+        below, filled = [other for other in rows[number + 1 :] if other != row], list(filter(None, row))
+        new = [
+            loose(cell)
+            for cell in filled
+            if seen[cell] == copies[tuple(row)] and key(cell) not in options.known
+        ]
         roles = sum(name in fields or _has_role(name) for name in new)
         if len(filled) == 1 and (number or not any(map(ITEM_NAME.fullmatch, new))):
             roles = 0

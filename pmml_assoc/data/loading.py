@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import replace
 from itertools import chain
 from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
@@ -12,15 +11,16 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
 import polars as pl
 
 from .. import progress
-from ..files import Input, Readable, file_errors
+from ..files import Input, Readable
 from ..findings import DataError, Finding, UsageError, plural
+from ..threads import in_parallel
 from . import objects
 from .cells import Cells
 from .grid import Source
 from .layouts import decide
 from .options import Options
 from .reading import Reading
-from .sources import Frame, open_source
+from .sources import Frame, naming, open_source
 from .transactions import Transactions
 
 if TYPE_CHECKING:
@@ -80,34 +80,29 @@ def _load(data: Any, options: Options, limit: int | None) -> Iterator[Transactio
     if not is_file and (objects.is_sparse_frame(data) or not objects.is_frame(data)):
         yield _from_object(data, options)
         return
-    source: Source | None = None
-    label = os.fspath(data) if isinstance(data, str | os.PathLike) else None
-    with _naming(lambda: source.name if source else label):
+    with naming(os.fspath(data) if isinstance(data, str | os.PathLike) else None):
         source = open_source(data, options) if is_file else Frame(objects.to_polars(data))
         reading = decide(source, options)
-        limit = limit if is_file or isinstance(data, pl.LazyFrame) else None
-        notes, ready = [*source.notes, *reading.notes], None
-        for load in _loads(source, reading, limit):
-            if ready is not None:  # each batch waits for the next, so that the last can bear the tallies
-                yield replace(ready, notes=_unsaid(ready.notes, notes))
+        notes, said, ready = (*source.notes, *reading.notes), set[str](), None
+        for load in _loads(source, reading, limit if is_file or isinstance(data, pl.LazyFrame) else None):
+            if ready is not None:  # each batch waits for the next, so that the last can bear the tally
+                yield _noted(ready, notes, said)
             ready = reading.finish(load)
             load.clear()
-        if ready is None or (is_file and not len(ready)):
-            if is_file:
-                raise DataError("there are no transactions in it, only a header")
-            ready = reading.apply(source.sample)
+        if ready is None and is_file:
+            raise DataError("there are no transactions in it, only a header")
         if source.blank_rows and reading.layout != "long":
             message = f"skipped {plural(source.blank_rows, 'blank row')}, not counted as transactions"
             hint = 'write an empty basket as "", or give each row an id'
-            notes.append(Finding("note", "blank-rows", message, source.name, hint=hint))
-        yield replace(ready, notes=(*notes, *ready.notes))
+            notes += (Finding("note", "blank-rows", message, source.name, hint=hint),)
+        yield _noted(reading.apply(source.sample) if ready is None else ready, notes, said)
 
 
-def _unsaid(own: tuple[Finding, ...], notes: list[Finding]) -> tuple[Finding, ...]:
-    """Hands the notes over, so that no later batch repeats them."""
-    said = (*notes, *own)
-    notes.clear()
-    return said
+def _noted(batch: Transactions, notes: tuple[Finding, ...], said: set[str]) -> Transactions:
+    """The batch with the kinds of note that no batch before it has had."""
+    new = tuple(note for note in (*notes, *batch.notes) if note.code not in said)
+    said.update(note.code for note in new)
+    return replace(batch, notes=new)
 
 
 def _from_object(data: Any, options: Options) -> Transactions:
@@ -135,11 +130,14 @@ def _loads(source: Source, reading: Reading, limit: int | None) -> Iterator[list
 
 
 def _extracted(source: Source, reading: Reading) -> Iterator[Cells]:
-    rows = 0
-    for frame in source.frames(reading):
-        if len(frame):
-            yield reading.extract(frame)
-            progress.advance("reading rows", rows := rows + len(frame))
+    def extract(job: tuple[str | None, pl.DataFrame]) -> tuple[int, Cells]:
+        with naming(job[0]):
+            return len(job[1]), reading.extract(job[1])
+
+    done = 0
+    for rows, cells in in_parallel(extract, ((source.name, f) for f in source.frames(reading) if len(f))):
+        yield cells
+        progress.advance("Reading rows", done := done + rows)
 
 
 def _gathered(parts: Iterable[Cells], limit: int | None) -> Iterator[list[Cells]]:
@@ -152,14 +150,3 @@ def _gathered(parts: Iterable[Cells], limit: int | None) -> Iterator[list[Cells]
             load, size = [], 0
     if load:
         yield load
-
-
-@contextmanager
-def _naming(name: Any) -> Iterator[None]:
-    """Whatever goes wrong says in which file."""
-    try:
-        with file_errors("read", name() or "the data"):
-            yield
-    except (DataError, pl.exceptions.PolarsError) as error:
-        message = str(error.args[0]).partition("\n")[0]
-        raise DataError(f"{name()}: {message}" if name() else message) from error

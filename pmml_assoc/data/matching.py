@@ -9,16 +9,14 @@ from html import unescape
 import numpy as np
 import polars as pl
 
-from ..findings import DataError, Finding, plural, some
+from ..findings import DataError, Finding, some
 from ..model import AssociationModel, Field
 from ..model.fields import resolve
 from ..sets import Ints, Mask, Sets
-from .cells import Cells
-from .names import UNKNOWN, key, keys, loose, pair_up, truth
+from .cells import NAMES, Cells
+from .names import UNKNOWN, key, keys, pair_up, truth
 from .targets import Target, Targets
 from .transactions import Transactions, tidy
-
-_NAMES = {"field": pl.String, "name": pl.String}
 
 
 @dataclass(frozen=True)
@@ -44,7 +42,7 @@ def _match_baskets(data: Transactions, targets: Targets) -> Match:
         cells = data.cells()
         gaps = cells.names["name"].fill_null("")
         missing = keys(gaps).is_in([*map(key, field.missing_values), *([""] if data.item_column else [])])
-        mended = gaps.set(missing, field.missing_value_replacement)  # type: ignore[arg-type]
+        mended = gaps.set(missing, field.missing_value_replacement)
         cells = replace(cells, names=cells.names.with_columns(name=mended))
     found = _look_up(data, wanted, cells)
     items = targets.model.items
@@ -82,6 +80,9 @@ def _match_table(data: Transactions, targets: Targets) -> Match:
     kinds |= {columns[name]: not found for name, found in categories.items()}
     if not targets.is_table and not splits and categories:
         kinds = {column: True for column, is_flag in kinds.items() if is_flag}
+    for name, category in wanted:  # beside categories of its field, a true/false item is one more
+        if category is None and categories.get(name) and not any(map(truth, categories[name])):
+            categories[name].append("true")
     spellings = {columns[name]: _by_truth(found) for name, found in categories.items() if found}
     fields = {column: targets.fields[name] for name, column in columns.items() if name in targets.fields}
 
@@ -91,7 +92,7 @@ def _match_table(data: Transactions, targets: Targets) -> Match:
             return column, spellings[column].get(True, "true")
         return column, category
 
-    frame = pl.DataFrame([cell(*target) for target in wanted], _NAMES, orient="row")
+    frame = pl.DataFrame([cell(*target) for target in wanted], NAMES, orient="row")
     cells = _retyped(data, kinds, spellings, fields)
     return _look_up(replace(data, columns=kinds), frame, cells)
 
@@ -137,7 +138,10 @@ def _retyped(
     cells = data.cells()
     rows, old = cells.rows, cells.names.rows()
     new = [
-        (column, respell(column, "true", True) if data.columns[column] and name else respell(column, name))
+        (
+            column,
+            respell(column, "true", True) if data.columns.get(column) and name else respell(column, name),
+        )
         for column, name in old
     ]
     opened = [column for column, is_flag in kinds.items() if data.columns[column] and not is_flag]
@@ -146,11 +150,11 @@ def _retyped(
         rows = rows.union(Sets.from_sizes(is_false, np.full(is_false.sum(), len(new))))
         new.append((column, respell(column, "false", False)))
     same = kinds == data.columns and all(
-        bool(a and a.strip()) == bool(b) if kinds[column] else key(a or "") == key(b or "")
+        bool(a and a.strip()) == bool(b) if kinds.get(column) else key(a or "") == key(b or "")
         for (column, a), (_, b) in zip(old, new, strict=True)
     )
-    names = [(column, name and ("true" if kinds[column] else name)) for column, name in new]
-    return None if same else Cells(rows, pl.DataFrame(names, _NAMES, orient="row"), cells.ids)
+    names = [(column, "true" if name and kinds[column] else name) for column, name in new]
+    return None if same else Cells(rows, pl.DataFrame(names, NAMES, orient="row"), cells.ids)
 
 
 def _mends(field: Field) -> bool:
@@ -190,30 +194,48 @@ def _refuse(targets: Targets, lacking: Sequence[str | None]) -> None:
 
 
 def absent_findings(model: AssociationModel, found: Mask, names: pl.Series) -> list[Finding]:
-    """A warning for each item in use that the data never has, given the names that it does have."""
+    """What the data's item `names` lack of the model's items in use, and which of them nearly match."""
     targets = Targets(model)
-    absent = np.flatnonzero(targets.used & ~found).tolist()
-    if not absent:
-        return []
-    others = names.filter(~keys(names).is_in(list(targets.known))).sort(descending=True)
-    alike = {loose(name): name for name in others}
-    findings, misses = [], []
-    for row in absent:
-        name, hint = targets.names[row], None
-        message = f"item {model.items[row].value!r} is never in the data"
-        if near := alike.get(loose(name) or None) or alike.get(loose(unescape(name)) or None):  # type: ignore[arg-type]
-            message += f", which has {near!r}"
-            misses.append(f"{name!r} is not {near!r}")
-            hint = "items match by their exact text, letter case included"
-            if unescape(name) != name:
-                hint = "R's pmml package escapes names twice: correct the name in the model"
-        details = {"item": model.items[row].value, "near": near}
-        findings.append(Finding("warning", "item-absent", message, *model.item_place(row), hint, details))
-    if not found.any():
-        ours, theirs = [repr(targets.names[row]) for row in absent], [repr(name) for name in names.head(3)]
-        raise DataError(
-            f"none of the model's items is in the data: the model has {some(ours)}, and the data has "
-            f"{plural(len(names), 'item')}{', such as ' * bool(theirs)}{', '.join(theirs)}"
-            + (f"; {some(misses)}" if misses else "; check the file, --layout, --item-column and --separator")
+    rows = np.flatnonzero(targets.used)
+    ours = pl.Series(targets.names, dtype=pl.String)
+    meant = pl.Series(
+        [unescape(name) if "&" in name else name for name in ours.gather(rows)], dtype=pl.String
+    )
+    others = names.filter(~keys(names).is_in(keys(ours).implode())).sort()
+    near = pl.DataFrame({"like": _likeness(meant)}).join(
+        pl.DataFrame({"like": _likeness(others), "near": others}).unique("like", keep="first"),
+        "like",
+        "left",
+        maintain_order="left",
+    )["near"]
+    findings = []
+    for place in np.flatnonzero(~found[rows] | near.is_not_null().to_numpy()).tolist():
+        row, other = int(rows[place]), near[place]
+        value, hint = (
+            model.items[row].value,
+            other and "items match by their exact text, letter case included",
         )
+        if other and meant[place] != ours[row]:
+            hint = "R's pmml package escapes names twice: correct the name in the model"
+        rest = (*model.item_place(row), hint, {"item": value, "near": other})
+        if not found[row]:
+            message = f"item {value!r} is never in the data" + (f", which has {other!r}" if other else "")
+            findings.append(Finding("warning", "item-absent", message, *rest))
+        elif meant[place] == ours[row] and "=" not in value:
+            message = f"the data has {other!r} as well as {value!r}, and they are counted apart"
+            findings.append(Finding("note", "item-near-miss", message, *rest))
+    if len(rows) and not found.any():
+        misses = [
+            f"{f.details['item']!r} is not {f.details['near']!r}" for f in findings if f.details["near"]
+        ]
+        wanted, there = (some(list(map(repr, side))) or "no items" for side in (ours.gather(rows), names))
+        advice = some(misses) or "check the file, --layout, --item-column and --separator"
+        raise DataError(f"none of the model's items ({wanted}) is in the data ({there}): {advice}")
     return findings
+
+
+def _likeness(names: pl.Series) -> pl.Series:
+    """Names without letter case, accents and, unless they are numbers, punctuation and spaces."""
+    folded = names.str.normalize("NFKD").str.to_lowercase()
+    bare = folded.str.replace_all(r"[\W_\p{M}]+", "")
+    return bare.zip_with(bare.str.contains(r"\D"), folded)

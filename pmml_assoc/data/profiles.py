@@ -3,17 +3,21 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable, Set
 from dataclasses import dataclass
 from functools import cached_property
 
 import polars as pl
 
+from ..findings import some
 from .names import ID_NAME, INDEX_NAME, TRUTH, UNKNOWN, key, loose, text
 
 
 @dataclass(eq=False)
 class Profile:
     column: pl.Series
+    known: Set[str] = frozenset()
+    """The keys of the model's items."""
 
     @property
     def name(self) -> str:
@@ -32,6 +36,11 @@ class Profile:
         return set(map(key, text(column.unique()).drop_nulls().to_list())) - {""}
 
     @cached_property
+    def hits(self) -> int:
+        """How many of the model's items it holds."""
+        return len(self.values & self.known)
+
+    @cached_property
     def is_filled(self) -> pl.Series:
         return (text(self.column).str.strip_chars() != "").fill_null(False)
 
@@ -44,9 +53,13 @@ class Profile:
         return bool(self.values) and len(self.values) < self.is_filled.sum()
 
     @cached_property
+    def others(self) -> set[str]:
+        """What it holds besides true, false and marks for no value."""
+        return {value.lower() for value in self.values} - UNKNOWN - TRUTH.keys()
+
+    @cached_property
     def is_flag(self) -> bool:
-        spelt = {value.lower() for value in self.values} - UNKNOWN
-        return not self.is_list and bool(spelt) and spelt <= TRUTH.keys()
+        return not (self.is_list or self.others) and any(value.lower() in TRUTH for value in self.values)
 
     @cached_property
     def has_digits(self) -> bool:
@@ -65,3 +78,11 @@ class Profile:
     @property
     def is_called_id(self) -> bool:
         return self.is_called(ID_NAME) or self.is_called(INDEX_NAME)
+
+
+def names_of(columns: Iterable[Profile]) -> tuple[str, ...]:
+    return tuple(column.name for column in columns)
+
+
+def listed(columns: Iterable[Profile]) -> str:
+    return some([repr(column.name) for column in columns])

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -11,8 +11,8 @@ import polars as pl
 
 from ..findings import DataError, Finding, plural, some
 from ..sets import Ints, Sets
-from .cells import ID_JOINT, Cells
-from .names import TRUTH, UNKNOWN, coded, key, keys, text
+from .cells import ID_JOINT, NAMES, Cells
+from .names import TRUTH, UNKNOWN, coded, keys, text
 from .transactions import Transactions, tidy
 
 Layout = Literal["long", "baskets", "table"]
@@ -91,7 +91,7 @@ class Reading:
                     f"{_place(frame, rows[0])} has no {name!r}, so its transaction is unknown: "
                     "fill in or remove such rows"
                 )
-            if self.numbered and len(rows := part.str.contains(r"^\D+$").arg_true()):
+            if self.numbered and len(rows := part.str.contains(r"^[^0-9]+$|^#.*!$").arg_true()):
                 raise DataError(
                     f"{_place(frame, rows[0])} has {part[rows[0]]!r} for {name!r}, where the others have "
                     f"numbers: remove the row if it is no data, or confirm with --id-column {name!r}"
@@ -119,36 +119,57 @@ class Reading:
 
     def _table(self, frame: pl.DataFrame, ids: pl.Series | None) -> Cells:
         """Every cell but the false ones."""
-        owners, members = [], []
+        owners: list[Ints] = []
+        members: list[Ints] = []
         names: list[tuple[str, str | None]] = []
+        for columns, cells in end_to_end(frame, [name for name in self.items if name in self.flags]):
+            states = self._states(frame, columns, cells)
+            kept = states.fill_null(not self.blank_is_false).arg_true()
+            column, row = np.divmod(kept.to_numpy().astype(np.int64), max(len(frame), 1))
+            owners.append(row)
+            members.append(len(names) + 2 * column + states.gather(kept).is_null().to_numpy())
+            names += [(name, value) for name in columns for value in ("true", None)]
         for name in self.items:
-            rows: Ints
-            if name in self.flags:
-                states = self._states(frame, name)
-                rows = np.flatnonzero(states.fill_null(not self.blank_is_false).to_numpy())
-                codes, values = states.is_null().to_numpy()[rows].astype(np.int32), ["true", None]
-            else:
-                codes, distinct = coded(frame[name])
-                rows, values = np.arange(len(frame)), distinct.to_list()
-            owners.append(rows.astype(np.int32))
-            members.append(codes + len(names))
-            names += [(self.fields.get(name, name), value) for value in values]
-        cells = Sets.from_pairs(np.concatenate(owners), np.concatenate(members), len(frame))
-        return Cells(cells, pl.DataFrame(names, {"field": pl.String, "name": pl.String}, orient="row"), ids)
+            if name not in self.flags:
+                codes, values = coded(frame[name])
+                owners.append(np.arange(len(frame)))
+                members.append(codes + len(names))
+                names += [(name, value) for value in values.to_list()]
+        names = [(self.fields.get(name, name), value) for name, value in names]
+        rows = Sets.from_pairs(np.concatenate(owners), np.concatenate(members), len(frame))
+        return Cells(rows, pl.DataFrame(names, NAMES, orient="row"), ids)
 
-    def _states(self, frame: pl.DataFrame, name: str) -> pl.Series:
-        """A true/false column as booleans."""
-        column = frame[name]
-        if column.dtype == pl.Boolean:
-            return column
-        codes, values = coded(column)
-        spelt = [key(value or "").lower() for value in values]
-        if odd := [
-            code for code, value in enumerate(spelt) if value not in TRUTH and value not in self.unknown
-        ]:
-            row = int(np.isin(codes, odd).argmax())
-            raise DataError(f"{_place(frame, row)} has {column[row]!r} in the true/false column {name!r}")
-        return pl.Series([TRUTH.get(value) for value in spelt], dtype=pl.Boolean).gather(codes)
+    def _states(self, frame: pl.DataFrame, columns: Sequence[str], cells: pl.Series) -> pl.Series:
+        """The cells of true/false columns as booleans."""
+        if cells.dtype in (pl.Boolean, pl.Null):
+            return cells.cast(pl.Boolean)
+        values = cells.unique().drop_nulls()
+        spelt = keys(text(values)).str.to_lowercase().fill_null("")
+
+        def holds(spellings: Iterable[str]) -> pl.Series:
+            return cells.is_in(values.filter(spelt.is_in(list(spellings))).implode())
+
+        if not spelt.is_in([*TRUTH, *self.unknown]).all():
+            first = (~holds([*TRUTH, *self.unknown])).arg_true()[0]
+            column, row = divmod(first, len(frame))
+            raise DataError(
+                f"{_place(frame, row)} has {cells[first]!r} in the true/false column {columns[column]!r}"
+            )
+        is_true = holds(name for name in TRUTH if TRUTH[name])
+        return (
+            pl.select(pl.when(~holds(self.unknown)).then(is_true)).to_series()
+            if spelt.is_in(list(self.unknown)).any()
+            else is_true
+        )
+
+
+def end_to_end(frame: pl.DataFrame, names: Iterable[str]) -> Iterator[tuple[list[str], pl.Series]]:
+    """The columns of each type joined into one, so that a wide table costs no more than a long one."""
+    alike: dict[pl.DataType, list[pl.Series]] = {}
+    for column in map(frame.get_column, names):
+        alike.setdefault(column.dtype, []).append(column)
+    for columns in alike.values():
+        yield [column.name for column in columns], pl.concat(columns, rechunk=True)
 
 
 def unpack(cells: pl.Series, packing: str) -> pl.Series:

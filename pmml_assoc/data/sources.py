@@ -6,6 +6,7 @@ import glob
 import json
 import os
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path, PurePath
@@ -13,7 +14,7 @@ from typing import Any
 
 import polars as pl
 
-from ..files import Input
+from ..files import Input, file_errors
 from ..findings import DataError, FileError, some
 from .delimited import Text
 from .grid import Grid, Source
@@ -22,8 +23,22 @@ from .objects import column_names
 from .options import Options
 from .reading import ROW, Reading
 
-_ROWS_AT_ONCE = 1 << 17
+_CELLS_AT_ONCE = 1 << 22
 _SAMPLE = 20_000
+
+
+@contextmanager
+def naming(name: str | None) -> Iterator[None]:
+    """Whatever goes wrong is an error of ours that says in which file."""
+    name = "<stdin>" if name == "-" else name
+    try:
+        with file_errors("read", name or "the data"):
+            yield
+    except (DataError, pl.exceptions.PolarsError) as error:
+        if error.__cause__ is not None and isinstance(error, DataError):  # it has been through here
+            raise
+        message = str(error.args[0]).partition("\n")[0]
+        raise DataError(f"{name}: {message}" if name else message) from error
 
 
 class Frame(Source):
@@ -36,7 +51,7 @@ class Frame(Source):
         super().__init__(name, head.collect() if isinstance(head, pl.LazyFrame) else head)
 
     def frames(self, reading: Reading) -> Iterator[pl.DataFrame]:
-        start, rows = 1, max(_ROWS_AT_ONCE * 8 // max(len(reading.columns), 8), 20_000)
+        start, rows = 1, max(_CELLS_AT_ONCE // max(len(reading.columns), 32), 1000)
         if isinstance(self.frame, pl.DataFrame):
             parts: Iterator[pl.DataFrame] = self.frame[reading.columns].iter_slices(rows)
         else:
@@ -82,7 +97,8 @@ class Files(Source):
     """Several files of one kind. The first settles how all are read."""
 
     def __init__(self, paths: Sequence[str], options: Options) -> None:
-        first = open_file(paths[0], options)
+        with naming(paths[0]):
+            first = open_file(paths[0], options)
         super().__init__(first.name, first.sample, first.notes)
         self.paths, self.first, self.is_named = paths, first, first.is_named
         self.options = replace(options, separator=first.separator) if isinstance(first, Grid) else options
@@ -91,19 +107,33 @@ class Files(Source):
         self.blank_rows = 0
         for path in self.paths:
             self.name = path
-            part = self.first if path == self.paths[0] else open_file(path, self.options, self.first)
-            columns = pair_up(self.sample.columns, part.sample.columns) | {"": ""}
-            if isinstance(part, Grid) and not part.is_named and not self.is_named:
-                yield from part.frames(reading)
-            elif lacking := [repr(n) for n in reading.columns if columns.get(n) not in part.sample.columns]:
-                raise DataError(f"no column {some(lacking)}, which {self.paths[0]} has")
-            elif reading.layout != "long" and len(part.sample.columns) > len(self.sample.columns):
-                raise DataError(f"more columns than {self.paths[0]} has")
-            else:
-                ids, items = (tuple(columns[n] for n in names) for names in (reading.ids, reading.items))
-                for frame in part.frames(replace(reading, ids=ids, items=items)):
-                    yield frame.rename({own: name for name, own in columns.items()}, strict=False)
+            with naming(path):
+                part = open_file(path, self.options, self.first)
+                yield from (
+                    self._aligned(part, reading) if part.is_named or self.is_named else part.frames(reading)
+                )
             self.blank_rows += part.blank_rows
+        self.name = None
+
+    def _aligned(self, part: Source, reading: Reading) -> Iterator[pl.DataFrame]:
+        """The frames of a file whose columns may be in another order or letter case."""
+        columns = pair_up(self.sample.columns, part.sample.columns) | {"": ""}
+        if lacking := [
+            repr(name)
+            for name in (reading.ids if reading.spread else reading.columns)
+            if columns.get(name) not in part.sample.columns
+        ]:
+            raise DataError(f"no column {some(lacking)}, which {self.paths[0]} has")
+        if reading.layout != "long" and part.sample.width > self.sample.width and not reading.spread:
+            raise DataError(f"more columns than {self.paths[0]} has")
+        ids, items = (
+            tuple(columns[name] for name in names if name in columns)
+            for names in (reading.ids, reading.items)
+        )
+        if reading.spread:  # each file is padded to its own largest basket
+            items += tuple(name for name in part.sample.columns if name not in columns.values())
+        for frame in part.frames(replace(reading, ids=ids, items=items)):
+            yield frame.rename({own: name for name, own in columns.items()}, strict=False)
 
 
 def open_source(source: Any, options: Options) -> Source:
@@ -156,9 +186,7 @@ def open_file(source: Any, options: Options, like: Source | None = None) -> Sour
     text = Text(file, options.encoding)
     start = text.head.lstrip()
     if start.startswith(("<?xml", "<PMML", "<!DOCTYPE", "<html")):
-        raise DataError(
-            "this is XML or HTML, where transactions are expected; the model comes first, then the data"
-        )
+        raise DataError("this is XML or HTML, not transactions: give the model first, then the data")
     if start and (suffix in (".jsonl", ".ndjson", ".json") or _is_json(start.partition("\n")[0])):
         return JsonLines(text)
     separator = text.separator(options.separator, suffix)
@@ -184,7 +212,7 @@ def _sheet(file: Input, options: Options, name: str | None, like: Source | None 
         if len(sheets) != 1:
             found = some([repr(sheet.name) for sheet in sheets])
             raise DataError(
-                f"several sheets hold data ({found}): name one, as in {file.name or 'book.xlsx'}#{sheets[0].name}"
+                f"several sheets hold data ({found}): name one, as in book.xlsx#{sheets[0].name}"
                 if sheets
                 else "no sheet holds any data"
             )

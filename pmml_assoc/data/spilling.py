@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 import polars as pl
 
 from ..files import file_errors
+from ..progress import advance
 from .cells import Cells
 from .reading import Reading
 
@@ -26,7 +27,8 @@ def regrouped(loads: Iterable[list[Cells]]) -> Iterator[Cells]:
             for (part,), frame in rows.partition_by("part", include_key=False, as_dict=True).items():
                 files.setdefault(part, []).append(path := Path(folder, f"{part}-{number}"))
                 frame.write_ipc(path, compression="lz4", compat_level=pl.CompatLevel.oldest())
-        for part in sorted(files):
+        for done, part in enumerate(sorted(files)):
+            advance("Grouping rows", done, len(files))
             yield _SPILT.extract(pl.concat(pl.read_ipc(path.read_bytes()) for path in files[part]))
             for path in files[part]:
                 path.unlink()

@@ -5,27 +5,31 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Sequence
 
+import polars as pl
+
 from ..findings import DataError, Finding, some
 from .grid import Source
-from .names import ID_NAME, TRUTH, UNKNOWN, key, truth
-from .profiles import Profile
-from .reading import Reading
+from .names import ID_NAME, UNKNOWN, key, truth
+from .profiles import Profile, names_of
+from .reading import Reading, end_to_end
 from .targets import Targets
 
 _DOUBTFUL = {"t", "f", "y", "n", "Y", "N", "yes", "no", "Yes", "No", "YES", "NO"}
 """Beside categorical columns, these are categories too."""
 
 
-def _columns_of(columns: Sequence[Profile], targets: Targets) -> tuple[dict[str, str], dict[str, set[str]]]:
+def _columns_of(
+    columns: Sequence[Profile], targets: Targets | None
+) -> tuple[dict[str, str], dict[str, set[str]]]:
     """The column of each field that the table has, and the categories of each field that has items."""
-    wanted, found = targets.in_table([column.name for column in columns])
+    wanted, found = targets.in_table(names_of(columns)) if targets else ([], {})
     categories: dict[str, set[str]] = defaultdict(set)
     for name, category in wanted:
         categories[name].update(() if category is None else [key(category)])
     return found, dict(categories)
 
 
-def fields_found(columns: Sequence[Profile], targets: Targets) -> int:
+def fields_found(columns: Sequence[Profile], targets: Targets | None) -> int:
     """How many of the model's items the columns account for, taken as a table."""
     found, categories = _columns_of(columns, targets)
     by_name = {column.name: column for column in columns}
@@ -41,8 +45,8 @@ def fields_found(columns: Sequence[Profile], targets: Targets) -> int:
 def table_reading(
     source: Source, columns: Sequence[Profile], ids: tuple[str, ...], targets: Targets | None
 ) -> Reading:
-    found, categories = _columns_of(columns, targets) if targets else ({}, {})
-    notes = []
+    found, categories = _columns_of(columns, targets)
+    notes: list[Finding] = []
     if targets and targets.is_table:
         for name, column in _renamed(columns, found, categories, targets).items():
             found[name] = column
@@ -57,7 +61,7 @@ def table_reading(
     items = [column for column in columns if column not in indexes]
     if targets and targets.is_table and fields:
         items = [column for column in items if column.name in fields]
-    kinds |= _guess_kinds(source, [column for column in items if column.name not in kinds], kinds)
+    kinds |= _guess_kinds(source, [column for column in items if column.name not in kinds], kinds, notes)
     if targets and not targets.is_table and fields and not any(categories[name] for name in found):
         items = [column for column in items if kinds[column.name]]
     if not items:
@@ -96,7 +100,7 @@ def _renamed(
 
 
 def _is_index(column: Profile, columns: Sequence[Profile], has_ids: bool) -> bool:
-    if column.is_called_id and not (column.is_flag and column.repeats and column.name):
+    if column.is_called_id and (not column.repeats or (column.has_digits and not column.is_flag)):
         return True
     if has_ids or not column.is_unique or column.is_flag:
         return False
@@ -107,20 +111,26 @@ def _is_index(column: Profile, columns: Sequence[Profile], has_ids: bool) -> boo
     return rows >= 20 or (column is columns[0] and rows > 2 and (column.has_digits or is_first_of_flags))
 
 
-def _guess_kinds(source: Source, columns: Sequence[Profile], known: dict[str, bool]) -> dict[str, bool]:
+def _guess_kinds(
+    source: Source, columns: Sequence[Profile], known: dict[str, bool], notes: list[Finding]
+) -> dict[str, bool]:
     """Whether each column is true/false. It takes every row to know that a column holds nothing else."""
-    values = {c.name: set(c.values) for c in columns if c.is_flag or not c.values}
-    unsure = tuple(
-        c.name for c in columns if c.name in values and c.column.dtype.__class__.__name__ != "Boolean"
-    )
+    flags = {column.name for column in columns if column.is_flag or not column.values}
+    unsure = tuple(c.name for c in columns if c.name in flags and c.column.dtype != pl.Boolean)
     for frame in source.frames(Reading("table", (), unsure)) if unsure else ():
-        for name in values.keys() & unsure:
-            values[name] |= Profile(frame[name]).values
-            if not {value.lower() for value in values[name]} - UNKNOWN <= TRUTH.keys():
-                del values[name]
-    is_mixed = len(values) < len(columns) or not all(known.values())
-    has_products = bool(known) and all(known.values())
-    return {
-        c.name: c.name in values and (has_products or not (is_mixed and values[c.name] & _DOUBTFUL))
-        for c in columns
-    }
+        for names, cells in end_to_end(frame, unsure):
+            if Profile(cells).others:
+                flags -= {name for name in names if name in flags and Profile(frame[name]).others}
+    if not all(known.values()) or (len(flags) < len(columns) and not known):
+        flags -= {column.name for column in columns if column.values & _DOUBTFUL}
+    spoilt = [
+        repr(column.name)
+        for column in columns
+        if column.name not in flags
+        and not column.values & _DOUBTFUL
+        and (column.is_flag or {"true", "false"} <= set(map(str.lower, column.values)))
+    ]
+    if spoilt and (flags or any(known.values())):
+        message = f"took {some(spoilt)} as categorical: more than true and false is in there"
+        notes.append(Finding("warning", "column-categorical", message))
+    return {column.name: column.name in flags for column in columns}

@@ -1,0 +1,130 @@
+import pickle
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pyarrow as pa
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import sparse
+
+from pmml_assoc import DataError, Item, PmmlAssocError, Transactions
+from pmml_assoc.data.loading import as_transactions
+from tests.data.examples import BASKETS, ITEMS, PAIRS, cell, read
+
+MATRIX = np.array([[item in basket for item in ITEMS] for basket in BASKETS])
+FRAMES = {
+    "long": pd.DataFrame(PAIRS, columns=["order", "item"]),
+    "lists": pd.DataFrame({"items": BASKETS}),
+    "padded": pd.DataFrame([basket + [None] * (4 - len(basket)) for basket in BASKETS]).rename(columns=str),
+    "booleans": pd.DataFrame(MATRIX, columns=ITEMS),
+    "floats": pd.DataFrame(np.where(MATRIX, 1, np.nan), columns=ITEMS),
+}
+KINDS = {
+    "pandas": lambda frame: frame,
+    "objects": lambda frame: frame.astype(object),
+    "nullable": lambda frame: frame.convert_dtypes(),
+    "polars": pl.from_pandas,
+    "lazy": lambda frame: pl.from_pandas(frame).lazy(),
+    "arrow": pa.Table.from_pandas,
+    "arrow batch": pa.RecordBatch.from_pandas,
+}
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("layout", FRAMES)
+def test_frames(layout, kind):
+    assert list(Transactions.from_frame(KINDS[kind](FRAMES[layout]))) == BASKETS
+
+
+def test_a_pandas_index_gives_the_ids():
+    long = FRAMES["long"]
+    for frame in (
+        long.set_index("order"),
+        long.groupby("order")["item"].apply(set),
+        pd.crosstab(long.order, long["item"]),
+    ):
+        data = as_transactions(frame)
+        assert (list(data), data.ids[0]) == (BASKETS, "101")
+    assert len(as_transactions(long[long["item"] != "milk"])) == 5
+
+
+def test_integers_that_pandas_made_floats():
+    frame = pd.DataFrame({"order": [1.0, 1.0, 2.0], "item": [17850, 7, None]})
+    assert list(as_transactions(frame)) == [["17850", "7"], []]
+
+
+@pytest.mark.parametrize("kind", [np.array, sparse.csr_array, sparse.csc_matrix, sparse.coo_array])
+def test_matrices(kind):
+    assert list(Transactions.from_sparse(kind(MATRIX * 3), ITEMS)) == BASKETS
+    assert list(as_transactions(kind(np.array([[1, 0], [0, 0]])))) == [["0"], []]
+
+
+def test_a_stored_zero_is_no_item():
+    assert list(Transactions.from_sparse(sparse.csr_array(([0, 1], ([0, 0], [0, 1]))), "ab")) == [["b"]]
+
+
+def test_sparse_data_stays_sparse():
+    """Dense, it would take 300 GB."""
+    matrix = sparse.coo_array(([1, 1], ([0, 999_999], [5, 299_999])))
+    assert Transactions.from_sparse(matrix).items["value"].to_list() == ["299999", "5"]
+
+
+def test_a_sparse_pandas_frame():
+    frame = FRAMES["booleans"].astype(pd.SparseDtype(bool, False))
+    assert as_transactions(frame).to_items() == as_transactions(FRAMES["booleans"]).to_items()
+    assert list(as_transactions(frame)) == BASKETS
+
+
+@given(st.lists(st.lists(st.sampled_from(["a", "b", "é", "007", 7, "NA", "=x", None]))))
+def test_any_iterable_of_baskets_is_read_once(baskets):
+    data = Transactions.from_baskets(iter(basket) for basket in baskets)
+    expected = [sorted({str(item) for item in basket if item is not None}) for basket in baskets]
+    assert list(data) == list(pickle.loads(pickle.dumps(data))) == expected
+    assert data.items["value"].to_list() == sorted(set().union(*expected))
+
+
+def test_a_generator_may_reuse_its_list():
+    def baskets(basket):
+        for item in "ab":
+            basket[:] = item
+            yield basket
+
+    assert list(Transactions.from_baskets(baskets([]))) == [["a"], ["b"]]
+
+
+@pytest.mark.parametrize(
+    ("data", "hint"),
+    [
+        (["milk", "bread"], r"write \['milk'\]"),
+        (pd.Series(["a,b", "b"], name="x"), "basket"),
+        ([{"milk": True}], "frame"),
+        ({"order": [1], "item": ["a"]}, "frame"),
+        ([[True, False]], "text or a number"),
+        ([[["a"]]], "text or a number"),
+        (np.array([[3, 7], [3, 9]]), "from_baskets"),
+        (np.array([[-1, 1]]), "negative"),
+        (pl.DataFrame({"items": [[{"a": 1}]]}), "text or numbers"),
+        (pl.DataFrame(), "no column"),
+        (7, "not int"),
+    ],
+)
+def test_what_is_no_data(data, hint):
+    with pytest.raises(PmmlAssocError, match=hint):
+        as_transactions(data)
+
+
+def test_an_empty_frame_has_no_transactions():
+    for frame in (pl.from_pandas(FRAMES[layout]).clear() for layout in ("long", "lists", "booleans")):
+        assert len(as_transactions(frame)) == 0
+
+
+def test_a_row_without_an_id():
+    with pytest.raises(DataError, match="row 2 has no 'order'"):
+        as_transactions(pd.DataFrame({"order": [1, None, 1], "item": ["a", "b", "c"]}))
+
+
+def test_items_for_a_model():
+    assert read("Water,Area\ntrue,urban\nfalse,urban\n").to_items() == (cell("Area", "urban"), cell("Water"))
+    assert read("a,b\nb\n").to_items() == (Item("a"), Item("b"))
