@@ -7,12 +7,11 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from lxml import etree
-
 from ..findings import Finding, Repeated, Severity, plural
 from ..measures import MEASURES
 from ..model import AssociationModel, Field, Item, OutputField
 from ..model.fields import resolve
+from ..pmml.fields import Element
 from ..pmml.reader import Document
 from ..pmml.verification import read_records
 from ..pmml.versions import WITH_SCHEMA, elements, namespace
@@ -27,7 +26,7 @@ class Stored:
 
     document: Document
     model: AssociationModel
-    element: etree._Element
+    element: Element
 
     @property
     def is_first(self) -> bool:
@@ -37,7 +36,7 @@ class Stored:
     def active(self) -> dict[str, Field]:
         return {field.name: field for field in self.model.fields if field.usage == "active"}
 
-    def outputs(self) -> Iterator[tuple[OutputField, etree._Element]]:
+    def outputs(self) -> Iterator[tuple[OutputField, Element]]:
         return zip(self.model.outputs, self.element.iterfind("Output/OutputField"), strict=False)
 
     def say(
@@ -45,7 +44,7 @@ class Stored:
         code: str,
         message: str,
         hint: str,
-        at: etree._Element | None = None,
+        at: Element | None = None,
         severity: Severity = "error",
     ) -> Finding:
         return Finding(
@@ -144,7 +143,7 @@ def jpmml(file: Stored) -> Found:
             instead = "affinity" if feature == "affinity" else "consequent"
             hint = f'write feature="ruleValue" ruleFeature="{instead}"'
             yield file.say(
-                "jpmml-feature", f"JPMML fails on {output.name!r}, a {feature} feature", hint, element
+                "jpmml-feature", f"JPMML fails on the feature {feature} of {output.name!r}", hint, element
             )
         if output.is_multi_valued and element.get("isMultiValued") != "1":
             message = f'JPMML gives one value for {output.name!r}, whose isMultiValued is not spelt "1"'
@@ -184,7 +183,7 @@ def pmml4s(file: Stored) -> Found:
     )
     sizes = model.itemsets.members.sizes
     empty = {side for side in ("antecedent", "consequent") if (sizes[rules.table[side]] == 0).any()}
-    reversed_orders: dict[tuple[str, str], etree._Element] = {}
+    reversed_orders: dict[tuple[str, str], Element] = {}
     for output, element in file.outputs():
         if element.get("feature") == "ruleValue":
             message = f"PMML4S fails on {output.name!r}: it does not implement the ruleValue feature"

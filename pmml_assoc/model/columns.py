@@ -40,6 +40,14 @@ def instances(kind: type[Row], count: int, columns: Mapping[str, Iterable[Any]])
     return rows
 
 
+def _instance(kind: type[Row], *values: Any) -> Row:
+    """One such object, from a value for each field in order."""
+    row = object.__new__(kind)
+    for name, value in zip(kind.__slots__, values, strict=True):  # type: ignore[attr-defined]
+        object.__setattr__(row, name, value)
+    return row
+
+
 def _table(schema: Mapping[str, pl.DataType], rows: int, columns: Mapping[str, Any]) -> pl.DataFrame:
     """The columns given, with NaN as null, and nulls for the rest."""
     return pl.DataFrame(
@@ -163,9 +171,8 @@ class ItemSets(_Columns[ItemSet]):
 
     def _row(self, row: int) -> ItemSet:
         support, id, extensions, _ = self.table.row(row)
-        items = [self.items[member] for member in self.members[row].tolist()]
-        notes = self._member_extensions(row)
-        return ItemSet(items, support, id=id, extensions=extensions, member_extensions=notes)
+        items = tuple(map(self.items.__getitem__, self.members[row].tolist()))
+        return _instance(ItemSet, items, support, id, extensions, self._member_extensions(row))
 
     def _rows(self) -> list[ItemSet]:
         members = tuple(map(self.items.__getitem__, self.members.members.tolist()))
@@ -231,8 +238,8 @@ class Rules(_Columns[AssociationRule]):
 
     def _row(self, row: int) -> AssociationRule:
         antecedent, consequent, *measures, id, extensions, _ = self.table.row(row)
-        sides = self.itemsets[antecedent], self.itemsets[consequent]
-        return AssociationRule(*sides, *measures, id=id, extensions=extensions)
+        sides = self.itemsets._row(antecedent), self.itemsets._row(consequent)
+        return _instance(AssociationRule, *sides, *measures, id, extensions)
 
     def _rows(self) -> list[AssociationRule]:
         needed, sides = np.unique([self.antecedents, self.consequents], return_inverse=True)

@@ -1,14 +1,15 @@
 """Finds the best few of many ranked conditions that a basket meets, without looking at most of them.
 
-A condition `needs` all of some items and may want the basket to `lack` one of some others. Conditions
-form a trie on four tests: the rarest item needed, the item to lack, and the next two rarest. Siblings are in
-order of their best rank, so once the top is full, the first that cannot improve on it rules out the rest.
+A condition `needs` all of some items and may want the basket to `lack` one of some others. Conditions are
+the leaves of a trie on four tests: the rarest item needed, the item to lack, and the next two rarest.
+Siblings lie side by side in order of their best rank, so once the top is full, the first that cannot
+improve on it rules out the rest.
 """
 
 from __future__ import annotations
 
 from dataclasses import dataclass
-from heapq import heapify, heappop, heappush
+from heapq import heapify, heappop, heappush, heapreplace
 from typing import Any
 
 import numpy as np
@@ -16,23 +17,23 @@ import numpy as np
 from ..jit import kernel, sized
 from ..sets import Ints, Mask, Sets, first_equal
 
-# The trie is a table with a row per condition, in depth-first order. These are its columns.
-_DEPTH = 4
-_RANK = 0
-_FORK = 1  # the first level at which the row differs from the one above
-_TEST = 2  # per level, the item that is tested
-_END = _TEST + _DEPTH  # per level, the first row past those that share the tests so far
+_BEST, _TEST, _CHILD = range(3)  # a node's best rank, its item and its first child
+_LACK, _LEAF = 1, 4  # depths
+_TESTED = 3  # how many of the items needed the trie has tested
 
 
 @dataclass(frozen=True, eq=False)
 class Index:
-    trie: Ints
-    starts: Ints
-    """The first row of each item's branch, or -1. The last entry is for conditions that need nothing."""
+    nodes: Ints
+    """Level by level, so that a node's children end where the next node's begin."""
+    roots: Ints
+    """Each item's node, or -1. The last entry is for conditions that need nothing."""
     needs: Sets
     lacks: Sets
     distinct: bool
     """Whether each condition lacks one item, and only the best counts among those that lack the same."""
+    below: Ints
+    """How many conditions are below each root."""
 
     @classmethod
     def of(cls, needs: Sets, lacks: Sets | None, items: int, *, distinct: bool = False) -> Index:
@@ -43,42 +44,41 @@ class Index:
         by_rarity = np.argsort(np.bincount(needs.members, minlength=items), kind="stable")
         needs = needs.recode(np.argsort(by_rarity)).normalised().recode(by_rarity)
 
-        def nth(sets: Sets, position: int, wanted: Any, otherwise: int) -> Ints:
+        def nth(sets: Sets, position: int, wanted: Mask, otherwise: int) -> Ints:
             column = np.full(count, otherwise)
             column[wanted] = sets.members[sets.offsets[:-1][wanted] + position]
             return column
 
         # Every basket holds the pseudo-item `items`, and none holds `items + 1`.
-        first, second, third = (nth(needs, n, needs.sizes > n, items) for n in range(3))
-        tests = [first, nth(lacks, 0, lacks.sizes == 1, items + 1), second, third]
-        best = [first_equal(first)]
-        for test in tests[1:]:
+        tests = [nth(needs, n, needs.sizes > n, items) for n in range(_TESTED)] + [np.full(count, items)]
+        tests.insert(_LACK, nth(lacks, 0, lacks.sizes == 1, items + 1))
+        best = [first_equal(tests[0])]
+        for test in tests[1:_LEAF]:
             best.append(first_equal(best[-1] << 32 | test))
-        order = np.lexsort(best[::-1])
-        trie = np.full((count, _END + _DEPTH), _DEPTH, np.int32)
-        trie[:, _RANK] = order
-        for level in reversed(range(_DEPTH)):
-            forks = np.flatnonzero(best[level][order] == order)
-            ends = np.append(forks, count)[1:]
-            trie[forks, _FORK] = level
-            trie[:, _TEST + level] = tests[level][order]
-            trie[:, _END + level] = np.repeat(ends, ends - forks)
-        starts = np.full(items + 1, -1, np.int32)
-        starts[trie[forks, _TEST]] = forks
-        return cls(trie, starts, needs, lacks, distinct)
+        leaves = np.lexsort(best[::-1])
+        # For each level, the first leaf below each of its nodes. That is also the node's best.
+        firsts = [*(np.flatnonzero(level[leaves] == leaves) for level in best), np.arange(count)]
+        levels, total = [], 0
+        for test, own, next_level in zip(tests, firsts, [*firsts[1:], leaves[:0]], strict=True):
+            total += len(own)
+            levels.append([leaves[own], test[leaves[own]], total + np.searchsorted(next_level, own)])
+        nodes = np.ascontiguousarray(np.hstack(levels).T, np.int32)
+        roots = np.full(items + 1, -1, np.int32)
+        roots[nodes[: len(firsts[0]), _TEST]] = np.arange(len(firsts[0]))
+        return cls(nodes, roots, needs, lacks, distinct, np.bincount(tests[0], minlength=items + 1))
+
+    def __len__(self) -> int:
+        return len(self.needs)
 
     def reach(self, baskets: Sets) -> Ints:
         """For each basket, how many conditions it could meet at the very most."""
-        starts = self.starts[self.starts >= 0]
-        sizes = np.zeros(len(self.starts), np.int64)
-        sizes[self.starts >= 0] = self.trie[starts, _END] - starts
-        totals = np.concatenate([[0], np.cumsum(sizes[baskets.members])])
-        reach: Ints = np.diff(totals[baskets.offsets]) + sizes[-1]
+        totals = np.concatenate([[0], np.cumsum(self.below[baskets.members])])
+        reach: Ints = np.diff(totals[baskets.offsets]) + self.below[-1]
         return reach
 
     def prepare(self, conditions: int) -> None:
-        """Compile the search if this many conditions are about to be tried."""
-        if sized(_search, conditions * _DEPTH) is not _search:
+        """Say that this many conditions are about to be tried: that may be worth compiling the search."""
+        if sized(_search, 0) is not sized(_search, conditions * _LEAF):
             self.search(Sets.of([]), 1)  # here, where the wait for the compiler can be interrupted
 
     def search(self, baskets: Sets, top: int | None) -> Sets:
@@ -86,7 +86,7 @@ class Index:
         needs, lacks = self.needs, self.lacks
         found = sized(_search, 0)(
             baskets.offsets, baskets.members, needs.offsets, needs.members, lacks.offsets, lacks.members,
-            self.trie, self.starts, min(top or len(needs), len(needs)), self.distinct,
+            self.nodes, self.roots, min(top or len(self), len(self)), self.distinct,
         )  # fmt: skip
         return Sets(*found)
 
@@ -94,12 +94,13 @@ class Index:
 @kernel
 def _search(
     offsets: Ints, members: Ints, need_offsets: Ints, needs: Ints, lack_offsets: Ints, lacks: Ints,
-    trie: Ints, starts: Ints, top: int, distinct: bool,
+    nodes: Ints, roots: Ints, top: int, distinct: bool,
 ) -> tuple[Ints, Ints]:  # fmt: skip
     ends, ranks = np.zeros(len(offsets), np.int64), np.empty(0, np.int32)
-    always, none = len(starts) - 1, len(trie)
+    always, none = len(roots) - 1, len(need_offsets)
     held = np.zeros(always + 2, np.bool_)
     held[always] = True
+    resume, stops = np.zeros(_LEAF + 1, np.int64), np.zeros(_LEAF + 1, np.int64)  # for each depth
     chosen = np.full(always if distinct else 0, none)  # the best rank so far for each lacking item
     heap: list[Any] = [0]  # negated ranks, so that the worst is first
     heap.pop()
@@ -109,22 +110,22 @@ def _search(
             held[members[member]] = True
         worst = none
         for member in range(first, last + 1):
-            row = starts[members[member] if member < last else always]
-            if row < 0:
-                continue
-            stop = trie[row, _END]
-            while row < stop:
-                rank, level = trie[row, _RANK], trie[row, _FORK]
-                if rank >= worst:
-                    row = trie[row, _END + max(level - 1, 0)]
+            root = roots[members[member] if member < last else always]
+            depth, resume[0], stops[0] = -1 if root < 0 else 0, root, root + 1
+            while depth >= 0:
+                node, stop, fails = resume[depth], stops[depth], depth == _LACK
+                while node < stop and nodes[node, _BEST] < worst and held[nodes[node, _TEST]] == fails:
+                    node += 1
+                if node == stop or nodes[node, _BEST] >= worst:
+                    depth -= 1
                     continue
-                while level < _DEPTH and held[trie[row, _TEST + level]] != (level == 1):
-                    level += 1
-                if level < _DEPTH:
-                    row = trie[row, _END + level]
+                resume[depth] = node + 1
+                if depth < _LEAF:
+                    depth += 1
+                    resume[depth], stops[depth] = nodes[node, _CHILD], nodes[node + 1, _CHILD]
                     continue
-                row += 1
-                if not _all_held(held, needs, need_offsets[rank] + _DEPTH - 1, need_offsets[rank + 1]):
+                rank = np.int64(nodes[node, _BEST])
+                if not _all_held(held, needs, need_offsets[rank] + _TESTED, need_offsets[rank + 1]):
                     continue
                 start, end = lack_offsets[rank], lack_offsets[rank + 1]
                 if end > start and _all_held(held, lacks, start, end):
@@ -137,9 +138,10 @@ def _search(
                         heap.remove(-rival)
                         heapify(heap)
                     chosen[lacks[rank]] = rank
-                heappush(heap, -np.int64(rank))
-                if len(heap) > top:
-                    dropped = -heappop(heap)
+                if len(heap) < top:
+                    heappush(heap, -rank)
+                else:
+                    dropped = -heapreplace(heap, -rank)
                     if distinct:
                         chosen[lacks[dropped]] = none
                 if len(heap) == top:

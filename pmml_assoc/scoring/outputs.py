@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, overload
 
 import numpy as np
 import polars as pl
 
 from ..data.loading import Data
+from ..data.spark import SparkFrame
 from ..findings import Finding, ModelError, Report, UsageError
 from ..measures import MEASURES
 from ..model import AssociationModel, OutputField
@@ -50,19 +51,26 @@ class OutputEvaluator(Scorer):
         self._search_of = [list(depths).index(ranking_of(field)) for field in self.outputs]
         self._rows, indexes = zip(*(ranking.rules(self.model) for ranking in depths), strict=True)
         self.searches = list(zip(indexes, depths.values(), strict=True))
-        self._features = {name: _feature(self.model, name) for name in set(map(_feature_name, self.outputs))}
+        self._features = {
+            name: _feature(self.model, name).rechunk() for name in set(map(_feature_name, self.outputs))
+        }
 
     def evaluate(self, basket: Basket) -> dict[str, Any]:
         """The outputs for some items, or for a table's row as a mapping."""
         results = {}
         for field, rules in self._picks(self._one(basket)):
-            values = self._features[_feature_name(field)].gather(rules.members).to_list()
+            cells = map(self._features[_feature_name(field)].item, rules.members.tolist())
+            values = [cell.to_list() if isinstance(cell, pl.Series) else cell for cell in cells]
             results[field.name] = values if field.is_multi_valued else next(iter(values), None)
         return results
 
-    def evaluate_all(self, data: Data, **reading: Any) -> pl.DataFrame:
+    @overload
+    def evaluate_all(self, data: SparkFrame, **reading: Any) -> SparkFrame: ...
+    @overload
+    def evaluate_all(self, data: Data, **reading: Any) -> pl.DataFrame: ...
+    def evaluate_all(self, data: Any, **reading: Any) -> Any:
         """A row for each transaction. `data` and the keywords are as for `read_transactions`."""
-        return pl.concat(self.frames(data, **reading))
+        return self._all(data, reading)
 
     def _table(self, found: Sequence[Sets], transactions: pl.Series) -> pl.DataFrame:
         columns = {self._key: transactions}

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
-from typing import Any
+from functools import cached_property
+from typing import Any, overload
 
 import numpy as np
 import polars as pl
 
 from ..data.loading import Data
+from ..data.spark import SparkFrame
 from ..model import AssociationRule, Item
 from ..pmml.reader import ModelLike
 from ..sets import Ints, Sets
@@ -20,7 +21,7 @@ from .ranking import Ranking, as_top
 from .scorer import Scorer
 from .vocabulary import Basket
 
-_KEPT_RULES = 1 << 14
+_MOST_OBJECTS = 250_000  # about 100 MB
 
 
 class _Ranked(Scorer):
@@ -38,9 +39,13 @@ class _Ranked(Scorer):
             self.model.to_frame(details=False).with_columns(self._rules.table[ranking.rank_by]).rechunk()
         )
 
-    def recommend_all(self, data: Data, **reading: Any) -> pl.DataFrame:
+    @overload
+    def recommend_all(self, data: SparkFrame, **reading: Any) -> SparkFrame: ...
+    @overload
+    def recommend_all(self, data: Data, **reading: Any) -> pl.DataFrame: ...
+    def recommend_all(self, data: Any, **reading: Any) -> Any:
         """A row for each transaction and rank. `data` and the keywords are as for `read_transactions`."""
-        return pl.concat(self.frames(data, **reading))
+        return self._all(data, reading)
 
     def _table(self, found: Sequence[Sets], transactions: pl.Series) -> pl.DataFrame:
         owners, ranks = found[0].owners, found[0].members
@@ -51,12 +56,12 @@ class _Ranked(Scorer):
         return self._columns[self._rows[ranks]].get_columns()
 
     @cached_property
-    def _rule(self) -> Any:
-        """Making a rule takes longer than finding it, and the same few come up again and again."""
-        return lru_cache(_KEPT_RULES)(self._rules.__getitem__)
+    def _objects(self) -> Sequence[AssociationRule]:
+        """Making a rule takes longer than finding it. The first lone basket makes all, if they fit."""
+        return list(self._rules) if len(self._rules) <= _MOST_OBJECTS else self._rules
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).copy().items() if name != "_rule"}
+        return {name: value for name, value in vars(self).copy().items() if name != "_objects"}
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: top {self.top}, {self.ranking}>"
@@ -89,7 +94,7 @@ class Recommender(_Ranked):
 
     def recommend(self, basket: Basket) -> list[AssociationRule]:
         """The ranked rules for some items, or for a table's row as a mapping. Each has its id filled in."""
-        return list(map(self._rule, self._rows[self._one(basket)[0].members].tolist()))
+        return [self._objects[row] for row in self._rows[self._one(basket)[0].members].tolist()]
 
 
 @dataclass(frozen=True, slots=True)
@@ -130,7 +135,7 @@ class ItemRecommender(_Ranked):
     def recommend(self, basket: Basket) -> list[Suggestion]:
         ranks = self._one(basket)[0].members
         pairs = zip(self._items[ranks].tolist(), self._rows[ranks].tolist(), strict=True)
-        return [Suggestion(self.model.items[item], self._rule(row)) for item, row in pairs]
+        return [Suggestion(self.model.items[item], self._objects[row]) for item, row in pairs]
 
     def _cells(self, ranks: Ints) -> list[pl.Series]:
         return [*self._names[self._items[ranks]], *super()._cells(ranks)]

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from ..data import spark
 from ..data.loading import Data, batches
 from ..data.matching import match
 from ..data.transactions import Transactions
@@ -26,7 +27,7 @@ from .vocabulary import Basket, Vocabulary
 SLICE = 1 << 16
 """About how many results a thread finds at a time. This bounds memory when every rule is wanted."""
 _TRIES_PER_RESULT = 1 << 12  # keeps a slice short in time too, where many rules are tried for few results
-_CALLS = 100  # whoever asks about one basket is taken to have more, when choosing whether to compile
+_CALLS = 8  # whoever asks about one basket is taken to have more, when choosing whether to compile
 
 
 class Scorer(ABC):
@@ -53,7 +54,7 @@ class Scorer(ABC):
     def _one(self, basket: Basket) -> list[Sets]:
         baskets = self.vocabulary.coded(basket)
         for index, _ in self.searches:
-            index.prepare(len(index.trie) * _CALLS)
+            index.prepare(len(index) * _CALLS)
         return self._search(baskets)
 
     def _search(self, baskets: Sets) -> list[Sets]:
@@ -73,6 +74,11 @@ class Scorer(ABC):
             message = f"none of the model's items is in the data, read as {batch.description}"
             hint = "check the file, --layout, --item-column and --separator"
             tell(Report([Finding("warning", "no-known-item", message, hint=hint)]))
+
+    def _all(self, data: Any, reading: dict[str, Any]) -> Any:
+        if spark.is_spark(data):
+            return spark.table(self.frames, data, self.model, **reading)
+        return pl.concat(self.frames(data, **reading))
 
     def frame(self, batch: Transactions, before: int = 0) -> pl.DataFrame:
         """The table for one batch. Transactions with no ids are numbered on from `before`."""
@@ -96,7 +102,7 @@ class Scorer(ABC):
         for index, top in self.searches:
             reach = index.reach(baskets)
             index.prepare(int(reach.sum()) + len(baskets.members))
-            weights += np.minimum(reach, min(top or len(index.trie), len(index.trie)))
+            weights += np.minimum(reach, min(top or len(index), len(index)))
             weights += reach // _TRIES_PER_RESULT
         cuts = np.flatnonzero(np.diff(np.cumsum(weights) // SLICE)) + 1
 

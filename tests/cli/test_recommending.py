@@ -52,6 +52,13 @@ def test_files_are_written_by_their_names(run, tmp_path):
     assert pl.read_parquet(tmp_path / "out.parquet").equals(Recommender(MODEL).recommend_all(SALES))
 
 
+def test_data_with_none_of_the_items_is_pointed_out(run, tmp_path):
+    (tmp_path / "other.csv").write_text("receipt,product\n1,soap\n1,rope\n2,soap\n")
+    result = run("recommend", MODEL, tmp_path / "other.csv", "--format", "json")
+    assert (result.exit_code, json.loads(result.stdout)) == (0, [])
+    assert "no-known-item" in result.stderr
+
+
 def test_items_and_outputs(run):
     def rows(option):
         return json.loads(run("recommend", MODEL, "--basket", "butter", option, "--format", "json").stdout)

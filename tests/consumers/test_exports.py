@@ -21,6 +21,7 @@ from pmml_assoc.pmml.reader import read_document
 from tests.oracle import values
 from tests.peers import PeerError
 from tests.scoring.samples import CELLS, FLAGS, MEASURES, ids, some_baskets, some_rows, tied_model
+from tests.support import FIXTURES
 
 AWKWARD = [
     "M&M's",
@@ -119,3 +120,20 @@ def test_arules_reads_the_same_rules_and_measures(arules, tmp_path):
             }
             for rule in models[kind].rules
         ], (kind, version)
+
+
+def test_pmml4s_ranks_right_when_asked_for_the_opposite(pmml4s):
+    model, baskets, records = case("products")
+    loaded, best = pmml4s.load(to_bytes(with_outputs(model, 1, ascending=True))), Recommender(model, top=1)
+    pairs = [(best.recommend(basket), record) for basket, record in zip(baskets, records, strict=True)]
+    ours = [rules[0].confidence for rules, _ in pairs if rules]
+    assert [pmml4s.evaluate(loaded, record)["confidence_1"] for rules, record in pairs if rules] == ours
+    assert set(ours) == {1.0}
+
+
+@pytest.mark.parametrize("data", ["sales.csv", "table.csv"])
+def test_jpmml_verifies_what_is_mined_from_a_file(jpmml, run, tmp_path, data):
+    out = tmp_path / "mined.pmml"
+    assert run("mine", FIXTURES / data, "-o", out, "--verification", FIXTURES / data).exit_code == 0
+    assert "<row>" in out.read_text()
+    jpmml.verify(jpmml.load(out))
