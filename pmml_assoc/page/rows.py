@@ -10,9 +10,10 @@ import polars as pl
 
 from ..measures import MEASURES
 from ..model import AssociationModel, ItemSets, Rules
+from ..precision import COARSEST
 from ..scoring.comparison import Column
 from ..scoring.implied import implied, implied_supports
-from ..sets import Floats, Ints
+from ..sets import Floats, Ints, Mask
 from .evidence import Recount
 
 LIMIT = 2000
@@ -35,19 +36,18 @@ def page_data(model: AssociationModel, recount: Recount | None) -> dict[str, Any
         judged["holds"] = recount.holds[rows].tolist()
     else:
         n = model.number_of_transactions or 0
-        rule_rows, rule_table = _table(rules, rules.ids, {name: implied(model, name) for name in MEASURES})
+        shares = np.stack(implied_supports(model))
+        sound = _can_be(shares, rules.numbers("confidence"))
+        values = {name: np.where(sound, implied(model, name), rules.numbers(name)) for name in MEASURES}
+        rule_rows, rule_table = _table(rules, rules.ids, values)
         itemset_rows, itemset_table = _table(
             itemsets, itemsets.table["id"], {"support": itemsets.numbers("support")}
         )
-        sides = np.rint(np.stack([share[rule_rows] for share in implied_supports(model)]) * n)
+        sides = np.rint(np.where(sound & (n > 0), shares * n, np.nan)[:, rule_rows])
 
     both, antecedent, consequent = sides
-    possible = (
-        (both >= 0) & (both <= np.minimum(antecedent, consequent)) & (antecedent + consequent - both <= n)
-    )
-    rule_table["counts"] = [
-        row if ok and n else None for row, ok in zip(sides.T.tolist(), possible, strict=True)
-    ]
+    possible = (both <= np.minimum(antecedent, consequent)) & (antecedent + consequent - both <= n)
+    rule_table["counts"] = [row if ok else None for row, ok in zip(sides.T.tolist(), possible, strict=True)]
     rule_table["antecedent"] = itemsets.members.take(rules.antecedents[rule_rows]).tolist()
     rule_table["consequent"] = itemsets.members.take(rules.consequents[rule_rows]).tolist()
     itemset_table["items"] = itemsets.members.take(itemset_rows).tolist()
@@ -59,6 +59,14 @@ def page_data(model: AssociationModel, recount: Recount | None) -> dict[str, Any
         "rules": _records(rule_table),
         "itemsets": _records(itemset_table),
     }
+
+
+def _can_be(shares: Floats, confidence: Floats) -> Mask:
+    """Whether some data could give these numbers, roughly. Nothing follows from those that none could."""
+    both, antecedent, consequent = shares
+    cells = np.stack([both, antecedent - both, consequent - both, 1 - antecedent - consequent + both])
+    fits: Mask = (cells > -COARSEST).all(axis=0) & ~(np.abs(both - confidence * antecedent) > COARSEST)
+    return fits & (both >= 0)
 
 
 def _table(

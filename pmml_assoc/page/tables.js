@@ -78,7 +78,7 @@ function detail(rule) {
 const claim = (row, measure) => element("span", { className: "bad" }, `The model says ${precise(row.stored[measure])}.`);
 
 function twoByTwo({ counts }) {
-  if (!counts) return element("p", { className: "quiet" }, "The model's numbers give no possible counts. The data would.");
+  if (!counts) return element("p", { className: "quiet" }, "No counts follow from the model's numbers. They need the data.");
   const [both, antecedent, consequent] = counts;
   const line = (title, withIt, all) =>
     element("tr", {}, element("th", { scope: "row" }, title),

@@ -39,8 +39,9 @@ const MEANINGS = {
   lift: (value, a, c) => ["Transactions with ", a, ` are ${brief(value)} times as likely as the average one to hold `, c, "."],
   leverage: (value) => {
     if (Math.abs(value) < 1e-12) return "The two sides meet just as often as if they were unrelated.";
-    const size = data.n ? roughly(Math.abs(value) * data.n) : percent(Math.abs(value));
-    return `The two sides meet in ${size} ${value < 0 ? "fewer" : "more"} transactions than if they were unrelated.`;
+    const more = value < 0 ? "fewer" : "more";
+    const size = `${roughly(Math.abs(value) * (data.n || 100))} ${more} transactions${data.n ? "" : " per hundred"}`;
+    return `The two sides meet in ${size} than if they were unrelated.`;
   },
   affinity: (value) => `${percent(value)} of the transactions that hold either side hold both.`,
 };
@@ -55,10 +56,13 @@ function meaning(rule, measure) {
 /** Rules from the strongest down: by lift, or by confidence where the model gives none. */
 const STRENGTH = data.rules.some((rule) => rule.value.lift > 0) ? "lift" : "confidence";
 const strongest = data.rules
-  .filter((rule) => rule.value[STRENGTH] != null)
+  .filter((rule) => rule.value[STRENGTH] != null && (!data.recounted || rule.value.support > 0))
   .sort((one, other) => other.value[STRENGTH] - one.value[STRENGTH] || other.value.confidence - one.value.confidence);
 
-const example = strongest.find((rule) => rule.antecedent.length && rule.value.confidence != null);
+// The greatest lift may rest on a single transaction, so the example is the rule of greatest leverage.
+const [example] = strongest
+  .filter((rule) => rule.antecedent.length && rule.value.confidence != null)
+  .sort((one, other) => other.value.leverage - one.value.leverage);
 if (example) {
   const source = data.recounted ? "In the data, for example, " : "It claims, for example, that ";
   byId("example").append(element("span", {}, source, meaning(example, "confidence")));

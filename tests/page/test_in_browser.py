@@ -71,6 +71,14 @@ def test_a_rule_opens_to_its_counts_and_sentences(audit, data):
     assert page.locator(".detail").count() == 0
 
 
+def test_nothing_is_derived_from_numbers_that_contradict_each_other(audit):
+    rules = [AssociationRule([name], ["milk"], 0.25, 0.5, lift) for name, lift in (("tea", 1), ("jam", 0.1))]
+    page = audit(AssociationModel(rules, number_of_transactions=8))
+    assert column(page, "rules", 8) == ["0.333", "\N{EN DASH}"]  # jam's lift needs milk in 40 of 8 baskets
+    page.click("#rules .opens:has-text('jam')")
+    assert "No counts follow" in page.inner_text(".detail")
+
+
 def test_the_largest_disagreement_comes_first(audit):
     xml = VENDOR.read_bytes().replace(b'lift="3.0000"', b'lift="9.0000"')
     page = audit(xml, data=SALES)
