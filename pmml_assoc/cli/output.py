@@ -37,7 +37,7 @@ def _coloured(line: str) -> str:
 
 def conclude(*reports: Report) -> NoReturn:
     """Print a report, or one for each file, as the command's result, and exit with the verdict."""
-    report = Report(reports, strict=any(part.strict for part in reports))
+    report = Report(reports, strict=any(part.strict for part in reports)) if reports[1:] else reports[0]
     if chosen_format() == "json":
         _echo(json.dumps(report.to_dict()), err=False)
     else:

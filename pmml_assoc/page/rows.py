@@ -65,8 +65,9 @@ def _can_be(shares: Floats, confidence: Floats) -> Mask:
     """Whether some data could give these numbers, roughly. Nothing follows from those that none could."""
     both, antecedent, consequent = shares
     cells = np.stack([both, antecedent - both, consequent - both, 1 - antecedent - consequent + both])
-    fits: Mask = (cells > -COARSEST).all(axis=0) & ~(np.abs(both - confidence * antecedent) > COARSEST)
-    return fits & (both >= 0)
+    contradicted = np.abs(both - confidence * antecedent) > COARSEST
+    fits: Mask = (cells > -COARSEST).all(axis=0) & (both >= 0) & ~contradicted
+    return fits
 
 
 def _table(

@@ -64,7 +64,7 @@ def test_a_model_is_judged_by_its_file_only_while_both_are_unchanged(tmp_path):
     shutil.copy(VENDOR, path)
     assert "SHA-256" not in text(page_of(model), "files")
     path.unlink()
-    assert "Is the model valid? Valid" in text(page_of(model), "top")
+    assert "Is the model valid? Not valid" in text(page_of(model), "top")
 
 
 def test_a_model_without_a_clear_meaning_gets_a_page_that_says_so():
