@@ -4,6 +4,7 @@ import ast
 import re
 from itertools import chain
 
+from pmml_assoc.checks.consumers import CONSUMERS
 from pmml_assoc.measures import MEASURES
 from tests.support import ROOT
 
@@ -37,13 +38,13 @@ def given_as_codes(module, positions):
 
 
 def patterns(node, words):
-    """What a string can be. A gap in an f-string stands for a measure, or a word that its module spells out."""
+    """What a string can be, where a gap in an f-string stands for a measure, a consumer or one of `words`."""
     if isinstance(node, ast.IfExp):
         return patterns(node.body, words) + patterns(node.orelse, words)
     if isinstance(node, ast.JoinedStr):
         parts = [part.value if isinstance(part, ast.Constant) else None for part in node.values]
         if "-" in (shape := "".join(part or "x" for part in parts)) and CODE.fullmatch(shape):
-            return ["".join(part or f"(?:{'|'.join([*words, *MEASURES])})" for part in parts)]
+            return ["".join(part or f"(?:{'|'.join([*words, *MEASURES, *CONSUMERS])})" for part in parts)]
     is_word = isinstance(node, ast.Constant) and isinstance(node.value, str) and CODE.fullmatch(node.value)
     return [node.value] if is_word else []
 

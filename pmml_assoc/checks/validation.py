@@ -9,13 +9,14 @@ from ..files import Input, PathLike, Readable
 from ..findings import Finding, ModelError, Report, plural, require_choice, some
 from ..model import AssociationModel
 from ..model.invariants import broken_references, missing_numbers
+from ..pmml.declarations import declaration_findings
 from ..pmml.reader import Document, read_document
 from ..pmml.schema import is_valid, schema_findings
 from ..pmml.stream import XmlInput
 from ..pmml.versions import WITH_SCHEMA, elements
 from .consumers import CONSUMERS, consumer_findings
 from .family import Family
-from .naming import declarations, item_fields, output_measures
+from .naming import item_fields, output_measures
 from .numbers import number_findings
 from .producers import double_escapes
 from .replay import replay_findings
@@ -73,7 +74,7 @@ def _of_document(
         )
         if has_others or not passed:
             yield schema_findings(document, schema)
-    yield declarations(document, models)
+    yield declaration_findings(document, models)
     for model in models:
         if document.version not in WITH_SCHEMA:  # a schema says the same in its own words
             yield _absent_numbers(model)
@@ -128,7 +129,9 @@ def doubts(model: AssociationModel, *, document: Document | None, passed: bool, 
     if model.origin:
         parts.append(model.origin.findings)
     if document:
-        parts += [declarations(document, [model]), Report() if passed else schema_findings(document)]
+        parts += [declaration_findings(document, [model]), Report() if passed else schema_findings(document)]
+        parts.append(replay_findings(model))
+        parts.append(Report() if document.version in WITH_SCHEMA else _absent_numbers(model))
     if numbers:
         parts.append(number_findings(model))
     errors = Report(parts).only("error")

@@ -29,6 +29,10 @@ class Lines:
     def __init__(self, source: XmlInput, encoding: str | None) -> None:
         self.source, self.encoding = source, encoding
         self._stamp = self._modified()
+        self._numbers: dict[etree._Element, int] = {}
+
+    def __getstate__(self) -> dict[str, object]:
+        return vars(self) | {"_numbers": {}}  # elements cannot be pickled
 
     def _modified(self) -> int | None:
         content = self.source.input.content
@@ -71,8 +75,10 @@ class Lines:
         if not chain:
             return self.at(())
         names = [etree.QName(step).localname for step in chain[1:]]
-        namesakes = chain[0].findall("/".join(["."] + ["{*}" + name for name in names]))
-        return self.at((first_step(chain[0]), *names), namesakes.index(element))
+        if element not in self._numbers:
+            namesakes = chain[0].iterfind("/".join(["."] + ["{*}" + name for name in names]))
+            self._numbers.update((namesake, number) for number, namesake in enumerate(namesakes))
+        return self.at((first_step(chain[0]), *names), self._numbers[element])
 
 
 def first_step(child_of_root: etree._Element) -> str:

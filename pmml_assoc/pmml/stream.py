@@ -89,28 +89,32 @@ class XmlInput:
                 if ":" in str(element.tag).rpartition("}")[2]:
                     self.refuse("malformed-xml", "the root element has an undeclared prefix")
                 return element
-            if problem and _FALSELY_WIDE.match(start):
-                self._refuse_encoding(1)
             if problem:
-                self.explain(problem)
+                self._explain_start(start, problem, at_end=False)
         if not start:
             self.refuse("empty-file", "the file is empty")
         try:
             return parser.close()
         except etree.XMLSyntaxError as error:
-            self.explain(error, at_end=start.startswith(b"<"))
+            self._explain_start(start, error, at_end=True)
+
+    def _explain_start(self, start: bytes, error: etree.XMLSyntaxError, *, at_end: bool) -> NoReturn:
+        if _FALSELY_WIDE.match(start) or start.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+            self._refuse_encoding(1)
+        if not start.lstrip(codecs.BOM_UTF16 + b"\0").startswith(b"<") and b"\n<PMML" not in start:
+            self.refuse("not-xml", "this is not XML, so not PMML", 1, "is it the data instead of the model?")
+        self.explain(error, at_end=at_end)
 
     def explain(self, error: etree.XMLSyntaxError, *, at_end: bool = False) -> NoReturn:
         words = re.sub(r",? line \d+, column \d+$", "", error.msg or "").strip()
         line = (error.lineno or 1) + self.skipped.count(b"\n")
-        if error.code == _ERRORS.ERR_DOCUMENT_EMPTY and not at_end:
-            self.refuse(
-                "not-xml", "this is not XML, so not PMML", line, "is it the data instead of the model?"
-            )
-        if (
-            error.code in (_ERRORS.ERR_RESOURCE_LIMIT, _ERRORS.ERR_ENTITY_LOOP, _ERRORS.ERR_NAME_TOO_LONG)
-            or "XML_PARSE_HUGE" in words
-        ):
+        if error.code == _ERRORS.ERR_DOCUMENT_EMPTY:
+            words = "the root element is missing" if at_end else "there is text before the root element"
+        if error.code in (
+            _ERRORS.ERR_RESOURCE_LIMIT,
+            _ERRORS.ERR_ENTITY_LOOP,
+            _ERRORS.ERR_NAME_TOO_LONG,
+        ) or re.search("XML_PARSE_HUGE|too big found", words):
             reason = re.split(r",? (?:use|try|see) (?:XML_PARSE_HUGE|xmlCtxt)", words)[0]
             self.refuse("limit-exceeded", f"the XML goes past a safety limit: {reason}", line)
         if at_end and error.code != _ERRORS.ERR_DOCUMENT_END:

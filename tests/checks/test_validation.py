@@ -42,8 +42,16 @@ FAULTS = [
     ("duplicate-rule", "consequent='_b'", ('consequent="_c"', "consequent='_b'")),
     ("repeated-item", 'id="_a"', ('<ItemRef itemRef="a"/>', '<ItemRef itemRef="a"/>' * 2)),
     ("overlapping-sides", 'antecedent="_bc"', ('antecedent="_a"', 'antecedent="_bc"', '"0.5"', '"1"')),
-    ("empty-consequent", 'consequent="_"', ('"_b" support="0.2" confidence="0.5"', '"_" support="0.4" confidence="1"')),
-    ("over-length-limit", '"_bc" s', ('consequent="_b"', 'consequent="_bc"', " minimumS", ' lengthLimit="2" minimumS')),
+    (
+        "empty-consequent",
+        'consequent="_"',
+        ('"_b" support="0.2" confidence="0.5"', '"_" support="0.4" confidence="1"'),
+    ),
+    (
+        "over-length-limit",
+        '"_bc" s',
+        ('consequent="_b"', 'consequent="_bc"', " minimumS", ' lengthLimit="2" minimumS'),
+    ),
     ("wrong-count", "<AssociationModel", ('numberOfRules="2"', 'numberOfRules="3"')),
     ("wrong-count", "<AssociationModel", ('numberOfItems="3"', 'numberOfItems="2"')),
     ("wrong-count", 'id="_a"', ('id="_a"', 'id="_a" numberOfItems="2"')),
@@ -63,12 +71,16 @@ FAULTS = [
     ("output-lacks-measure", "<AssociationModel", output('name="best" rankBasis="lift"')),
     ("unclear-input", "<AssociationModel", (' usageType="group"', "")),
     ("unclear-input", "<AssociationModel", ('<MiningField name="item"/>', "")),
-    ("unmatchable-item", 'id="c"', (ITEM_FIELD + "/>", ITEM_FIELD + '><Value value="a"/><Value value="b"/></DataField>')),
+    (
+        "unmatchable-item",
+        'id="c"',
+        (ITEM_FIELD + "/>", ITEM_FIELD + '><Value value="a"/><Value value="b"/></DataField>'),
+    ),
     ("unmatchable-item", 'id="a"', table("item=a", "itme=a")),
     ("unmatchable-item", 'id="c"', table('<MiningField name="c"/>', "")),
     ("unmatchable-item", 'id="b"', table(ITEM_FIELD + "/>", ITEM_FIELD + '><Value value="a"/></DataField>')),
     ("double-escaped", 'id="a"', ('value="a"', 'value="M&amp;amp;M"')),
-]  # fmt: skip
+]
 
 
 @pytest.mark.parametrize(("code", "where", "edits"), FAULTS, ids=[fault[0] for fault in FAULTS])

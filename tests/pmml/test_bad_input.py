@@ -17,7 +17,7 @@ ZIPPED = gzip.compress(SOUND)
 
 
 def archive():
-    with zipfile.ZipFile(content := io.BytesIO(), "w") as file:
+    with zipfile.ZipFile(content := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as file:
         file.writestr("model.pmml", SOUND)
     return content.getvalue()
 
@@ -40,9 +40,13 @@ UNREADABLE = [
     ("malformed-xml", edited("</MiningSchema>", "")),
     ("malformed-xml", edited("<Header/>", "<x:Header/>")),
     ("malformed-xml", b"<x:PMML/>"),
+    ("malformed-xml", edited("<PMML", "stray text <PMML")),
+    ("malformed-xml", b"Exporting the model...\n" + SOUND),
     ("malformed-xml", SOUND + b"\n<PMML/>"),
     ("malformed-xml", edited("<Header/>", "<limit></nesting>")),
     ("malformed-xml", edited("<Header/>", '<Header xml:id="1"><Oops/></Header>')),
+    ("truncated-file", SOUND.decode().encode("utf-16")[:100]),
+    ("wrong-encoding", SOUND.decode().encode("utf-32")),
     ("wrong-encoding", SOUND.replace(b'value="a"', b'value="caf\xe9"')),
     ("wrong-encoding", edited("UTF-8", "UTF-16")),
     ("wrong-encoding", edited("UTF-8", "no-such-encoding")),
@@ -90,15 +94,16 @@ def in_header(content, doctype=""):
     )
 
 
+PMML = "http://www.dmg.org/PMML-4_4"
 XSI = 'xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"'
 POINTERS = {
     "entity": lambda url: in_header("&e;", f'<!DOCTYPE PMML [<!ENTITY e SYSTEM "{url}">]>'),
     "parameter entity": lambda url: in_header("", f'<!DOCTYPE PMML [<!ENTITY % e SYSTEM "{url}"> %e;]>'),
     "DTD": lambda url: in_header("", f'<!DOCTYPE PMML SYSTEM "{url}">'),
     "XInclude": lambda url: in_header(f'<include xmlns="http://www.w3.org/2001/XInclude" href="{url}"/>'),
-    "schemaLocation": lambda url: edited("<PMML", f'<PMML {XSI} xsi:schemaLocation="http://www.dmg.org/PMML-4_4 {url}"'),
+    "schemaLocation": lambda url: edited("<PMML", f'<PMML {XSI} xsi:schemaLocation="{PMML} {url}"'),
     "stylesheet": lambda url: edited("<PMML", f'<?xml-stylesheet type="text/xsl" href="{url}"?><PMML'),
-}  # fmt: skip
+}
 
 
 def use_in_every_way(document, xsd):

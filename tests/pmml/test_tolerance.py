@@ -76,6 +76,13 @@ def test_lines_are_those_of_the_file_as_saved(name):
     assert finding.line == line_of('"0.9"', b"\n".join(document.splitlines()))
 
 
+@pytest.mark.parametrize("declared", ["UTF-16", "UTF-8"])
+def test_lines_are_right_in_utf_16_even_if_an_editor_left_the_old_declaration(declared):
+    document = encoded(declared, "utf-16").replace("0.5625".encode("utf-16-le"), "0.9".encode("utf-16-le"), 1)
+    (finding,) = validate(document).only("error")
+    assert finding.line == line_of('"0.5625"', CLEAN)
+
+
 @pytest.mark.parametrize("size", [61, 509])
 @pytest.mark.parametrize("name", ["comments", "items last", "prefix", "UTF-16"])
 def test_the_size_of_the_pieces_read_makes_no_difference(name, size, monkeypatch):
