@@ -129,7 +129,7 @@ class Given:
         return n if np.allclose(counts[rows] / n, support[rows], rtol=min(1e-6, 0.1 / n), atol=0) else None
 
     def _sets(self, known: Collection[str]) -> tuple[list[Item], list[Sets]]:
-        """The items, sorted, and each side as sets of them."""
+        """The items, sorted, and each side as sorted sets of them."""
         sides = [self._lists(side, NAMES, known) for side in self.sides]
         columns = {"value": _flat(sides)}
         for detail, kind in DETAILS.items():
@@ -147,7 +147,7 @@ class Given:
         codes = np.argsort(distinct["code"].to_numpy())[codes]
         parts = np.split(codes, np.cumsum([side.list.len().sum() for side in sides]))
         return items, [
-            _without_repeats(Sets.from_sizes(side.list.len().to_numpy(), part))
+            Sets.from_sizes(side.list.len().to_numpy(), part).normalised()
             for side, part in zip(sides, parts, strict=False)
         ]
 
@@ -170,9 +170,3 @@ class Given:
 
 def _flat(columns: list[pl.Series]) -> pl.Series:
     return pl.concat(column.explode(empty_as_null=False, keep_nulls=False) for column in columns)
-
-
-def _without_repeats(sets: Sets) -> Sets:
-    """Items stay in the order given, unless one is given twice."""
-    normalised = sets.normalised()
-    return sets if len(normalised.members) == len(sets.members) else normalised

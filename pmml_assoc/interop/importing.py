@@ -93,7 +93,7 @@ def from_rules(
 
 
 def _opened(rules: Any, encoding: str | None) -> Given | list[AssociationRule]:
-    if isinstance(rules, str | os.PathLike | bytes | Input) or hasattr(type(rules), "read"):
+    if isinstance(rules, str | os.PathLike | bytes | Input) or hasattr(rules, "readline"):
         if is_pmml(file := Input.of(rules)):
             raise UsageError(f"{file.name or 'this'} is PMML, not a table of rules: use read or fill")
         rules = read_table(file, encoding)
@@ -102,7 +102,7 @@ def _opened(rules: Any, encoding: str | None) -> Given | list[AssociationRule]:
 
 
 def _rereadable(data: Any) -> Any:
-    if hasattr(type(data), "read") or (isinstance(data, str | os.PathLike) and str(data) == "-"):
+    if hasattr(data, "readline") or (isinstance(data, str | os.PathLike) and str(data) == "-"):
         return Input.of(data)
     return as_transactions(data) if isinstance(data, Iterator) else data
 

@@ -14,6 +14,7 @@ from ..findings import ModelError, UsageError
 from ..model import AssociationRule, Item
 from ..model.elements import as_text
 from ..sets import Sets
+from .headings import SIDES
 
 
 def package_of(thing: object) -> str:
@@ -57,7 +58,7 @@ def _from_pairs(pairs: list[Any], *, ordered: bool) -> pl.DataFrame | list[Assoc
         return rules if ordered else sorted(rules, key=repr)
     lists = _lists(sides)
     frame = pl.DataFrame({"antecedent": lists[::2], "consequent": lists[1::2]})
-    return frame if ordered else frame.sort(pl.all())
+    return frame if ordered else _sorted(frame)
 
 
 def _from_efficient_apriori(rules: list[Any]) -> pl.DataFrame:
@@ -85,10 +86,7 @@ def _from_spark(source: Any) -> pl.DataFrame:
     if not (fitted or hasattr(source, "toArrow")):
         raise UsageError(f"expected a fitted FPGrowthModel or its rules, not {type(source).__name__}")
     frame = pl.DataFrame((source.associationRules if fitted else source).toArrow())
-    sides = pl.selectors.by_name("antecedent", "consequent", "items", require_all=False)
-    if "rule_id" in frame.columns or not frame.select(sides).width:
-        return frame
-    frame = frame.with_columns(sides.as_expr().list.sort()).sort(sides)
+    frame = _sorted(frame)
     if fitted and frame.height:
         # The model does not show how many transactions it saw. One consequent's count and share do.
         first, frequent = frame.row(0, named=True), source.freqItemsets
@@ -99,6 +97,13 @@ def _from_spark(source: Any) -> pl.DataFrame:
             number_of_transactions=round(found["freq"] * first["lift"] / first["confidence"])
         )
     return frame
+
+
+def _sorted(frame: pl.DataFrame) -> pl.DataFrame:
+    """Rules that came in no order, by their items."""
+    sides = [column for column in frame if column.name in SIDES and column.dtype == pl.List]
+    keys = [pl.lit(side.list.eval(pl.element().sort())) for side in sides]
+    return frame.sort(keys) if keys else frame
 
 
 def items_column(source: object, data: object) -> dict[str, str]:
@@ -124,7 +129,7 @@ def _is_collection(cell: object) -> bool:
 
 
 def _lists(cells: Sequence[Collection[Any]]) -> pl.Series:
-    """A list column: of numbers if all its members are, and otherwise of text. Sets are sorted."""
+    """A list column: of numbers if all its members are, and otherwise of text."""
     members = list(chain.from_iterable(cells))
     kinds: set[type] = set(map(type, members))
     if kinds and bool not in kinds and all(issubclass(kind, Real) for kind in kinds):
@@ -133,5 +138,4 @@ def _lists(cells: Sequence[Collection[Any]]) -> pl.Series:
         values = pl.Series(members, dtype=pl.String)
     else:
         values = pl.Series([member if member is None else as_text("an item", member) for member in members])
-    lists = Sets.from_sizes(np.fromiter(map(len, cells), np.int64), []).nest(values)
-    return lists.list.sort() if any(issubclass(kind, Set) for kind in set(map(type, cells))) else lists
+    return Sets.from_sizes(np.fromiter(map(len, cells), np.int64), []).nest(values)

@@ -56,8 +56,7 @@ def _python(cells: pl.Series) -> pl.Series:
         names = [ast.literal_eval(text) if text[0] in "'\"" else text.partition(".")[0] for text in bare]
     except (SyntaxError, ValueError) as error:
         raise ModelError(f"cannot read an item's name: {error}") from None
-    lists = literals.list.eval(pl.element().replace(distinct, pl.Series(names, dtype=pl.String)))
-    return lists.list.sort() if cells.str.contains(r"^(frozenset|\{)").any() else lists
+    return literals.list.eval(pl.element().replace(distinct, pl.Series(names, dtype=pl.String)))
 
 
 def doubtful_comma(sides: list[pl.Series]) -> str | None:

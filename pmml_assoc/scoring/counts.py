@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from ..data import spark
 from ..data.counting import count
 from ..data.loading import Data, batches
 from ..data.matching import absent_findings, match
@@ -64,7 +65,10 @@ class Tally:
 
 def tally(model: AssociationModel, sets: Sets, data: Data, **reading: Any) -> Tally:
     """How many transactions hold each of these sets of the model's items."""
-    return reduce(add, map(partial(Tally.of, model, sets), batches(data, model, **reading)))
+    count_batch = partial(Tally.of, model, sets)
+    if spark.is_spark(data):
+        return spark.total(count_batch, data, model, **reading)
+    return reduce(add, map(count_batch, batches(data, model, **reading)))
 
 
 @dataclass(frozen=True)

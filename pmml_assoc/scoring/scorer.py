@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
@@ -17,21 +16,22 @@ from ..data.loading import Data, batches
 from ..data.matching import match
 from ..data.transactions import Transactions
 from ..findings import Finding, ModelError, Report
-from ..jit import CORES
 from ..pmml.reader import ModelLike, as_model
 from ..progress import advance
 from ..sets import Sets
+from ..threads import in_parallel
 from .index import Index
 from .vocabulary import Basket, Vocabulary
 
-SLICE = 1 << 16
-"""About how many results a thread finds at a time. This bounds memory when every rule is wanted."""
-_TRIES_PER_RESULT = 1 << 12  # keeps a slice short in time too, where many rules are tried for few results
+SLICE = 1 << 19
+"""About the most results that a thread finds at a time. This bounds memory when every rule is wanted."""
+# So that a slice is short in time too, a basket counts as some results, and so do many rules tried.
+_RESULTS_PER_BASKET, _TRIES_PER_RESULT = 64, 128
 _CALLS = 8  # whoever asks about one basket is taken to have more, when choosing whether to compile
 
 
 class Scorer(ABC):
-    """Nothing changes once it is built, so threads can share one, and it can be pickled."""
+    """No basket leaves a trace in it, so threads can share one, and it can be pickled."""
 
     searches: Sequence[tuple[Index, int | None]]
     """The indexes that each basket is put to, and how many results are wanted from each."""
@@ -45,7 +45,10 @@ class Scorer(ABC):
             raise ModelError('the model says isScorable="false", so it must not be applied to baskets')
         if self.model.itemsets and not self.model.rules:
             raise ModelError("the model has itemsets but no rules to apply; mine finds rules in data")
-        self.vocabulary = Vocabulary(self.model)
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return Vocabulary(self.model)
 
     @abstractmethod
     def _table(self, found: Sequence[Sets], transactions: pl.Series) -> pl.DataFrame:
@@ -98,7 +101,7 @@ class Scorer(ABC):
         return Sets(meanings.offsets[baskets.offsets], meanings.members)
 
     def _slices(self, baskets: Sets, names: pl.Series, before: int) -> Iterator[pl.DataFrame]:
-        weights = np.ones(len(baskets), np.int64)
+        weights = np.full(len(baskets), _RESULTS_PER_BASKET)
         for index, top in self.searches:
             reach = index.reach(baskets)
             index.prepare(int(reach.sum()) + len(baskets.members))
@@ -106,21 +109,17 @@ class Scorer(ABC):
             weights += reach // _TRIES_PER_RESULT
         cuts = np.flatnonzero(np.diff(np.cumsum(weights) // SLICE)) + 1
 
-        def work(start: int, stop: int) -> pl.DataFrame:
-            part = Sets(baskets.offsets[start : stop + 1], baskets.members)
-            return self._table(self._search(part), names[start:stop])
+        def work(span: tuple[int, int]) -> pl.DataFrame:
+            part = Sets(baskets.offsets[span[0] : span[1] + 1], baskets.members)
+            return self._table(self._search(part), names[span[0] : span[1]])
 
-        if not len(cuts):
-            yield work(0, len(baskets))
+        spans = list(pairwise([0, *cuts.tolist(), len(baskets)]))
+        if len(spans) == 1:
+            yield work(spans[0])
             return
-        pending: deque[Future[pl.DataFrame]] = deque()
-        with ThreadPoolExecutor(CORES) as pool:
-            for start, stop in pairwise([0, *cuts.tolist(), len(baskets)]):
-                pending.append(pool.submit(work, start, stop))
-                if len(pending) > 2 * CORES:  # no further ahead of the reader than keeps the cores busy
-                    yield pending.popleft().result()
-                    advance("Recommending", before + start)
-            yield from (future.result() for future in pending)
+        for (_, stop), frame in zip(spans, in_parallel(work, spans), strict=True):
+            yield frame
+            advance("Recommending", before + stop)
 
 
 def _names(batch: Transactions, before: int) -> pl.Series:

@@ -1,0 +1,182 @@
+"""A Spark DataFrame as transactions. The driver decides how to read it, and the executors do the reading.
+
+Work travels pickled in the function that Spark is given. Spark broadcasts a function over a megabyte.
+"""
+
+from __future__ import annotations
+
+import pickle
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from functools import lru_cache, partial, reduce
+from operator import add
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+
+import polars as pl
+
+from ..findings import DataError, PmmlAssocError
+from .grid import Source
+from .layouts import decide
+from .names import keys
+from .objects import column_names
+from .options import Options
+from .reading import Reading
+from .transactions import Transactions
+
+if TYPE_CHECKING:
+    from ..model import AssociationModel
+
+
+class _Distributed(Protocol):
+    def mapInArrow(self, func: Any, schema: Any) -> Any: ...
+
+
+SparkFrame = TypeVar("SparkFrame", bound=_Distributed)
+Result = TypeVar("Result")
+
+BATCH = 2_000_000
+"""About how many cells make a batch. Every core of an executor holds one."""
+_SAMPLE_ROWS, _SAMPLE_CELLS = 20_000, 2_000_000
+_SUBTOTALS = 8
+"""How many results reach the driver, however many partitions there are."""
+_POSITION = "\0position"
+
+
+def is_spark(data: object) -> bool:
+    return hasattr(type(data), "mapInArrow")
+
+
+def total(
+    work: Callable[[Transactions], Result], data: Any, model: AssociationModel, **options: Any
+) -> Result:
+    """The sum of `work` over all batches. Sums travel as tasks' results, so a retried task counts once."""
+    from pyspark.sql.functions import spark_partition_id
+
+    source = _Spark(data)
+    reading = decide(source, Options.of(model, **options))
+    job = pickle.dumps((reading, work))
+    sums = source.rows(reading).mapInArrow(partial(_sum_of_partition, job), "sum binary")
+    subtotals = sums.repartition(_SUBTOTALS, spark_partition_id()).mapInArrow(_sum_of_sums, "sum binary")
+    start = work(replace(reading.apply(source.sample.clear()), notes=reading.notes))
+    return reduce(add, _unpickled(row[0] for row in subtotals.collect()), start)
+
+
+def table(
+    work: Callable[[Transactions], Iterable[pl.DataFrame]], data: Any, model: AssociationModel, **options: Any
+) -> Any:
+    """A lazy DataFrame of what `work` gives for each batch. Its first column names the transaction."""
+    from pyspark.sql.pandas.types import from_arrow_schema, to_arrow_schema
+
+    source = _Spark(data)
+    reading = decide(source, Options.of(model, **options))
+    schema = from_arrow_schema(_arrow(pl.concat(work(reading.apply(source.sample.clear())))).schema)
+    rows = source.rows(reading)
+    if not reading.ids:  # only Spark can tell a row's position among all the partitions
+        rows = rows.zipWithIndex("index").selectExpr("index + 1", *rows.columns)
+        reading = replace(reading, ids=(_POSITION,))
+    job = pickle.dumps((reading, work))
+    return rows.mapInArrow(partial(_tables, job, to_arrow_schema(schema)), schema)
+
+
+class _Spark(Source):
+    def __init__(self, frame: Any) -> None:
+        if frame.isStreaming:
+            raise DataError("this is a streaming DataFrame: work on each of its batches, in foreachBatch")
+        # To Spark, Milk and milk are one column, and a dot or a backtick in a name is syntax.
+        self.aliases = {name: f"c{place}" for place, name in enumerate(column_names(frame.columns))}
+        self.frame = frame.toDF(*self.aliases.values())
+        head = self.frame.limit(min(_SAMPLE_ROWS, _SAMPLE_CELLS // max(len(self.aliases), 1)))
+        super().__init__(None, pl.DataFrame(head.toArrow(), schema=list(self.aliases)))
+
+    def frames(self, reading: Reading) -> Iterator[pl.DataFrame]:
+        """The rows stay where they are. To tell a table's true/false columns, their distinct values do."""
+        if reading.layout == "table":
+            distinct = (f"slice(collect_set({self.aliases[name]}), 1, 1000)" for name in reading.columns)
+            lists = pl.DataFrame(self.frame.selectExpr(*distinct).toArrow(), schema=reading.columns)
+            longest = max(len(column[0]) for column in lists)
+            yield pl.DataFrame({c.name: c[0].extend_constant(None, longest - len(c[0])) for c in lists})
+
+    def rows(self, reading: Reading) -> Any:
+        """The columns to read, with all the rows of a transaction next to each other in one partition."""
+        rows = self.frame.select([self.aliases[name] for name in reading.columns])
+        if reading.layout != "long":
+            return rows
+        if texts := [self.aliases[name] for name in reading.ids if self.sample[name].dtype == pl.String]:
+            rows = rows.mapInArrow(partial(_with_clean_ids, texts), rows.schema)
+        ids = [self.aliases[name] for name in reading.ids]
+        return rows.repartition(*ids).sortWithinPartitions(*ids)
+
+
+def _arrow(frame: pl.DataFrame) -> Any:
+    return frame.to_arrow(compat_level=pl.CompatLevel.oldest())
+
+
+# The rest runs on the executors.
+
+_job = lru_cache(maxsize=1)(pickle.loads)
+"""A Python worker runs one task after another, and unpickles their common job once."""
+
+
+def _with_clean_ids(names: list[str], parts: Iterable[Any]) -> Iterator[Any]:
+    """Two spellings of one id must go to the same partition."""
+    for part in parts:
+        frame = pl.DataFrame(part)
+        frame = frame.with_columns(keys(frame[name]) for name in names)
+        yield from _arrow(frame).cast(part.schema).to_batches()
+
+
+def _batches(reading: Reading, parts: Iterable[Any]) -> Iterator[Transactions]:
+    try:
+        yield from (reading.apply(frame) for frame in _frames(reading, parts) if len(frame))
+    except DataError as error:
+        raise DataError(f"in one part of the DataFrame, {error.args[0]}") from None
+
+
+def _frames(reading: Reading, parts: Iterable[Any]) -> Iterator[pl.DataFrame]:
+    """Spark's small Arrow batches, joined into frames of whole transactions."""
+    held, size = [], 0
+    for part in parts:
+        held.append(pl.DataFrame(part, schema=reading.columns))
+        size += max(part.nbytes // 8, part.num_rows * part.num_columns)
+        if size >= BATCH:
+            frame, held, size = pl.concat(held), [], 0
+            if reading.layout == "long":  # the last transaction may go on in the next part
+                is_last = pl.all_horizontal(frame[name].eq_missing(frame[name][-1:]) for name in reading.ids)
+                frame, held = frame.filter(~is_last), [frame.filter(is_last)]
+            yield frame
+    if held:
+        yield pl.concat(held)
+
+
+def _tables(job: bytes, schema: Any, parts: Iterable[Any]) -> Iterator[Any]:
+    reading, work = _job(job)
+    for batch in _batches(reading, parts):
+        for frame in work(batch):
+            yield from _arrow(frame).cast(schema).to_batches()
+
+
+def _sum_of_partition(job: bytes, parts: Iterable[Any]) -> Iterator[Any]:
+    reading, work = _job(job)
+    return _pickled_sum(map(work, _batches(reading, parts)))
+
+
+def _sum_of_sums(parts: Iterable[Any]) -> Iterator[Any]:
+    return _pickled_sum(_unpickled(cell.as_py() for part in parts for cell in part[0]))
+
+
+def _pickled_sum(terms: Iterator[Any]) -> Iterator[Any]:
+    """A fault in the data travels as a result too, or Spark would retry it and then bury it in a trace."""
+    import pyarrow  # type: ignore[import-untyped]
+
+    try:
+        results = [reduce(add, terms, first) for first in terms]  # none, if the partition is empty
+    except PmmlAssocError as error:
+        results = [error]
+    yield pyarrow.record_batch({"sum": pyarrow.array(map(pickle.dumps, results), pyarrow.binary())})
+
+
+def _unpickled(results: Iterable[bytes]) -> Iterator[Any]:
+    for result in map(pickle.loads, results):
+        if isinstance(result, PmmlAssocError):
+            raise result
+        yield result
