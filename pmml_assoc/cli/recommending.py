@@ -61,7 +61,7 @@ def recommend(
 
     kind = OutputEvaluator if outputs else ItemRecommender if items else Recommender
     scorer = kind(as_model(model, name), **ranking)
-    tell(Report([scorer.notes, scorer.vocabulary.unknown(basket)]))
+    tell(Report([scorer.notes, scorer.vocabulary.unknown(basket)]) if basket else scorer.notes)
     frames = iter([scorer.frame_of([basket])]) if data is None else scorer.frames(data, tell=tell, **reading)
     if out is None and chosen_format() == "text":
         for frame in frames:
