@@ -62,6 +62,7 @@ def test_every_code_has_a_row():
         for node in given_as_codes(module, positions)
         for pattern in patterns(node, ["[a-z0-9-]+"])
     }
+    codes -= {"error", "warning", "note"}  # two functions of one name may take the code at different places
     assert {"empty-file", "exponent", "duplicate-rule"} <= codes
     assert [code for code in sorted(codes) if not any(re.fullmatch(code, row) for row in DOCUMENTED)] == []
 
