@@ -5,7 +5,7 @@ or word is a NumPy expression, which keeps small jobs quick uncompiled, and then
 Indices are cast to unsigned in those loops, which spares Numba a test for a negative one.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,53 +21,70 @@ AHEAD = 8
 """How many baskets ahead to ask for memory. An item's baskets lie far apart."""
 
 
+class Layout(NamedTuple):
+    baskets: Flat
+    holders: Flat
+    partners: Flat
+    """For the pivots whose rows of bits are kept, the items that have one."""
+    words: Flat
+    """Those rows, for each pivot end to end."""
+
+
 @kernel
 def count(
-    holders: Flat,
-    baskets: Flat,
-    sets: Flat,
-    extras: Flat,
-    rows: Ints,
-    pivots: Ints,
-    counts: Ints,
-    start: int,
-    stop: int,
+    layout: Layout, sets: Flat, extras: Flat, rows: Ints, pivots: Ints, counts: Ints, start: int, stop: int
 ) -> None:
     """Count the sets `rows[start:stop]`, which are grouped by pivot, with each of their extras."""
-    slots = np.zeros(len(holders[0]), np.uint32)  # each item's row of bits, or 0 if it has none
-    asked, scratch = np.empty(len(slots), np.uint32), np.empty(len(slots), np.uint64)
+    items = len(layout.holders[0]) - 1
+    slots, asked, scratch = np.zeros(items, np.uint32), np.zeros(items, np.int32), np.empty(items, np.uint64)
     while start < stop:
-        pivot, end, used = pivots[start], start, 0
+        pivot, end = pivots[start], start
         while end < stop and pivots[end] == pivot:
-            for offsets, members in (sets, extras):
-                for position in range(offsets[rows[end]], offsets[rows[end] + 1]):
-                    if not slots[members[position]]:
-                        asked[used] = members[position]
-                        used += 1
-                        slots[members[position]] = used
             end += 1
-        bits = _bits(baskets, _row(holders, pivot), pivot, asked[:used], slots, scratch)
-        _count_shared(bits, slots, sets, extras, rows[start:end], counts)
-        for item in asked[:used]:
-            slots[item] = 0
+        own, partners = _row(layout.holders, pivot), _row(layout.partners, pivot)
+        if len(partners):
+            words = _row(layout.words, pivot)
+        else:
+            partners = _distinct(sets, extras, rows[start:end], slots, asked)
+            words = np.empty(len(partners) * ((len(own) + 63) // 64), np.uint64)
+            _set_bits(layout.baskets, own, pivot, partners, scratch, words)
+        for slot in range(len(partners)):
+            slots[partners[slot]] = slot
+        _count_shared(words, len(words) // len(partners), slots, sets, extras, rows[start:end], counts)
         start = end
 
 
 @kernel
-def pairs(
-    holders: Flat,
-    baskets: Flat,
-    pivots: Ints,
-    floor: int,
-    partners: Flat,
-    counts: Ints,
-    start: int,
-    stop: int,
-) -> None:
-    """Fill each pivot's row of `partners` with the later items whose `counts` beside it reach the floor."""
+def keep(layout: Layout, start: int, stop: int) -> None:
+    """Fill in the words of these pivots."""
+    scratch = np.empty(len(layout.holders[0]) - 1, np.uint64)
+    for pivot in range(start, stop):
+        own, partners = _row(layout.holders, pivot), _row(layout.partners, pivot)
+        if len(partners):
+            _set_bits(layout.baskets, own, pivot, partners, scratch, _row(layout.words, pivot))
+
+
+@kernel
+def _distinct(sets: Flat, extras: Flat, rows: Ints, slots: Ints, asked: Ints) -> Ints:
+    """The items of these rows, each once. Whatever `slots` and `asked` held before does no harm."""
+    used = 0
+    for offsets, members in (sets, extras):
+        for row in rows:
+            for position in range(offsets[row], offsets[row + 1]):
+                item = members[position]
+                if slots[item] >= used or asked[slots[item]] != item:
+                    slots[item], asked[used] = used, item
+                    used += 1
+    return asked[:used]
+
+
+@kernel
+def pairs(layout: Layout, pivots: Ints, floor: int, found: Flat, counts: Ints, start: int, stop: int) -> None:
+    """Fill each pivot's row of `found` with the later items whose `counts` beside it reach the floor."""
     for row in range(start, stop):
-        tally = _tally(baskets, _row(holders, pivots[row]), pivots[row], len(holders[0]) - 1)
-        _reaching(tally, pivots[row] + 1, floor, _row(partners, row), counts[partners[0][row] :])
+        pivot = pivots[row]
+        tally = _tally(layout.baskets, _row(layout.holders, pivot), pivot, len(layout.holders[0]) - 1)
+        _reaching(tally, pivot + 1, floor, _row(found, row), counts[found[0][row] :])
 
 
 def _reaching_at_once(tally: Ints, start: int, floor: int, items: Ints, counts: Ints) -> None:
@@ -118,53 +135,59 @@ def _tally(baskets: Flat, own: Ints, pivot: int, items: int) -> Ints:
     return tally
 
 
-def _bits_at_once(baskets: Flat, own: Ints, pivot: int, asked: Ints, slots: Ints, scratch: Words) -> Words:
-    contents, rows = _contents(baskets, own), np.zeros((len(asked) + 1, (len(own) + 63) // 64 * 64), bool)
-    rows[slots[contents.members], contents.owners] = True
-    return np.packbits(rows, axis=1).view(np.uint64)
+def _set_bits_at_once(baskets: Flat, own: Ints, pivot: int, items: Ints, scratch: Words, out: Words) -> None:
+    contents, slots = _contents(baskets, own), np.full(len(scratch), len(items))
+    slots[items] = np.arange(len(items))
+    bits = np.zeros((len(items) + 1, 64 * len(out) // len(items)), bool)
+    bits[slots[contents.members], contents.owners] = True
+    out[:] = np.packbits(bits[:-1]).view(np.uint64)
 
 
-@loop_for(_bits_at_once)
-def _bits(baskets: Flat, own: Ints, pivot: int, asked: Ints, slots: Ints, scratch: Words) -> Words:
-    """A spare row, then a row for each item asked for, with a bit for each of the pivot's baskets."""
-    members, bits = baskets[1], np.empty((len(asked) + 1, (len(own) + 63) // 64), np.uint64)
-    for word in range(bits.shape[1]):
-        for slot in range(len(asked)):
-            scratch[asked[slot]] = 0
+@loop_for(_set_bits_at_once)
+def _set_bits(baskets: Flat, own: Ints, pivot: int, items: Ints, scratch: Words, out: Words) -> None:
+    """A row for each of the items, with a bit for each of the pivot's baskets."""
+    members, width = baskets[1], len(out) // len(items)
+    for word in range(width):
+        for slot in range(len(items)):
+            scratch[items[slot]] = 0
         for i in range(64 * word, min(64 * word + 64, len(own))):
             position, item, bit = _end(baskets, own, i), -1, np.uint64(1) << np.uint64(i & 63)
             while item != pivot:
                 position -= np.uint64(1)
                 item = members[position]
                 scratch[np.uint32(item)] |= bit
-        for slot in range(len(asked)):
-            bits[slot + 1, word] = scratch[asked[slot]]
-    return bits
+        for slot in range(len(items)):
+            out[slot * width + word] = scratch[items[slot]]
 
 
 def _count_shared_at_once(
-    bits: Words, slots: Ints, sets: Flat, extras: Flat, rows: Ints, counts: Ints
+    words: Words, width: int, slots: Ints, sets: Flat, extras: Flat, rows: Ints, counts: Ints
 ) -> None:
+    bits = words.reshape(-1, width)
     for row in rows.tolist():
         shared = np.bitwise_and.reduce(bits[slots[_row(sets, row)]]) & bits[slots[_row(extras, row)]]
         _row((extras[0], counts), row)[:] = np.bitwise_count(shared).sum(axis=1)
 
 
 @loop_for(_count_shared_at_once)
-def _count_shared(bits: Words, slots: Ints, sets: Flat, extras: Flat, rows: Ints, counts: Ints) -> None:
-    """How many bits all the items of each set share with each of its extras."""
-    (offsets, members), (extra_offsets, extra_members), words = sets, extras, range(bits.shape[1])
+def _count_shared(
+    words: Words, width: int, slots: Ints, sets: Flat, extras: Flat, rows: Ints, counts: Ints
+) -> None:
+    """How many bits all the items of each set, which has at least two, share with each of its extras."""
+    (offsets, members), (extra_offsets, extra_members) = sets, extras
+    bits, shared = words.reshape(len(words) // width, width), np.empty(width, np.uint64)
     for row in rows:
-        shared = slots[members[offsets[row]]]
-        for position in range(offsets[row] + 1, offsets[row + 1]):
+        first, slot = slots[members[offsets[row]]], slots[members[offsets[row] + 1]]
+        for word in range(width):
+            shared[word] = bits[first, word] & bits[slot, word]
+        for position in range(offsets[row] + 2, offsets[row + 1]):
             slot = slots[members[position]]
-            for word in words:
-                bits[0, word] = bits[shared, word] & bits[slot, word]
-            shared = np.uint32(0)
+            for word in range(width):
+                shared[word] &= bits[slot, word]
         for position in range(extra_offsets[row], extra_offsets[row + 1]):
             slot, total = slots[extra_members[position]], 0
-            for word in words:
-                total += popcount(bits[shared, word] & bits[slot, word])
+            for word in range(width):
+                total += popcount(shared[word] & bits[slot, word])
             counts[position] = total
 
 

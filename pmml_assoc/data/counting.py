@@ -5,7 +5,7 @@ row of bits, one for each of those baskets, and a count is the number of bits th
 """
 
 from collections.abc import Callable
-from functools import cached_property, partial
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -19,7 +19,11 @@ Counter = Callable[[Sets], Ints]
 """Whatever counts sets in some data, as `partial(count, baskets)` does."""
 
 BLOCK = 1 << 18
-"""`count` indexes this many baskets at a time, which bounds its memory and keeps them in the cache."""
+"""`count` indexes this many baskets at a time, which bounds its memory."""
+CACHED = 1 << 15
+"""About how many baskets fit the nearer caches."""
+KEPT = 1 << 25
+"""The most words that an index keeps between counts: 256 MiB."""
 SLICE = 30_000_000
 """About the most steps that a thread takes on at once."""
 
@@ -34,8 +38,7 @@ def count(baskets: Sets, sets: Sets) -> Ints:
     asked = np.zeros(max(baskets.members.max(initial=0), sets.members.max(initial=0)) + 2, bool)
     asked[sets.members] = True
     for start in range(0, len(baskets), BLOCK):
-        offsets = baskets.offsets[start : start + BLOCK + 1]
-        block = Sets(offsets - offsets[0], baskets.members[offsets[0] : offsets[-1]])
+        block = _slice(baskets, start, start + BLOCK)
         frequencies = np.bincount(block.members, minlength=len(asked))
         index = Index(block, frequencies, np.flatnonzero(asked & (frequencies > 0)))
         counts += index.count(sets.recode(index.ranks))
@@ -55,16 +58,13 @@ class Index:
         self.ranks = np.full(len(frequencies), -1, np.int32)
         self.ranks[self.items] = np.arange(len(kept))
         self.frequencies = frequencies[self.items]
-        transposed = sized(bitsets.transposed, steps=len(baskets.members) / 2)
-        self._holders = transposed(_arrays(baskets), self.ranks, len(kept))
-        self._baskets = transposed(self._holders, np.arange(len(baskets), dtype=np.int32), len(baskets))
         self.n = len(baskets)
-        self._scan = self.frequencies * (20 + int(self.frequencies.sum()) // max(self.n, 1))
-
-    @cached_property
-    def longest(self) -> int:
+        self._layout = self._prepared = _lay_out(baskets, self.ranks, len(kept))
+        sizes = np.diff(self._layout.baskets[0])
+        self.longest = int(sizes.max(initial=0))
         """The most kept items in one basket."""
-        return int(np.diff(self._baskets[0]).max(initial=0))
+        self._scan = self.frequencies * (20 + int(sizes.sum()) // max(self.n, 1))
+        """About the steps that it takes to read each item's baskets."""
 
     def count(self, sets: Sets) -> Ints:
         """How many baskets hold each set of ranks."""
@@ -72,14 +72,31 @@ class Index:
         pivots = np.full(len(sets), -1, np.int32)
         pivots[filled] = np.minimum.reduceat(sets.members, sets.offsets[:-1][filled])
         rows = np.flatnonzero((pivots >= 0) & (sets.sizes > 1))
-        counts = self._count(sets, pivots, Sets(np.arange(len(sets) + 1), pivots), rows)
+        counts = self._count(self._layout, sets, pivots, Sets(np.arange(len(sets) + 1), pivots), rows)
         singles = (pivots >= 0) & (sets.sizes == 1)
         counts[singles], counts[~filled] = self.frequencies[pivots[singles]], self.n
         return counts
 
+    def prepare(self, pairs: Ints) -> None:
+        """Keep the bits of these pairs of a pivot and an item, as memory allows.
+
+        From here on, `count_extended` must ask for no other items under those pivots.
+        """
+        pivots, items = np.tile(pairs[:, 0], 2), pairs.T.ravel()
+        partners = Sets.from_pairs(pivots, items, len(self.items))
+        words = partners.sizes * ((self.frequencies + 63) // 64)
+        chosen = (partners.sizes > 2) & (np.cumsum(words) <= KEPT)
+        partners = Sets.from_sizes(partners.sizes * chosen, partners.members[chosen[partners.owners]])
+        ends = np.concatenate([[0], np.cumsum(words * chosen)])
+        self._prepared = self._layout._replace(
+            partners=_arrays(partners), words=(ends, np.empty(ends[-1], np.uint64))
+        )
+        _run("Indexing pairs", bitsets.keep, self._scan * chosen, chosen.sum(), self._prepared)
+
     def count_extended(self, sets: Sets, extras: Sets) -> Ints:
         """The count of each sorted set with each of its extras in turn, which rank after its first item."""
-        return self._count(sets, sets.members[sets.offsets[:-1]], extras, np.flatnonzero(extras.sizes))
+        pivots, rows = sets.members[sets.offsets[:-1]], np.flatnonzero(extras.sizes)
+        return self._count(self._prepared, sets, pivots, extras, rows)
 
     def most_pairs(self, floor: int) -> Ints:
         """For each item, a bound on how many later ones share `floor` baskets with it."""
@@ -88,19 +105,15 @@ class Index:
     def pairs(self, pivots: Ints, floor: int) -> tuple[Ints, Ints, Ints]:
         """The pivot, the later item and the count of every pair that at least `floor` baskets hold."""
         room = self.most_pairs(floor)[pivots]
-        partners, counts = (
-            Sets.from_sizes(room, np.empty(room.sum(), np.int32)),
-            np.zeros(room.sum(), np.int32),
-        )
-        work = self._scan[pivots] + len(self.items)
-        run = sized(bitsets.pairs, steps=200 * len(pivots) + work.sum() / 50)
-        job = partial(run, self._holders, self._baskets, pivots, floor, _arrays(partners), counts)
-        spread("Counting pairs", job, _bounds(work, run is not bitsets.pairs))
+        partners = Sets.from_sizes(room, np.empty(room.sum(), np.int32))
+        counts = np.zeros(room.sum(), np.int32)
+        arguments = self._layout, pivots, floor, _arrays(partners), counts
+        _run("Counting pairs", bitsets.pairs, self._scan[pivots] + len(self.items), len(pivots), *arguments)
         found = np.flatnonzero(counts > 0)
         rows = np.searchsorted(partners.offsets, found, "right") - 1
         return pivots[rows], partners.members[found], counts[found].astype(np.int64)
 
-    def _count(self, sets: Sets, pivots: Ints, extras: Sets, rows: Ints) -> Ints:
+    def _count(self, layout: bitsets.Layout, sets: Sets, pivots: Ints, extras: Sets, rows: Ints) -> Ints:
         counts = np.zeros(len(extras.members), np.int64)
         if not len(rows):
             return counts
@@ -108,11 +121,33 @@ class Index:
         rows, pivots = keys & 0xFFFFFFFF, keys >> 32
         work = (self.frequencies[pivots] // 128 + 8) * (sets.sizes + extras.sizes)[rows]
         firsts = np.flatnonzero(np.diff(pivots, prepend=-1))
-        work[firsts] += self._scan[pivots[firsts]]
-        run = sized(bitsets.count, steps=100 * len(rows) + work.sum() / 50)
-        job = partial(run, self._holders, self._baskets, _arrays(sets), _arrays(extras), rows, pivots, counts)
-        spread("Counting itemsets", job, _bounds(work, run is not bitsets.count))
+        work[firsts] += (self._scan * (np.diff(layout.partners[0]) == 0))[pivots[firsts]]
+        arrays = _arrays(sets), _arrays(extras), rows, pivots, counts
+        _run("Counting itemsets", bitsets.count, work, len(rows), layout, *arrays)
         return counts
+
+
+def _lay_out(baskets: Sets, ranks: Ints, items: int) -> bitsets.Layout:
+    """Turning baskets over gives each item's holders, and turning those back gives sorted baskets."""
+    transposed = sized(bitsets.transposed, steps=len(baskets.members) / 2)
+
+    def there_and_back(start: int, stop: int) -> tuple[bitsets.Flat, Sets]:
+        holders = transposed(_arrays(_slice(baskets, start, stop)), ranks, items)
+        return holders, Sets(*transposed(holders, np.arange(stop - start, dtype=np.int32), stop - start))
+
+    step = max(len(baskets) if transposed is bitsets.transposed else CACHED, items, 1)
+    parts = spread("Indexing baskets", there_and_back, [0, *range(step, len(baskets), step), len(baskets)])
+    holders, ordered = parts[0][0], _arrays(Sets.stack([part for _, part in parts]))
+    if len(parts) > 1:
+        parts.clear()
+        holders = transposed(ordered, np.arange(items, dtype=np.int32), items)
+    none = np.zeros(items + 1, np.int64)
+    return bitsets.Layout(ordered, holders, (none, np.empty(0, np.int32)), (none, np.empty(0, np.uint64)))
+
+
+def _slice(sets: Sets, start: int, stop: int) -> Sets:
+    offsets = sets.offsets[start : stop + 1]
+    return Sets(offsets - offsets[0], sets.members[offsets[0] : offsets[-1]])
 
 
 def _arrays(sets: Sets) -> tuple[Any, Any]:
@@ -120,9 +155,11 @@ def _arrays(sets: Sets) -> tuple[Any, Any]:
     return np.require(sets.offsets, np.int64, ["C", "W"]), np.require(sets.members, np.int32, ["C", "W"])
 
 
-def _bounds(work: Ints, compiled: bool) -> list[int]:
-    """Slices of about equal work. Threads gain nothing on a short job, or in the interpreter."""
+def _run(task: str, kernel: Callable[..., None], work: Ints, calls: int, *arguments: Any) -> None:
+    """Run a kernel over slices of about equal work. Uncompiled, it would call on NumPy for `calls` rows."""
     total = int(work.sum())
-    slices = max(min(total // 500_000, 4 * CORES), total // SLICE) if compiled else 1
+    run = sized(kernel, steps=100 * calls + total / 50)
+    # Threads gain nothing on a short job, or in the interpreter.
+    slices = 1 if run is kernel else max(min(total // 500_000, 4 * CORES), total // SLICE)
     cuts = np.searchsorted(np.cumsum(work), np.linspace(0, total, slices + 1)[1:-1])
-    return [0, *np.unique(cuts[cuts > 0]).tolist(), len(work)]
+    spread(task, partial(run, *arguments), [0, *np.unique(cuts[cuts > 0]).tolist(), len(work)])

@@ -76,6 +76,8 @@ class Search:
             grown = grown[::-1] if judge.frequent_first else grown
             columns = ([getattr(part, name) for part in grown] for name in ("items", "counts", "keys"))
             self.levels.append(Level(*map(np.concatenate, columns)))
+            if length == 2:  # all that grows from here is made of these pairs
+                self.index.prepare(self.levels[-1].items)
 
     def _grow(self, rows: Ints, partners: Ints, floor: int) -> Level:
         level = self.levels[-1]

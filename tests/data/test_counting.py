@@ -30,6 +30,7 @@ def test_counting_equals_a_naive_count(both_ways):
 def test_across_words_blocks_and_slices(both_ways, monkeypatch, n):
     monkeypatch.setattr(counting, "BLOCK", 300)
     monkeypatch.setattr(counting, "SLICE", 2000)
+    monkeypatch.setattr(counting, "CACHED", 100)
     random = np.random.default_rng(n)
     baskets = [set(np.flatnonzero(row).tolist()) for row in random.random((n, 30)) < np.linspace(0, 1, 30)]
     sets = [random.integers(30, size=size).tolist() for size in random.integers(6, size=300)]

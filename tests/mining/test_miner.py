@@ -85,6 +85,16 @@ def test_only_categories_make_a_table_model():
     }
 
 
+@pytest.mark.parametrize(
+    ("data", "record", "expected"),
+    [(FLAGS, {"item": ["bread"]}, "milk"), (TABLE, {"area": "rural", "car": False, "pet": "cat"}, "car")],
+    ids=["flags", "table"],
+)
+def test_jpmml_scores_a_mined_model(jpmml, data, record, expected):
+    model = mine(data, consequent=expected, min_confidence=1)
+    assert jpmml.evaluate(jpmml.load(pmml_assoc.to_bytes(model)), record)["consequent_1"] == [expected]
+
+
 def test_the_order_of_the_data_has_no_say():
     baskets = [list("abcd"), list("dcba"), list("xy"), list("yxa")]
     backwards = [basket[::-1] for basket in baskets[::-1]]
