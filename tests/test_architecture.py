@@ -19,7 +19,7 @@ LAYERS = [
     {"model", "threads"},
     {"jit", "precision"},
     {"measures"},
-    {"files", "sets"},
+    {"files", "sets", "threads"},
     {"findings", "progress"},
 ]
 DEPTH = {part: depth for depth, parts in enumerate(LAYERS) for part in parts}

@@ -11,6 +11,9 @@ from .output import fail, showing_progress
 
 
 class _Main(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             with showing_progress():
@@ -29,14 +32,8 @@ def main() -> None:
     """
 
 
-main.add_command(reviewing.diff)
-main.add_command(reviewing.report)
-
-
-main.add_command(auditing.validate)
-main.add_command(auditing.verify)
-main.add_command(writing.fill)
-main.add_command(showing.show)
-main.add_command(writing.convert)
-main.add_command(recommending.recommend)
-main.add_command(mining.mine)
+for command in (
+    *(auditing.validate, auditing.verify, writing.fill, showing.show, writing.convert),
+    *(recommending.recommend, mining.mine, reviewing.diff, reviewing.report),
+):
+    main.add_command(command)

@@ -49,7 +49,7 @@ def verify(
     tolerance: float | None,
     strict: bool,
     name: str | None,
-    reading: options.DataOptions,
+    reading: options.Bundle,
 ) -> None:
     """Check every number in MODEL against DATA."""
     from ..checks.audit import verify

@@ -6,7 +6,6 @@ import click
 
 from . import options
 from .output import tell_written
-from .recommending import Export, export_options
 
 _POSITIVE = click.IntRange(min=1)
 
@@ -48,14 +47,22 @@ def _support(text: str) -> float:
 )
 @options.pmml_version
 @options.data_options
-@export_options
+@options.export_options
 @options.formats()
 def mine(
-    data: str, out: str, version: str | None, reading: options.DataOptions, export: Export, **settings: Any
+    data: str,
+    out: str,
+    version: str | None,
+    reading: options.Bundle,
+    exporting: options.Bundle,
+    **settings: Any,
 ) -> None:
     """Find the rules in DATA and write them as PMML."""
     from ..mining.miner import mine
     from ..pmml.writer import write
+    from ..scoring.exporting import exported
 
     given = {name: value for name, value in settings.items() if value not in (None, ())}
-    tell_written(write(export(mine(data, **given, **reading)), out, version=version), out)
+    tell_written(
+        write(exported(mine(data, **given, **reading), exporting, reading), out, version=version), out
+    )

@@ -1,6 +1,6 @@
 """Options that several commands share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import wraps
 from typing import Any
 
@@ -8,7 +8,7 @@ import click
 
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
-DataOptions = dict[str, Any]
+Bundle = dict[str, Any]
 
 # Spelt out here because importing them would load the table engine for --help.
 MEASURES = ("support", "confidence", "lift", "leverage", "affinity")
@@ -31,6 +31,13 @@ pmml_version = click.option(
 )
 alpha = click.option(
     "--alpha", type=float, default=0.05, show_default=True, help="The significance level, before correction."
+)
+weak = click.option(
+    "--weak",
+    type=click.Choice(["error", "drop", "keep"]),
+    default="error",
+    show_default=True,
+    help="For rules that DATA puts below a threshold: stop, drop them, or keep them and lower it.",
 )
 
 
@@ -55,37 +62,49 @@ def formats(*more: str) -> Decorator:
     )
 
 
-_DATA_OPTIONS = {
-    "layout": {"type": click.Choice(["long", "baskets", "table"]), "help": "How DATA is laid out."},
-    "id_column": {
-        "metavar": "NAME",
-        "multiple": True,
-        "help": "The transaction's column; repeat for several.",
+def bundle(argument: str, flags: Mapping[str, Mapping[str, Any]]) -> Decorator:
+    """Options that a command gets as one `argument`: a dict of those given, by their names in the library."""
+    names = {flag: flag.partition(" ")[2] or flag[2:].replace("-", "_") for flag in flags}
+
+    def decorate(command: Command) -> Command:
+        @wraps(command)
+        def gather(**arguments: Any) -> Any:
+            given = {name: value for name in names.values() if (value := arguments.pop(name))}
+            return command(**arguments, **{argument: given})
+
+        result: Command = gather
+        for flag, settings in reversed(list(flags.items())):
+            result = click.option(*flag.split(), **settings)(result)
+        return result
+
+    return decorate
+
+
+data_options = bundle(
+    "reading",
+    {
+        "--layout": {"type": click.Choice(["long", "baskets", "table"]), "help": "How DATA is laid out."},
+        "--id-column": {"metavar": "NAME", "multiple": True, "help": "The transaction's column; repeatable."},
+        "--item-column": {"metavar": "NAME", "help": "The item's column."},
+        "--separator": {"metavar": "CHAR", "help": "What separates the cells of DATA."},
+        "--encoding": {"metavar": "NAME", "help": "The text encoding of DATA."},
     },
-    "item_column": {"metavar": "NAME", "help": "The item's column."},
-    "separator": {"metavar": "CHAR", "help": "What separates the cells of DATA."},
-    "encoding": {"metavar": "NAME", "help": "The text encoding of DATA."},
-}
-
-
-def data_options(command: Command) -> Command:
-    """The options of `read_transactions`. The command gets those that were given as `reading`."""
-
-    @wraps(command)
-    def gather(**arguments: Any) -> Any:
-        given = {name: value for name in _DATA_OPTIONS if (value := arguments.pop(name))}
-        return command(**arguments, reading=given)
-
-    result: Command = gather
-    for name, settings in reversed(_DATA_OPTIONS.items()):
-        result = click.option(f"--{name.replace('_', '-')}", **settings)(result)  # type: ignore[arg-type]
-    return result
-
-
-weak = click.option(
-    "--weak",
-    type=click.Choice(["error", "drop", "keep"]),
-    default="error",
-    show_default=True,
-    help="For rules that DATA puts below a threshold: stop, drop them, or keep them and lower it.",
+)
+algorithms = click.Choice(["recommendation", "exclusiveRecommendation", "ruleAssociation"])
+export_options = bundle(
+    "exporting",
+    {
+        "--output-top": {
+            "type": click.IntRange(min=1),
+            "metavar": "N",
+            "help": "Write an Output of N rules.",
+        },
+        "--output-algorithm": {"type": algorithms, "help": "When a rule fires in the Output."},
+        "--output-rank-by": {"type": click.Choice(MEASURES), "help": "What the Output ranks by."},
+        "--output-ascending": {"is_flag": True, "help": "Have the Output put the lowest first."},
+        "--verification": {
+            "metavar": "SAMPLES",
+            "help": "Embed baskets of this file for consumers to replay.",
+        },
+    },
 )

@@ -1,10 +1,6 @@
-"""The command that applies a model, and the options by which other commands ready one for consumers."""
+"""The command that applies a model."""
 
-from __future__ import annotations
-
-from collections.abc import Callable
-from functools import partial, wraps
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -12,20 +8,15 @@ from ..findings import Report, UsageError
 from . import options
 from .output import chosen_format, print_table, tell, tell_written
 
-if TYPE_CHECKING:
-    from ..model import AssociationModel
-
-Export = Callable[["AssociationModel"], "AssociationModel"]
-
-_ALGORITHMS = click.Choice(["recommendation", "exclusiveRecommendation", "ruleAssociation"])
-
 
 @click.command()
 @options.model_argument
 @click.argument("data", required=False)
 @click.option("--basket", metavar="ITEM", multiple=True, help="An item of one basket; repeat for each.")
 @click.option("--top", type=click.IntRange(min=0), metavar="N", help="How many per basket.  [default: all]")
-@click.option("--algorithm", type=_ALGORITHMS, help="When a rule fires.  [default: exclusiveRecommendation]")
+@click.option(
+    "--algorithm", type=options.algorithms, help="When a rule fires.  [default: exclusiveRecommendation]"
+)
 @click.option("--rank-by", type=click.Choice(options.MEASURES), help="[default: confidence]")
 @click.option("--ascending", is_flag=True, help="Put the lowest first.")
 @click.option("--items", is_flag=True, help="Rank distinct products that the basket lacks, not rules.")
@@ -42,7 +33,7 @@ def recommend(
     outputs: bool,
     out: str | None,
     name: str | None,
-    reading: options.DataOptions,
+    reading: options.Bundle,
     **ranking: Any,
 ) -> None:
     """Rank the rules of MODEL for each basket in DATA, or for one --basket."""
@@ -71,37 +62,3 @@ def recommend(
     write_table(frames, out or "-", table_format(out) or asked or ("csv" if out == "-" else None))
     if out not in (None, "-"):
         tell_written(Report(), str(out))
-
-
-_EXPORT_OPTIONS: dict[str, dict[str, Any]] = {
-    "output_top": {"type": click.IntRange(min=1), "metavar": "N", "help": "Write an Output of N rules."},
-    "output_algorithm": {"type": _ALGORITHMS, "help": "When a rule fires in the Output."},
-    "output_rank_by": {"type": click.Choice(options.MEASURES), "help": "What the Output ranks by."},
-    "output_ascending": {"is_flag": True, "help": "Have the Output put the lowest first."},
-    "verification": {"metavar": "SAMPLES", "help": "Embed baskets from this file for consumers to replay."},
-}
-
-
-def export_options(command: options.Command) -> options.Command:
-    """Goes below `data_options`. The command gets `export`, to apply to the model that it writes."""
-
-    @wraps(command)
-    def gather(**arguments: Any) -> Any:
-        given = {name: value for name in _EXPORT_OPTIONS if (value := arguments.pop(name))}
-        samples = given.pop("verification", None)
-        output = {name.removeprefix("output_"): value for name, value in given.items()}
-        return command(**arguments, export=partial(_export, output, samples, arguments["reading"]))
-
-    result: options.Command = gather
-    for name, settings in reversed(_EXPORT_OPTIONS.items()):
-        result = click.option(f"--{name.replace('_', '-')}", **settings)(result)
-    return result
-
-
-def _export(
-    output: dict[str, Any], samples: str | None, reading: options.DataOptions, model: AssociationModel
-) -> AssociationModel:
-    from ..scoring.exporting import with_outputs, with_verification
-
-    model = with_outputs(model, **output) if output else model
-    return model if samples is None else with_verification(model, samples, **reading)

@@ -37,7 +37,7 @@ def report(
     out: str,
     tolerance: float | None,
     name: str | None,
-    reading: options.DataOptions,
+    reading: options.Bundle,
 ) -> None:
     """Write an audit of MODEL, checked against any DATA, as one HTML page.
 

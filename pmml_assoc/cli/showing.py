@@ -26,7 +26,7 @@ def show(
     drop: tuple[str, ...],
     alpha: float,
     name: str | None,
-    reading: options.DataOptions,
+    reading: options.Bundle,
 ) -> None:
     """Print the rules or itemsets of MODEL.
 

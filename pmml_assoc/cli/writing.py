@@ -6,7 +6,6 @@ import click
 
 from . import options
 from .output import tell_written
-from .recommending import Export, export_options
 
 
 @click.command()
@@ -17,7 +16,7 @@ from .recommending import Export, export_options
 @options.pmml_version
 @options.model_name
 @options.data_options
-@export_options
+@options.export_options
 @options.formats()
 def fill(
     model: str,
@@ -26,50 +25,49 @@ def fill(
     weak: Any,
     version: str | None,
     name: str | None,
-    reading: options.DataOptions,
-    export: Export,
+    reading: options.Bundle,
+    exporting: options.Bundle,
 ) -> None:
     """Recompute every number in MODEL from DATA."""
     from ..pmml.reader import as_model
     from ..pmml.writer import write
+    from ..scoring.exporting import exported
     from ..scoring.filling import fill
 
     filled = fill(as_model(model, name), data, weak=weak, **reading)
-    tell_written(write(export(filled), out, version=version), out)
+    tell_written(write(exported(filled, exporting, reading), out, version=version), out)
 
 
-_IMPORTING: dict[str, tuple[str, dict[str, Any]]] = {
-    "recompute": (
-        "--recompute",
-        {"is_flag": True, "help": "Replace a table's numbers that DATA contradicts."},
-    ),
-    "number_of_transactions": (
-        "--transactions",
-        {"type": click.IntRange(min=1), "metavar": "N", "help": "How many were mined, without DATA."},
-    ),
-    "kind": ("--kind", {"type": click.Choice(["transactional", "table"]), "help": "The new model's kind."}),
-    "group_field": ("--group-field", {"metavar": "NAME", "help": "Name its transaction field."}),
-    "item_field": ("--item-field", {"metavar": "NAME", "help": "Name its item field."}),
-    "display_names": (
-        "--display-name",
-        {"type": (str, str), "multiple": True, "metavar": "ITEM NAME", "help": "Repeat for each item."},
-    ),
-    "weights": (
-        "--weight",
-        {"type": (str, float), "multiple": True, "metavar": "ITEM NUMBER", "help": "Repeat for each item."},
-    ),
-    "numbered_items": (
-        "--numbered-items",
-        {"is_flag": True, "help": "mlxtend's numbers are products, not column positions."},
-    ),
-}
-
-
-def _importing_options(command: options.Command) -> options.Command:
-    """The options of `from_rules`."""
-    for name, (flag, settings) in reversed(_IMPORTING.items()):
-        command = click.option(flag, name, **settings)(command)
-    return command
+_import_options = options.bundle(
+    "importing",
+    {
+        "--recompute": {"is_flag": True, "help": "Replace a table's numbers that DATA contradicts."},
+        "--transactions number_of_transactions": {
+            "type": click.IntRange(min=1),
+            "metavar": "N",
+            "help": "How many were mined, without DATA.",
+        },
+        "--kind": {"type": click.Choice(["transactional", "table"]), "help": "The new model's kind."},
+        "--group-field": {"metavar": "NAME", "help": "Name its transaction field."},
+        "--item-field": {"metavar": "NAME", "help": "Name its item field."},
+        "--display-name display_names": {
+            "type": (str, str),
+            "multiple": True,
+            "metavar": "ITEM NAME",
+            "help": "Repeat for each item.",
+        },
+        "--weight weights": {
+            "type": (str, float),
+            "multiple": True,
+            "metavar": "ITEM NUMBER",
+            "help": "Repeat for each item.",
+        },
+        "--numbered-items": {
+            "is_flag": True,
+            "help": "mlxtend's numbers are products, not column positions.",
+        },
+    },
+)
 
 
 @click.command()
@@ -85,17 +83,25 @@ def _importing_options(command: options.Command) -> options.Command:
 @options.pmml_version
 @click.option("--model", "name", metavar="NAME", help="Which model of the file, or the new model's name.")
 @options.weak
-@_importing_options
+@_import_options
 @options.data_options
-@export_options
+@options.export_options
 @options.formats()
-def convert(source: str, data: str | None, out: str, reading: options.DataOptions, **choices: Any) -> None:
+def convert(
+    source: str,
+    data: str | None,
+    out: str,
+    reading: options.Bundle,
+    importing: options.Bundle,
+    **choices: Any,
+) -> None:
     """Write IN, a PMML file or a table of rules, as valid PMML or as a table.
 
     What has one right answer is mended. With DATA, every number is computed from it.
     """
     from ..interop.conversion import convert
 
-    given = {name: value for name in _IMPORTING if (value := choices.pop(name))}
-    importing = {name: dict(value) if isinstance(value, tuple) else value for name, value in given.items()}
-    tell_written(convert(source, data, out, importing=importing, **choices, **reading), out)
+    importing = {
+        name: dict(value) if isinstance(value, tuple) else value for name, value in importing.items()
+    }
+    tell_written(convert(source, data, out, reading=reading, importing=importing, **choices), out)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -14,6 +13,7 @@ from ..findings import Report, UsageError
 from ..model import AssociationModel
 from ..pmml.reader import ModelLike, as_model, read_document
 from ..pmml.writer import write
+from ..scoring.exporting import exported
 from ..scoring.filling import Weak, fill, with_output
 from .deriving import with_contradictions_noted
 from .importing import from_rules
@@ -71,7 +71,8 @@ def convert(
     data: Data | None,
     out: str,
     *,
-    export: Callable[[AssociationModel], AssociationModel],
+    reading: dict[str, Any],
+    exporting: dict[str, Any],
     to: str | None = None,
     version: str | None = None,
     itemsets: bool = False,
@@ -82,10 +83,11 @@ def convert(
     if to == "pmml":
         if itemsets or out.lower().endswith((".tsv", ".xlsx", ".xls")):
             raise UsageError("to write a table, end the name in .csv, .parquet, .json or .jsonl")
-        return write(export(converted(source, data, **options)), out, version=version)
-    model = converted(source, data, whole=False, **options)
-    if version or export(model) is not model:
+        model = converted(source, data, **options, **reading)
+        return write(exported(model, exporting, reading), out, version=version)
+    if version or exporting:
         raise UsageError("a table has no PMML version, Output or ModelVerification")
+    model = converted(source, data, whole=False, **options, **reading)
     write_rules(model, out, itemsets=itemsets, format=to)
     return Report(change for change in model.changes if change.code != "output-added")
 

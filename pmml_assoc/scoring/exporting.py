@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import count, islice
 from typing import Any
@@ -21,6 +21,19 @@ from .ranking import Ranking, as_top
 from .vocabulary import basket_of
 
 _IDS = ("entityId", "ruleId")
+
+
+def exported(
+    model: AssociationModel, choices: Mapping[str, Any], reading: Mapping[str, Any]
+) -> AssociationModel:
+    """The model with a command's choices applied: `output_top` and the like, and `verification` samples."""
+    output = {
+        name.removeprefix("output_"): value for name, value in choices.items() if name != "verification"
+    }
+    model = with_outputs(model, **output) if output else model
+    return (
+        with_verification(model, choices["verification"], **reading) if "verification" in choices else model
+    )
 
 
 def with_outputs(
