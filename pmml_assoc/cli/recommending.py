@@ -36,7 +36,7 @@ def recommend(
     reading: options.Bundle,
     **ranking: Any,
 ) -> None:
-    """Rank the rules of MODEL for each basket in DATA, or for one --basket."""
+    """Rank the rules of MODEL for each basket in DATA."""
     ranking = {option: value for option, value in ranking.items() if value}
     if (data is None) == (not basket):
         raise UsageError("give either DATA or the items of one basket, each with --basket")

@@ -39,7 +39,7 @@ def report(
     name: str | None,
     reading: options.Bundle,
 ) -> None:
-    """Write an audit of MODEL, checked against any DATA, as one HTML page.
+    """Write an HTML page that audits MODEL against any DATA.
 
     The page is written whatever its verdict, which the exit status gives.
     """

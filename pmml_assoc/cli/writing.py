@@ -95,9 +95,9 @@ def convert(
     importing: options.Bundle,
     **choices: Any,
 ) -> None:
-    """Write IN, a PMML file or a table of rules, as valid PMML or as a table.
+    """Write IN as valid PMML, or as a table.
 
-    What has one right answer is mended. With DATA, every number is computed from it.
+    IN is a PMML file or a table of rules. What has one right answer is mended. With DATA, every number is computed from it.
     """
     from ..interop.conversion import convert
 
