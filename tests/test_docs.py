@@ -58,3 +58,9 @@ def test_the_reference_has_every_name_command_and_option():
         name for name in options if name.startswith("-")
     }
     assert [name for name in sorted(wanted) if not re.search(rf"{name}\b(?!-)", commands)] == []
+
+
+def test_ci_ends_with_the_readmes_test_command():
+    last = text(ROOT / ".ci/run").splitlines()[-1]
+    assert "pytest" in last
+    assert last in text(PAGES[0]).splitlines()
