@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -55,14 +55,19 @@ class Description:
         columns = fields_for(Item(**cell) for cell in cells) if cells else ()
         has_categories = any(column.data_type == "string" for column in columns)
         wanted = self.kind == "table" or (self.kind is None and not self._names_fields and has_categories)
-        if not wanted or any(item.field for item in model.items):
+        if not wanted or model.group_field is None:
             return model
-        names = {column.name for column in columns} or {item.value.partition("=")[0] for item in model.items}
-        places = (resolve(item, names) or (item.value, None) for item in model.items)
-        items = [replace(item, field=f, category=c) for item, (f, c) in zip(model.items, places, strict=True)]
+        items = in_table(model.items, {column.name for column in columns})
         # Columns without a rule stay, or the model would describe smaller baskets than were counted.
         fields = {field.name: field for field in (*(fields_for(items) if items else ()), *columns)}
         return _with_items(model, items, [fields[name] for name in sorted(fields)] or model.fields)
+
+
+def in_table(items: Sequence[Item], columns: Collection[str] = ()) -> list[Item]:
+    """The items with their fields and categories. Without the table's columns, an `=` marks a category."""
+    columns = columns or {item.value.partition("=")[0] for item in items}
+    places = (resolve(item, columns) or (item.value, None) for item in items)
+    return [replace(item, field=f, category=c) for item, (f, c) in zip(items, places, strict=True)]
 
 
 def _without_field(item: Item) -> Item:

@@ -16,6 +16,7 @@ from ..model import AssociationModel, Field, Item, ItemSets, Rules
 from ..model.fields import fields_for
 from ..model.views import DETAILS
 from ..sets import Sets
+from .describing import in_table
 from .headings import MLXTEND, SIDES, names_rules, role_of
 from .spellings import NAMES, doubtful_comma, is_quoted, names_in
 
@@ -83,6 +84,8 @@ class Given:
         fields = None
         if "group_field" in self.table and len(self.table):
             fields = (Field(self.table["group_field"][0], usage="group"), *fields_for(items))
+        elif "model_kind" in self.table and self.table["model_kind"].first() == "table":
+            fields = fields_for(in_table(items))
         ids = self.table.get_column("rule_id" if "rule_id" in self.table else "id", default=None)
         own = {} if ids is None else {"id": text(ids).replace("", None)}
         stated = {name: self.numbers(name) for name in MEASURES}
@@ -104,13 +107,13 @@ class Given:
     def numbers(self, name: str) -> pl.Series:
         if name not in self.table:
             return pl.Series(name, dtype=pl.Float64).clear(len(self.table))
-        if (column := self.table[name]).dtype == pl.Float64:
+        if (column := self.table[name]).dtype == pl.Float64 and not column.is_infinite().any():
             return column.fill_nan(None)
         # Through text, so that a single-precision number keeps the digits that it had.
         cells = text(column).str.strip_chars()
         cells = cells.set(cells.str.to_lowercase().is_in(["", "na", "nan", "null", "none"]), None)
         values = cells.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
-        if len(odd := (values.is_null() & cells.is_not_null()).arg_true()):
+        if len(odd := (~values.is_finite().fill_null(False) & cells.is_not_null()).arg_true()):
             raise ModelError(f"row {odd[0] + 1:,} has {cells[odd[0]]!r} for {name}, which is not a number")
         return values
 

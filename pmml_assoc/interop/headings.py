@@ -21,6 +21,7 @@ _OTHER_NAMES: dict[str, tuple[str, ...]] = {
     "count": ("freq",),
     "number_of_transactions": (),
     "group_field": (),
+    "model_kind": (),
     **{f"{side}_{detail}": () for side in SIDES for detail in DETAILS},
 }
 _ROLES = {loose(name): role for role, others in _OTHER_NAMES.items() for name in (role, *others)}

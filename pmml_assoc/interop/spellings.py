@@ -24,7 +24,7 @@ def names_in(cells: pl.Series, known: Collection[str] = ()) -> pl.Series:
     ([['a, b', 'c']], [['a', 'b']])
     """
     cells = cells.str.strip_chars()
-    if cells.str.starts_with("[").all():
+    if is_bracketed := (cells.str.starts_with("[") & cells.str.ends_with("]")).all():
         try:
             return cells.str.json_decode(NAMES)
         except pl.exceptions.PolarsError:
@@ -35,9 +35,8 @@ def names_in(cells: pl.Series, known: Collection[str] = ()) -> pl.Series:
         odd = odd.filter(~odd.str.contains(_PYTHON)).append(odd)
         raise ModelError(f"cannot read the items in {odd[0]!r}; a JSON array will do, in every row")
     whole = [pl.escape_regex(name) for name in sorted(known, key=len, reverse=True)]
-    pieces = (cells.str.replace(_BRACED, "${1}") + ",").str.extract_all(
-        rf"\s*(?:{'|'.join([*whole, '[^,]*'])})\s*,"
-    )
+    bare = cells.str.slice(1).str.head(-1) if is_bracketed else cells.str.replace(_BRACED, "${1}")
+    pieces = (bare + ",").str.extract_all(rf"\s*(?:{'|'.join([*whole, '[^,]*'])})\s*,")
     names = pieces.list.eval(pl.element().str.strip_suffix(",").str.strip_chars())
     return names.list.filter(pl.element() != "")
 

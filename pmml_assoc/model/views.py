@@ -13,6 +13,7 @@ from ..findings import ModelError, UsageError, some
 from ..measures import MEASURES
 from ..sets import Mask
 from .elements import Item, as_items
+from .fields import resolve
 
 if TYPE_CHECKING:
     from .association import AssociationModel
@@ -92,6 +93,10 @@ def to_frame(model: AssociationModel, *, itemsets: bool = False, details: bool =
             frame = frame.with_columns(lists.gather(rows).alias(f"{s}_{detail}") for s, rows in sides.items())
             if detail == "field" and model.group_field:  # or the fields would pass for a table's
                 frame = frame.with_columns(group_field=pl.lit(model.group_field.name))
+    unsaid = (item for item in model.items if item.field is None) if details and not model.group_field else ()
+    inputs = {field.name for field in model.fields}
+    if any(resolve(item, inputs) for item in unsaid):  # a table model's items need not name their fields
+        frame = frame.with_columns(model_kind=pl.lit("table"))
     return frame
 
 

@@ -74,6 +74,20 @@ def test_fields_categories_display_names_and_weights_come_back(format, grouped):
     assert (set(again.items), set(again.fields)) == (set(items), set(model.fields))
 
 
+def test_a_table_model_whose_items_name_no_field_stays_one():
+    model = model_of(
+        ["area=urban", "owner", "area=rural"], fields=[Field("area"), Field("owner", data_type="boolean")]
+    )
+    again = from_rules(saved(model, "csv"))
+    assert (again.rules, again.fields) == (model.rules, model.fields)
+
+
+def test_a_spreadsheet_is_read(tmp_path):
+    model = model_of(["a", "b", "c"])
+    pl.read_csv(saved(model, "csv")).write_excel(tmp_path / "rules.xlsx")
+    assert from_rules(tmp_path / "rules.xlsx").rules == model.rules
+
+
 @pytest.mark.parametrize("format", FORMATS)
 def test_itemsets_come_back_equal(format):
     model = pmml_assoc.read(SHOP)

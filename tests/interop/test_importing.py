@@ -121,6 +121,15 @@ def test_what_follows_from_coarse_numbers_comes_with_a_warning():
     assert [change.code for change in model.changes] == ["measure-estimated"]
 
 
+@pytest.mark.parametrize(
+    "cell",
+    ['["a", "b"]', "['a' 'b']", "('b', 'a')", "frozenset({np.str_('a'), 'b'})", "{a,b}", "[a, b]", "a, b"],
+)
+def test_spellings_of_a_set(cell):
+    model = from_rules([{"itemset": cell, "support": 0.5}], number_of_transactions=2)
+    assert oracle.values(model.itemsets[0]) == ["a", "b"]
+
+
 def test_what_does_not_follow_is_left_out():
     model = from_rules(
         [{"lhs": ["a"], "rhs": ["b"], "support": 0.2, "confidence": 0.5}], number_of_transactions=10
@@ -140,6 +149,7 @@ def test_what_does_not_follow_is_left_out():
             "shares",
         ),
         ([{"lhs": "a", "rhs": "b", "support": "high"}], {}, "'high' for support"),
+        (pl.DataFrame({"lhs": "a", "rhs": "b", "lift": float("inf")}), {}, "'inf' for lift"),
         ([{"lhs": "a", "rhs": None}], {}, "row 1 has no consequent"),
         ([{"from": "a", "to": "b"}], {}, "there are 'from', 'to'"),
         ([(["a"], ["b"], 0.5)], {}, "a pair"),
