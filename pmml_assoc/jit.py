@@ -10,10 +10,8 @@ Uncompiled, array elements are NumPy scalars, which keep their width where Numba
 So multiply and shift only what is 64 bits wide already.
 """
 
-import os
 from collections import defaultdict
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
@@ -21,15 +19,12 @@ from tempfile import TemporaryFile
 from threading import Lock
 from typing import Any, TypeVar, cast
 
-from . import measures, progress
+from . import measures
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-Result = TypeVar("Result")
 
 SMALL = 2_000_000
 """The steps that the interpreter takes in about the time that Numba needs to load."""
-
-CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 _unregistered: list[Callable[..., Any]] = list(measures.FORMULAS.values())
 _loops: dict[Callable[..., Any], Callable[..., Any]] = {}
@@ -113,23 +108,3 @@ def _numba() -> Any:
     extending.overload(popcount)(lambda word: lambda word: ctpop(word))
     extending.overload(prefetch)(lambda array, index: lambda array, index: hint(array, index))
     return numba
-
-
-def spread(task: str, work: Callable[[int, int], Result], bounds: Sequence[int]) -> list[Result]:
-    """`work(start, stop)` between each two neighbouring bounds, on all cores, with the results in order.
-
-    Ctrl-C is heard between slices, so keep each well under a second. An empty slice is run first in the
-    calling thread, where the wait for the compiler can be interrupted too.
-    """
-    work(bounds[0], bounds[0])
-    if len(bounds) == 2:
-        return [work(*bounds)]
-    results = []
-    pool = ThreadPoolExecutor(CORES)
-    try:
-        for stop, result in zip(bounds[1:], pool.map(work, bounds, bounds[1:]), strict=True):
-            results.append(result)
-            progress.advance(task, stop - bounds[0], bounds[-1] - bounds[0])
-    finally:
-        pool.shutdown(cancel_futures=True)
-    return results

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+import os
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import pairwise
 from typing import TypeVar
 
-from .jit import CORES
+from .progress import advance
+
+CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -22,3 +26,19 @@ def in_parallel(work: Callable[[Job], Result], jobs: Iterable[Job]) -> Iterator[
             if len(pending) > min(CORES, 8):
                 yield pending.popleft().result()
         yield from (future.result() for future in pending)
+
+
+def spread(task: str, work: Callable[[int, int], Result], bounds: Sequence[int]) -> list[Result]:
+    """`work(start, stop)` between each two neighbouring bounds, with the results in order.
+
+    Ctrl-C is heard between slices, so keep each well under a second. An empty slice is run first in the
+    calling thread, where the wait for the compiler can be interrupted too.
+    """
+    work(bounds[0], bounds[0])
+    if len(bounds) == 2:
+        return [work(*bounds)]
+    results = []
+    for stop, result in zip(bounds[1:], in_parallel(lambda span: work(*span), pairwise(bounds)), strict=True):
+        results.append(result)
+        advance(task, stop - bounds[0], bounds[-1] - bounds[0])
+    return results

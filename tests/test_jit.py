@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 
 from pmml_assoc import measures, progress
-from pmml_assoc.jit import kernel, popcount, sized, spread
+from pmml_assoc.jit import kernel, popcount, sized
+from pmml_assoc.threads import spread
 
 
 @kernel

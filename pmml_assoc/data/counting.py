@@ -11,8 +11,9 @@ from typing import Any
 import numpy as np
 
 from .. import progress
-from ..jit import CORES, sized, spread
+from ..jit import sized
 from ..sets import Ints, Sets
+from ..threads import CORES, spread
 from . import bitsets
 
 Counter = Callable[[Sets], Ints]
