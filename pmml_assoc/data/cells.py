@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
@@ -29,28 +28,6 @@ class Cells:
     @classmethod
     def of(cls, rows: Sets, names: pl.Series, ids: pl.Series | None = None) -> Cells:
         return cls(rows, pl.DataFrame({"field": names.clear(len(names)), "name": names}), ids)
-
-    @classmethod
-    def stack(cls, parts: Sequence[Cells]) -> Cells:
-        """One part after another, over one list of names."""
-        if len(parts) == 1:
-            return parts[0]
-        names = pl.concat(part.names for part in parts)
-        first, codes = distinct_rows(names)
-        shares = np.split(codes, np.cumsum([len(part.names) for part in parts]))
-        rows = Sets.stack(list(in_parallel(lambda n: parts[n].rows.recode(shares[n]), range(len(parts)))))
-        ids = [part.ids for part in parts if part.ids is not None]
-        return cls(rows, names[first], pl.concat(ids) if ids else None)
-
-    def grouped(self) -> Cells:
-        """One row for each id, in the order in which the ids first appear."""
-        assert self.ids is not None
-        first, owners = distinct_rows(self.ids.to_frame())
-        rows = self.rows
-        if len(first) < len(rows):
-            sizes = np.bincount(owners, rows.sizes).astype(np.int64)
-            rows = Sets.from_sizes(sizes, rows.take(np.argsort(owners, kind="stable")).members)
-        return replace(self, rows=rows, ids=self.ids.gather(first))
 
     def baskets(self, codes: Ints) -> Sets:
         """The rows as normalised sets of `codes`, less the negative ones. Slices keep the sorting small."""

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence, Set
 
 from ..findings import DataError
-from .names import ID_NAME, INDEX_NAME, ITEM_NAME, TRUTH, UNKNOWN, key, loose
+from .names import ID_NAME, INDEX_NAME, ITEM_NAME, TRUTH, UNKNOWN, key, loose, shape
 from .options import Options
 
 Row = list[str]
@@ -87,6 +87,8 @@ def _heads_flags(row: Row, below: Sequence[Row]) -> bool:
 
     if not below or all(is_flag(cell) or cell.lower() in UNKNOWN for cell in row[1:] or row):
         return False
+    if len(row) > 1 and row[0] != shape(row[0]) == shape(below[0][0]) and not is_flag(below[0][0]):
+        return False  # an id like the next
     values = {cell for other in below for cell in other[len(row) > 1 :]}
     fits = _spans(row, below) or _spans(row, [other[1:] for other in below])
     wide = 2 * sum(len(other) >= len(row) for other in below) > len(below)
@@ -98,13 +100,16 @@ def _heads_flags(row: Row, below: Sequence[Row]) -> bool:
     )
 
 
-def _heads_places(row: Row, below: Sequence[Row], known: Collection[str]) -> bool:
+def _heads_places(row: Row, below: Sequence[Row], known: Set[str]) -> bool:
     names = [cell for cell in row if cell and not _has_role(loose(cell))]
-    if not is_numbered(names) or any(name in known for name in names):
+    if not is_numbered(names):
         return False
-    # Numbers that head a file of numbers are its first basket.
-    shape = _shape(names[0])
-    return not any(_shape(cell) == shape for other in below[:100] for cell in other[row.index(names[0]) :])
+    start = row.index(names[0])
+    if not any(shape(cell) == shape(names[0]) for other in below[:100] for cell in other[start:]):
+        return known.isdisjoint(names)
+    # Numbers above numbers are a first basket, unless they are laid out as pandas pads a frame.
+    is_padded = all(len(other) == len(row) for other in below) and not all(other[-1] for other in below)
+    return names[0] == "0" and (not row[0] or (is_padded and len(names) == len(row) > 2))
 
 
 def _heads_columns(row: Row, below: Sequence[Row], seen: Counter[str], options: Options) -> bool:
@@ -122,14 +127,10 @@ def _heads_columns(row: Row, below: Sequence[Row], seen: Counter[str], options: 
         under = [other[place] for other in below[:100] if place < len(other) and other[place]]
         if key(cell) in options.known and not any(key(value).lower() in TRUTH for value in under):
             return False
-        if _shape(cell) != cell and _shape(cell) in map(_shape, under):
+        if shape(cell) != cell and shape(cell) in map(shape, under):
             return False
     values = [cell for other in below for cell in other if cell]
-    return bool(options.layout) or len(set(values)) < len(values) or any(_shape(v) != v for v in values)
-
-
-def _shape(cell: str) -> str:
-    return re.sub(r"\d+", "#", cell)
+    return bool(options.layout) or len(set(values)) < len(values) or any(shape(v) != v for v in values)
 
 
 def refuse_title(rows: Sequence[Row], numbers: Sequence[int], options: Options) -> None:

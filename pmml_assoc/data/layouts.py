@@ -11,7 +11,7 @@ import polars as pl
 from ..findings import DataError
 from .grid import Grid, Source
 from .headers import is_numbered
-from .names import AMOUNT_NAME, ITEM_NAME, key
+from .names import AMOUNT_NAME, ITEM_NAME, key, loose, shape
 from .options import Options
 from .profiles import Profile, listed, names_of
 from .reading import Reading
@@ -20,19 +20,9 @@ from .tables import fields_found, table_reading
 
 
 def decide(source: Source, options: Options) -> Reading:
-    roles, layout = Roles(source, options), options.layout
-    if layout in (None, "baskets") and (packed := _packed(roles)):
-        return packed
-    layout = layout or ("long" if roles.item else _named(roles) if source.is_named else _unnamed(roles))
-    if layout == "table":
-        reading = table_reading(source, roles.free, names_of(roles.ids), options.targets)
-    elif layout == "long":
-        item = roles.item or roles.item_among(roles.content or roles.free)
-        ids = roles.ids or roles.ids_among([column for column in roles.free if column is not item])
-        reading = Reading("long", names_of(ids), (item.name,))
-    else:
-        reading = _spread(roles)
-    ids = [column for column in roles.all if column.name in reading.ids]
+    roles = Roles(source, options)
+    reading = (options.layout in (None, "baskets") and _packed(roles)) or _by_layout(roles)
+    layout, ids = reading.layout, [column for column in roles.all if column.name in reading.ids]
     is_settled = options.layout or (options.targets and options.targets.is_table)
     if layout != "long" and not is_settled and len(ids) == 1 and ids[0].name and ids[0].repeats:
         raise DataError(
@@ -40,6 +30,18 @@ def decide(source: Source, options: Options) -> Reading:
             "transaction, or --item-column if each is one item"
         )
     return replace(reading, numbered=not roles.ids and len(ids) == 1 and ids[0].is_numbered)
+
+
+def _by_layout(roles: Roles) -> Reading:
+    guess = _named if roles.source.is_named else _unnamed
+    layout = roles.options.layout or ("long" if roles.item else guess(roles))
+    if layout == "table":
+        return table_reading(roles.source, roles.free, names_of(roles.ids), roles.targets)
+    if layout == "baskets":
+        return _spread(roles)
+    item = roles.item or roles.item_among(roles.content or roles.free)
+    ids = roles.ids or roles.ids_among([column for column in roles.free if column is not item])
+    return Reading("long", names_of(ids), (item.name,))
 
 
 def _packed(roles: Roles) -> Reading | None:
@@ -94,7 +96,8 @@ def _named(roles: Roles) -> str:
     if content and not most and all(column.is_flag or not column.values for column in content):
         return "long" if len(content) == 1 and content[0].is_called(ITEM_NAME) else "table"
     if is_numbered(names_of(content)):
-        return "baskets" if most or _is_padded(content) else _unnamed(roles)
+        is_plain = most or len(content) < len(roles.all) or ITEM_NAME.match(loose(content[0].name))
+        return "baskets" if is_plain or _is_padded(content) else _unnamed(roles)
     if most or (targets and items and not targets.is_table):
         if items or roles.item_fields or not _is_padded(content):
             return "long"
@@ -166,7 +169,10 @@ def _unnamed(roles: Roles) -> str:
 
 def _is_id(column: Profile, others: Sequence[Profile]) -> bool:
     """Whether a column with no name holds codes that are unlike the items beside them."""
+    shapes = set(map(shape, column.values))
     words = [other for other in others if other.values and not other.has_digits]
+    if len(shapes) == 1 and len(column.column) > 2:
+        words += [other for other in others if other.values and shapes.isdisjoint(map(shape, other.values))]
     if not column.has_digits or len(column.column) < 2:
         return False
     if words:
@@ -181,9 +187,14 @@ def _spread(roles: Roles) -> Reading:
         ids, items = roles.ids or roles.row_ids(roles.free), roles.content or roles.free
     else:
         first, *rest = items = roles.all
-        has_ids = not roles.options.layout and first.is_unique and _is_id(first, rest)
-        if has_ids and all(other.has_digits for other in rest if other.values):
-            raise DataError("the first cells may be ids or items: give --id-column 1 or --layout baskets")
+        is_free = not (roles.options.layout or roles.ids) and bool(rest) and first.is_unique
+        has_ids = is_free and (first.counts_up or _is_id(first, rest))
+        if has_ids and first.is_numbered and all(c.is_numbered or c.has_digits for c in rest if c.values):
+            is_plain = first.counts_up and roles.source.separator != " "
+            if not is_plain and (
+                first.hits or not any(column.hits for column in rest) or len(first.column) < 20
+            ):
+                raise DataError("the first cells may be ids or items: give --id-column 1 or --layout baskets")
         ids = roles.ids or [first] * has_ids
     items = [roles.item] if roles.item else [column for column in items if column not in ids]
     if not items:

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import chain
 from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
 
 import polars as pl
@@ -15,10 +14,10 @@ from ..files import Input, Readable
 from ..findings import DataError, Finding, UsageError, plural
 from ..threads import in_parallel
 from . import objects
-from .cells import Cells
 from .grid import Source
 from .layouts import decide
 from .options import Options
+from .piles import Part, Vocabulary, piled, whole_transactions
 from .reading import Reading
 from .sources import Frame, naming, open_source
 from .transactions import Transactions
@@ -36,27 +35,8 @@ class _Shaped(Protocol):
 
 Data: TypeAlias = Transactions | Readable | pl.LazyFrame | _Shaped | Iterable[Iterable[Any]]
 
-BATCH = 8_000_000
+BATCH = 16_000_000
 """About how many cells make a batch."""
-
-
-def read_transactions(
-    source: Data,
-    *,
-    model: AssociationModel | None = None,
-    layout: str | None = None,
-    id_column: str | Sequence[str] | None = None,
-    item_column: str | None = None,
-    separator: str | None = None,
-    encoding: str | None = None,
-) -> Transactions:
-    """Transactions from CSV, TSV, FIMI, Parquet, JSON Lines or xlsx: a file, a glob or a folder.
-
-    The layout ("long", "baskets" or "table") and the columns follow from the model, or else from the data.
-    Where they do not, a DataError names the option that settles them.
-    """
-    columns = {"id_column": id_column, "item_column": item_column}
-    return as_transactions(source, model, layout=layout, separator=separator, encoding=encoding, **columns)
 
 
 def as_transactions(data: Data, model: AssociationModel | None = None, **options: Any) -> Transactions:
@@ -83,19 +63,17 @@ def _load(data: Any, options: Options, limit: int | None) -> Iterator[Transactio
     with naming(os.fspath(data) if isinstance(data, str | os.PathLike) else None):
         source = open_source(data, options) if is_file else Frame(objects.to_polars(data))
         reading = decide(source, options)
-        notes, said, ready = (*source.notes, *reading.notes), set[str](), None
-        for load in _loads(source, reading, limit if is_file or isinstance(data, pl.LazyFrame) else None):
-            if ready is not None:  # each batch waits for the next, so that the last can bear the tally
-                yield _noted(ready, notes, said)
-            ready = reading.finish(load)
-            load.clear()
-        if ready is None and is_file:
-            raise DataError("there are no transactions in it, only a header")
-        if source.blank_rows and reading.layout != "long":
-            message = f"skipped {plural(source.blank_rows, 'blank row')}, not counted as transactions"
-            hint = 'write an empty basket as "", or give each row an id'
-            notes += (Finding("note", "blank-rows", message, source.name, hint=hint),)
-        yield _noted(reading.apply(source.sample) if ready is None else ready, notes, said)
+        limit = limit if is_file or isinstance(data, pl.LazyFrame) else None
+        notes, said, vocabulary = (*source.notes, *reading.notes), set[str](), Vocabulary()
+        parts, is_long = _extracted(source, reading, vocabulary), reading.layout == "long"
+        for part, is_last in whole_transactions(parts, limit) if is_long else piled(parts, False, limit):
+            if is_file and not len(part.rows):
+                raise DataError("there are no transactions in it, only a header")
+            if is_last and source.blank_rows and not is_long:
+                message = f"skipped {plural(source.blank_rows, 'blank row')}, not counted as transactions"
+                hint = 'write an empty basket as "", or give each row an id'
+                notes += (Finding("note", "blank-rows", message, source.name, hint=hint),)
+            yield _noted(reading.finish(part, vocabulary), notes, said)
 
 
 def _noted(batch: Transactions, notes: tuple[Finding, ...], said: set[str]) -> Transactions:
@@ -116,37 +94,12 @@ def _from_object(data: Any, options: Options) -> Transactions:
     return objects.from_matrix(data) if objects.is_matrix(data) else objects.from_sparse_frame(data)
 
 
-def _loads(source: Source, reading: Reading, limit: int | None) -> Iterator[list[Cells]]:
-    """Lists of cells that each make a batch of whole transactions."""
-    loads = _gathered(_extracted(source, reading), limit)
-    if reading.layout != "long":
-        return loads
-    first = [load for load in (next(loads, None), next(loads, None)) if load]
-    if len(first) < 2:
-        return iter(first)
-    from .spilling import regrouped
-
-    return _gathered(regrouped(chain(first, loads)), limit)
-
-
-def _extracted(source: Source, reading: Reading) -> Iterator[Cells]:
-    def extract(job: tuple[str | None, pl.DataFrame]) -> tuple[int, Cells]:
+def _extracted(source: Source, reading: Reading, vocabulary: Vocabulary) -> Iterator[Part]:
+    def extract(job: tuple[str | None, pl.DataFrame]) -> tuple[int, Part]:
         with naming(job[0]):
-            return len(job[1]), reading.extract(job[1])
+            return len(job[1]), reading.extract(job[1], vocabulary)
 
     done = 0
-    for rows, cells in in_parallel(extract, ((source.name, f) for f in source.frames(reading) if len(f))):
-        yield cells
+    for rows, part in in_parallel(extract, ((source.name, f) for f in source.frames(reading) if len(f))):
+        yield part
         progress.advance("Reading rows", done := done + rows)
-
-
-def _gathered(parts: Iterable[Cells], limit: int | None) -> Iterator[list[Cells]]:
-    load, size = [], 0
-    for part in parts:
-        load.append(part)
-        size += len(part.rows.members) + len(part.rows) + len(part.names)
-        if limit is not None and size >= limit:
-            yield load
-            load, size = [], 0
-    if load:
-        yield load

@@ -146,7 +146,7 @@ def _retyped(
     ]
     opened = [column for column, is_flag in kinds.items() if data.columns[column] and not is_flag]
     for column in opened:  # false cells are not stored: they are the rows that have no cell of the column
-        is_false = cells.rows.hits((cells.names["field"] == column).to_numpy()) == 0
+        is_false = cells.rows.hits(cells.names["field"].eq_missing(column).to_numpy()) == 0
         rows = rows.union(Sets.from_sizes(is_false, np.full(is_false.sum(), len(new))))
         new.append((column, respell(column, "false", False)))
     same = kinds == data.columns and all(

@@ -6,11 +6,9 @@ import re
 import unicodedata
 from collections.abc import Collection, Iterable
 
-import numpy as np
 import polars as pl
 
 from ..findings import DataError
-from ..sets import Ints
 
 SPACE = "".join(c for c in map(chr, range(0x3001)) if c.isspace()) + "\0\u200b\ufeff"
 _WHOLE = r"^(-?[0-9]+)\.0+$"
@@ -73,6 +71,14 @@ def loose(name: str) -> str:
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", key(name)).casefold())
 
 
+def shape(name: str) -> str:
+    """
+    >>> shape("T17") == shape("T3") != shape("17")
+    True
+    """
+    return re.sub(r"\d+", "#", name)
+
+
 def pair_up(wanted: Iterable[str], columns: Iterable[str]) -> dict[str, str]:
     """For each wanted name, the column of that name or else the only one that is spelt much like it."""
     wanted, columns = list(wanted), list(columns)
@@ -97,12 +103,3 @@ def text(values: pl.Series) -> pl.Series:
     if values.dtype.is_float():
         return values.fill_nan(None).cast(pl.String).str.strip_suffix(".0")
     return values.cast(pl.String)
-
-
-def coded(values: pl.Series) -> tuple[Ints, pl.Series]:
-    """A number for each value, and the texts that the numbers stand for. The last of these is null."""
-    categories = pl.Categories.random()
-    column = text(values).cast(pl.Categorical(categories))
-    names = categories.to_series()
-    codes = column.to_physical().fill_null(len(names)).to_numpy().view(np.int32)
-    return codes, names.extend_constant(None, 1)

@@ -72,6 +72,12 @@ class Profile:
         numbers = sum(map(str.isdecimal, self.values))
         return numbers > 1 and len(self.values) - numbers <= 1 + numbers // 20
 
+    @property
+    def counts_up(self) -> bool:
+        """Whether it numbers the rows, and enough of them for that to be no accident."""
+        steps = text(self.column).str.strip_chars().str.to_integer(strict=False).diff()[1:]
+        return len(steps) >= 7 and bool((steps == 1).fill_null(False).all())
+
     def is_called(self, pattern: re.Pattern[str]) -> bool:
         return bool(pattern.fullmatch(loose(self.name))) and bool(loose(self.name) or not self.name)
 

@@ -11,8 +11,9 @@ import polars as pl
 
 from ..findings import DataError, Finding, plural, some
 from ..sets import Ints, Sets
-from .cells import ID_JOINT, NAMES, Cells
-from .names import TRUTH, UNKNOWN, coded, keys, text
+from .cells import ID_JOINT, Cells
+from .names import TRUTH, UNKNOWN, keys, text
+from .piles import Part, Pile, Vocabulary
 from .transactions import Transactions, tidy
 
 Layout = Literal["long", "baskets", "table"]
@@ -66,22 +67,29 @@ class Reading:
 
     def apply(self, frame: pl.DataFrame) -> Transactions:
         """The transactions in a frame. A long one must hold all the rows of each."""
-        return self.finish([self.extract(frame[self.columns])])
+        vocabulary, pile = Vocabulary(), Pile(self.layout == "long")
+        pile.add(self.extract(frame[self.columns], vocabulary))
+        return self.finish(pile.take(), vocabulary)
 
-    def extract(self, frame: pl.DataFrame) -> Cells:
+    def extract(self, frame: pl.DataFrame, vocabulary: Vocabulary) -> Part:
         """The cells of a frame that holds just `columns`. The rows of a transaction may be anywhere."""
         if self.layout == "long":
-            return self._long(frame)
-        ids = self._ids(frame) if self.ids else None
-        return self._table(frame, ids) if self.layout == "table" else self._baskets(frame, ids)
+            return self._long(frame, vocabulary)
+        rows = self._table if self.layout == "table" else self._baskets
+        return Part(rows(frame, vocabulary), self._ids(frame) if self.ids else None)
 
-    def finish(self, parts: Sequence[Cells]) -> Transactions:
-        cells = Cells.stack(parts)
-        if self.layout == "table":
-            columns = {self.fields.get(name, name): name in self.flags for name in self.items}
-            return tidy(cells, self.description, columns)
-        cells = cells.grouped() if self.layout == "long" else cells
-        return tidy(cells, self.description, item_column=None if self.spread else self.items[0])
+    def finish(self, part: Part, vocabulary: Vocabulary) -> Transactions:
+        if self.layout != "table":
+            cells = Cells.of(part.rows, vocabulary.texts(), part.ids)
+            return tidy(cells, self.description, item_column=None if self.spread else self.items[0])
+        columns = {self.fields.get(name, name): name in self.flags for name in self.items}
+        place, name = vocabulary.texts().str.splitn(" ", 2).struct.unnest()
+        field = pl.Series(list(columns)).gather(place.cast(pl.UInt32))
+        return tidy(
+            Cells(part.rows, pl.DataFrame({"field": field, "name": name}), part.ids),
+            self.description,
+            columns,
+        )
 
     def _ids(self, frame: pl.DataFrame) -> pl.Series:
         parts = [keys(text(frame[name])).fill_null("") for name in self.ids]
@@ -98,15 +106,15 @@ class Reading:
                 )
         return pl.select(pl.concat_str(parts, separator=ID_JOINT).alias("id")).to_series()
 
-    def _long(self, frame: pl.DataFrame) -> Cells:
+    def _long(self, frame: pl.DataFrame, vocabulary: Vocabulary) -> Part:
         """A row for each run of equal ids, so that grouped data has few ids to clean and compare."""
         changes = frame.select(pl.any_horizontal(frame[c].ne_missing(frame[c].shift()) for c in self.ids))
         starts = np.flatnonzero(changes.to_series().to_numpy() | (np.arange(len(frame)) == 0))
         runs = frame.drop(self.items) if ROW in frame else frame.drop(self.items).with_row_index(ROW, 1)
-        codes, names = coded(frame[self.items[0]])
-        return Cells.of(Sets(np.append(starts, len(frame)), codes), names, self._ids(runs[starts]))
+        codes = vocabulary.codes(text(frame[self.items[0]]))
+        return Part(Sets(np.append(starts, len(frame)), codes), self._ids(runs[starts]))
 
-    def _baskets(self, frame: pl.DataFrame, ids: pl.Series | None) -> Cells:
+    def _baskets(self, frame: pl.DataFrame, vocabulary: Vocabulary) -> Sets:
         columns = [column for column in frame if column.name not in (*self.ids, ROW)]
         if columns[0].dtype.is_nested():
             lists = columns[0].arr.to_list() if columns[0].dtype == pl.Array else columns[0]
@@ -114,30 +122,28 @@ class Reading:
             lists = unpack(text(columns[0]), self.packing)
         else:
             lists = pl.select(pl.concat_list(map(text, columns))).to_series()
-        codes, names = coded(lists.explode(empty_as_null=False, keep_nulls=False))
-        return Cells.of(Sets.from_sizes(lists.list.len().fill_null(0).to_numpy(), codes), names, ids)
+        codes = vocabulary.codes(text(lists.explode(empty_as_null=False, keep_nulls=False)))
+        return Sets.from_sizes(lists.list.len().fill_null(0).to_numpy(), codes)
 
-    def _table(self, frame: pl.DataFrame, ids: pl.Series | None) -> Cells:
-        """Every cell but the false ones."""
+    def _table(self, frame: pl.DataFrame, vocabulary: Vocabulary) -> Sets:
+        """Every cell but the false ones. The vocabulary knows each as its column's place and its text."""
         owners: list[Ints] = []
         members: list[Ints] = []
-        names: list[tuple[str, str | None]] = []
+        places = {name: f"{place} " for place, name in enumerate(self.items)}
         for columns, cells in end_to_end(frame, [name for name in self.items if name in self.flags]):
             states = self._states(frame, columns, cells)
             kept = states.fill_null(not self.blank_is_false).arg_true()
             column, row = np.divmod(kept.to_numpy().astype(np.int64), max(len(frame), 1))
+            codes = vocabulary.codes(
+                pl.Series([places[name] + end for name in columns for end in ("true", "")])
+            )
             owners.append(row)
-            members.append(len(names) + 2 * column + states.gather(kept).is_null().to_numpy())
-            names += [(name, value) for name in columns for value in ("true", None)]
+            members.append(codes[2 * column + states.gather(kept).is_null().to_numpy()])
         for name in self.items:
             if name not in self.flags:
-                codes, values = coded(frame[name])
                 owners.append(np.arange(len(frame)))
-                members.append(codes + len(names))
-                names += [(name, value) for value in values.to_list()]
-        names = [(self.fields.get(name, name), value) for name, value in names]
-        rows = Sets.from_pairs(np.concatenate(owners), np.concatenate(members), len(frame))
-        return Cells(rows, pl.DataFrame(names, NAMES, orient="row"), ids)
+                members.append(vocabulary.codes(places[name] + text(frame[name]).fill_null("")))
+        return Sets.from_pairs(np.concatenate(owners), np.concatenate(members), len(frame))
 
     def _states(self, frame: pl.DataFrame, columns: Sequence[str], cells: pl.Series) -> pl.Series:
         """The cells of true/false columns as booleans."""

@@ -9,7 +9,7 @@ import polars as pl
 
 from ..findings import DataError, Finding, some
 from .grid import Source
-from .names import ID_NAME, UNKNOWN, key, truth
+from .names import ID_NAME, INDEX_NAME, UNKNOWN, key, truth
 from .profiles import Profile, names_of
 from .reading import Reading, end_to_end
 from .targets import Targets
@@ -100,9 +100,11 @@ def _renamed(
 
 
 def _is_index(column: Profile, columns: Sequence[Profile], has_ids: bool) -> bool:
-    if column.is_called_id and (not column.repeats or (column.has_digits and not column.is_flag)):
+    if column.is_flag:  # a product may be called "basket"
+        return column is columns[0] and column.is_called(INDEX_NAME) and column.is_unique
+    if column.is_called_id and (column.has_digits or not column.repeats):
         return True
-    if has_ids or not column.is_unique or column.is_flag:
+    if has_ids or not column.is_unique:
         return False
     rows = len(column.column)
     is_first_of_flags = (

@@ -100,16 +100,17 @@ def tidy(
     exact: Collection[str] = (),
 ) -> Transactions:
     """Transactions in which the spellings of one name are one item. Names in `exact` stay as typed."""
-    typed, used = cells.names["name"], np.zeros(len(cells.names), bool)
+    used = np.zeros(len(cells.names), bool)
     used[cells.rows.members] = True
-    flags = [name for name, is_flag in (columns or {}).items() if is_flag]
+    names = cells.names.with_row_index("row").filter(pl.Series(used))
+    flags, typed = [name for name, is_flag in (columns or {}).items() if is_flag], names["name"]
     name = cleaned(typed)
     name = typed.zip_with(typed.is_in(list(exact)).fill_null(False), name) if exact else name
-    names = cells.names.with_columns(name=name, key=keys(typed, exact), typed=typed).with_row_index("row")
+    names = names.with_columns(name=name, key=keys(typed, exact), typed=typed)
     category = pl.when(~pl.col("field").is_in(pl.lit(flags, pl.List(pl.String)))).then("name")
     value = pl.when(pl.col("field").is_null()).then("name")
     names = (
-        names.filter(pl.Series(used), pl.col("key") != "")
+        names.filter(pl.col("key") != "")
         .with_columns(category=category)
         .with_columns(
             value=value.otherwise(pl.concat_str("field", "category", separator="=", ignore_nulls=True))
@@ -117,10 +118,10 @@ def tidy(
         .sort("value", "field")
     )
     first, merged = distinct_rows(names.select("field", "key"))
-    codes = np.full(len(typed), -1, np.int32)
+    codes = np.full(len(used), -1, np.int32)
     codes[names["row"].to_numpy()] = merged
     respelt = len(first) < len(names) or (names["name"] != names["typed"]).any()
-    has_gaps = len(names) < used.sum() and bool(columns or item_column)
+    has_gaps = len(names) < len(typed) and bool(columns or item_column)
     renamed = names.filter(names["name"] != names["name"].gather(first[merged]))["value"]
     return Transactions(
         cells.baskets(codes),

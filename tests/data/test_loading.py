@@ -8,7 +8,7 @@ import polars as pl
 import pytest
 
 from pmml_assoc import progress
-from pmml_assoc.data import delimited, loading, sources, spilling
+from pmml_assoc.data import delimited, loading, piles, sources
 from pmml_assoc.data.loading import batches, decide_reading
 
 RANDOM = random.Random(0)
@@ -23,7 +23,7 @@ def little_memory(monkeypatch, tmp_path):
     monkeypatch.setattr(loading, "BATCH", 500)
     monkeypatch.setattr(delimited, "BLOCK", 1024)
     monkeypatch.setattr(sources, "_CELLS_AT_ONCE", 1)
-    monkeypatch.setattr(spilling, "_PARTITIONS", 16)
+    monkeypatch.setattr(piles, "PARTITIONS", 16)
     (tmp_path / "_temp").mkdir()
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "_temp"))
 
