@@ -117,11 +117,13 @@ class Grid(Source):
                 cells = frame["cells"].list.slice(lead) if lead else frame["cells"]
                 yield self._columns(frame, reading.ids).with_columns(cells.alias("\0cells"))
             else:
-                self._refuse_unnamed(frame)
+                self._refuse_uneven(frame, reading)
                 yield self._columns(frame, reading.columns)
 
-    def _refuse_unnamed(self, frame: pl.DataFrame) -> None:
+    def _refuse_uneven(self, frame: pl.DataFrame, reading: Reading) -> None:
         width, cells = max(self.places.values()) + 1, pl.col("cells").list
+        if reading.layout == "table" and len(odd := frame.filter(cells.len() < width)):
+            raise DataError(f"row {odd[ROW][0]:,} has fewer cells than the header: complete or remove it")
         gaps = sorted(set(range(width)) - set(self.places.values()))
         wide = frame if gaps else frame.filter(cells.len() > width)
         extra = pl.concat_str(

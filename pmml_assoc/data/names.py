@@ -30,8 +30,8 @@ AMOUNT_NAME = re.compile(r"qty|quantity|count|units|weight|.*(price|amount|total
 
 
 def clean(name: str) -> str:
-    """The name without white space around it, and with its accents composed."""
-    return unicodedata.normalize("NFC", name.strip(SPACE))
+    """The name without white space around it, with its accents composed and its spaces plain."""
+    return unicodedata.normalize("NFC", name.strip(SPACE)).replace("\xa0", " ")
 
 
 def key(name: str) -> str:
@@ -47,7 +47,9 @@ def key(name: str) -> str:
 def cleaned(names: pl.Series) -> pl.Series:
     """`clean` for a column."""
     names = names.str.strip_chars(SPACE)
-    return names.str.normalize("NFC") if names.str.contains(r"[^\x00-\x7f]").any() else names
+    if not names.str.contains(r"[^\x00-\x7f]").any():
+        return names
+    return names.str.normalize("NFC").str.replace_all("\xa0", " ", literal=True)
 
 
 def keys(names: pl.Series, exact: Collection[str] = ()) -> pl.Series:

@@ -74,6 +74,8 @@ def test_the_reading_taken(text, options, baskets):
         ("a b\nb c\n", "--separator"),
         ("id,goods\n1,a|b\n2,b\n", "--layout baskets"),
         ("id,items\n1,\"['a']\"\n2,\"['b']\"\n", "not JSON"),
+        ("a,b,c\n1,0,1\n0,1,1\n1,0\n", "row 4 has fewer cells"),
+        ("order,items\n1,[1]\n1,[2]\n", "same 'order'"),
         ("order,item\n1,a\n,b\n", "row 3 has no 'order'"),
         ("order,item\n1,a\n2,a\nNA,b\n", "row 4 has 'NA'"),
         ("id,a,b\n1,1,0\n2,0,1\nTotal,1,1\n", "row 4 has 'Total'"),

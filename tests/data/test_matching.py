@@ -20,6 +20,7 @@ def counts(data, model):
         ("a ,b\n a\n", model_of("a", "b ", "c"), [2, 1, 0]),
         ("a ,b\na\na\n", model_of("a", "a "), [2, 1]),
         ("a ,b\nb\n", model_of("a", "a "), [0, 1]),
+        ("a\xa0b,c\na b\n", model_of("a b"), [2]),
         ("cafe\u0301,b\ncaf\u00e9\n", model_of("cafe\u0301"), [2]),
         ("order,item\n1,17850.0\n1,007\n2,17850.0\n", model_of("17850", "7"), [2, 0]),
         ("order,item\n1,1.0\n1,1\n2,1\n", model_of("1", "1.0"), [2, 1]),
