@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import repeat
 from typing import Any
 
-from ..findings import Finding, ModelError, Place, Repeated, Report, plural, some
+from ..findings import DataError, Finding, ModelError, Place, Repeated, Report, plural, some
 from ..model import AssociationModel, OutputField
 from ..model.fields import resolve
 from ..pmml.verification import Tolerance, read_records
@@ -43,9 +43,9 @@ def replay_findings(model: AssociationModel) -> Report:
         return Report([*found, skipped("the ModelVerification", "it holds no expected output")])
     try:
         evaluator = OutputEvaluator(replace(model, outputs=tuple(outputs), verification=None))
-    except ModelError as error:
+        table = evaluator.frame_of([basket_of(record, model) for record in records.values()])
+    except (ModelError, DataError) as error:
         return Report([*found, skipped("the ModelVerification", error.args[0])])
-    table = evaluator.frame_of([basket_of(record, model) for record in records.values()])
     results = dict(zip(records, table.iter_rows(named=True), strict=True))
     broken = [
         (row, field.name, records[row][field.name], results[row][field.name])

@@ -200,7 +200,7 @@ def pmml4s(file: Stored) -> Found:
             reversed_orders.setdefault((output.rank_basis, output.rank_order), element)
     for (basis, order), element in reversed_orders.items():
         message = f"PMML4S ranks backwards: for {order} {basis} it returns the last rule first"
-        hint = "for PMML4S alone, write the opposite rankOrder (--output-ascending)"
+        hint = "for PMML4S alone, ask for the opposite of the order that you want (--output-ascending)"
         yield file.say("pmml4s-ranking", message, hint, element)
     yield from _pmml4s_items(file)
 

@@ -3,8 +3,8 @@
 import numpy as np
 
 from ..measures import FORMULAS
-from ..model import AssociationModel
-from ..sets import Floats
+from ..model import AssociationModel, Rules
+from ..sets import Floats, Sets
 
 
 def implied(model: AssociationModel, measure: str) -> Floats:
@@ -25,11 +25,23 @@ def implied(model: AssociationModel, measure: str) -> Floats:
 def implied_supports(model: AssociationModel) -> tuple[Floats, Floats, Floats]:
     """The share of transactions with both sides, with the antecedent and with the consequent."""
     rules, itemsets = model.rules, model.itemsets
+    stored = np.where(itemsets.members.sizes == 0, 1.0, itemsets.numbers("support"))
+    shares = _of_each_rule(rules, stored[rules.antecedents], stored[rules.consequents])
+    if not np.isnan(shares).any():
+        return shares
+    # What one rule lacks another may give: the support and confidence of B -> A hold the support of B.
+    labels = Sets.stack([itemsets.sets, rules.unions]).labels()
+    own, unions = np.split(labels, [len(itemsets)])
+    sides, known = (unions, own[rules.antecedents], own[rules.consequents]), np.full(labels.max() + 1, np.nan)
+    for label, share in zip((*sides, own), (*shares, stored), strict=True):
+        known[label[share > 0]] = share[share > 0]
+    return _of_each_rule(rules, _first(shares[1], known[sides[1]]), _first(shares[2], known[sides[2]]))
+
+
+def _of_each_rule(rules: Rules, antecedent: Floats, consequent: Floats) -> tuple[Floats, Floats, Floats]:
     support, confidence, lift, leverage, affinity = map(
         rules.numbers, ("support", "confidence", "lift", "leverage", "affinity")
     )
-    of_itemset = np.where(itemsets.members.sizes == 0, 1.0, itemsets.numbers("support"))
-    antecedent, consequent = of_itemset[rules.antecedents], of_itemset[rules.consequents]
     # Some producers write 0 for a support that they do not know.
     support = np.where((support == 0) & (confidence > 0), np.nan, support)
     with np.errstate(divide="ignore", invalid="ignore"):

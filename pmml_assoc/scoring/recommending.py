@@ -12,6 +12,7 @@ import polars as pl
 
 from ..data.loading import Data
 from ..data.spark import SparkFrame
+from ..findings import Finding, Report
 from ..model import AssociationRule, Item
 from ..pmml.reader import ModelLike
 from ..sets import Ints, Sets
@@ -34,6 +35,11 @@ class _Ranked(Scorer):
         self.top, self.ranking = as_top(top), ranking
         super().__init__(model)
         measure = {ranking.rank_by: implied(self.model, ranking.rank_by)}
+        if len(self.model.rules) > 1 and not measure[ranking.rank_by].any():
+            message = f"every rule's {ranking.rank_by} is 0, so they come in the order of the file"
+            self.notes = Report(
+                [Finding("warning", "nothing-to-rank", message, hint="fill computes it from data")]
+            )
         self._rules = self.model.rules.with_columns(id=self.model.rules.ids, **measure)
         self._columns = (
             self.model.to_frame(details=False).with_columns(self._rules.table[ranking.rank_by]).rechunk()

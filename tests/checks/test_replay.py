@@ -1,6 +1,16 @@
+import polars as pl
 import pytest
 
-from pmml_assoc import OutputField, read, to_bytes, validate
+from pmml_assoc import (
+    AssociationModel,
+    AssociationRule,
+    Item,
+    OutputField,
+    read,
+    to_bytes,
+    validate,
+    with_verification,
+)
 from pmml_assoc.checks.replay import replay_findings
 from tests.scoring.samples import snacks
 
@@ -60,3 +70,12 @@ def test_what_cannot_be_replayed_is_not_passed_in_silence():
 def test_another_producers_records(corpus):
     (finding,) = replay_findings(read(corpus / "models" / "jpmml-collection-verification.pmml"))
     assert finding.message == "replayed 2 records: 6 of 6 outputs agree"
+
+
+def test_a_record_that_cannot_be_read_is_a_finding():
+    model = AssociationModel(
+        [AssociationRule([Item("a", field="a")], [Item("b", field="b")], 0.5, 1)], number_of_transactions=2
+    )
+    written = to_bytes(with_verification(model, pl.DataFrame({"a": [True], "b": [False]})))
+    (finding,) = validate(written.replace(b"<a>true<", b"<a>maybe<")).only("verification-skipped")
+    assert "'maybe'" in finding.message

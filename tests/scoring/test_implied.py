@@ -35,8 +35,12 @@ def test_any_three_numbers_give_the_rest_exactly(model, measure):
     assert implied(model, measure).tolist() == SHOP.rules.numbers(measure).tolist()
 
 
-def test_two_do_not():
-    assert np.isnan(implied(keeping("support", "confidence"), "lift")).all()
+def test_two_do_where_another_rule_gives_the_support_of_the_consequent():
+    antecedents = {rule.antecedent for rule in SHOP.rules}
+    unions = {ItemSet([*rule.antecedent, *rule.consequent]) for rule in SHOP.rules}
+    expected = [rule.lift if rule.consequent in antecedents | unions else np.nan for rule in SHOP.rules]
+    assert 0 < np.isnan(expected).sum() < len(expected)
+    np.testing.assert_array_equal(implied(keeping("support", "confidence"), "lift"), expected)
 
 
 def test_placeholder_zeros_imply_nothing():

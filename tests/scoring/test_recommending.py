@@ -3,12 +3,14 @@ import pickle
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
+import pandas as pd
 import polars as pl
 import pytest
 
 from pmml_assoc import (
     AssociationModel,
     AssociationRule,
+    DataError,
     Field,
     Item,
     ItemRecommender,
@@ -114,6 +116,75 @@ def test_a_row_is_read_by_the_types_of_its_fields():
     recommender = Recommender(AssociationModel(rules, fields=fields))
     rows = [{"Day=Weekday": "T", "n": 1.0}, {"Day": "Weekday", "n": 3}, {"Day=Weekday": 0, "n": None}]
     assert [ids(recommender.recommend(row)) for row in rows] == [["1", "2"], [], ["3"]]
+
+
+def outcome(call):
+    try:
+        return call()
+    except DataError:
+        return "refused"
+
+
+@pytest.mark.parametrize("fields", [None, [Field("id", usage="group"), Field("item")]], ids=["table", "R"])
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        ({"kids": 2.0}, ["1"]),
+        ({"Water": "yes"}, ["2"]),
+        ({"Water": "n/a"}, []),
+        ({"Water": 2}, "refused"),
+        ({"Water": "maybe"}, "refused"),
+        *(({"member": value}, ["3"]) for value in (True, "true", "T", 1)),
+        ({"member": "y"}, []),
+        ({"size": "L"}, ["4"]),
+        ({"size": "L "}, ["5"]),
+    ],
+)
+@pytest.mark.parametrize("spelt", [str, str.upper])
+def test_a_row_alone_is_read_as_in_a_frame(fields, cells, expected, spelt):
+    pairs = [
+        ("kids", "2"),
+        ("Water", None),
+        ("member", "TRUE"),
+        ("size", "L"),
+        ("size", "L "),
+        ("buys", "it"),
+    ]
+    names = ["=".join(filter(None, pair)) for pair in pairs]
+    rules = [AssociationRule([name], ["buys=it"], 0.5, 1) for name in names[:-1]]
+    table = [Field(name) for name in dict(pairs)]
+    recommender = Recommender(AssociationModel(rules, fields=fields or table))
+    usual = {"kids": 0, "Water": False, "member": "other", "size": "S", "buys": "not"}
+    row = {spelt(name): value for name, value in (usual | cells).items()}
+    frame = pd.DataFrame([row])
+    assert outcome(lambda: recommender.recommend_all(frame)["rule_id"].to_list()) == expected
+    for form in (row, frame.iloc[0], next(frame.itertuples())):
+        assert outcome(lambda form=form: ids(recommender.recommend(form))) == expected
+
+
+def test_a_pandas_column_is_a_basket_of_its_values():
+    rules = [AssociationRule([name], ["z"], 0.5, 1) for name in ("0", "39")]
+    recommender = Recommender(AssociationModel(rules))
+    assert ids(recommender.recommend(pd.Series([39, 48]))) == ["2"]
+    assert ids(recommender.recommend(pd.Series({0: True, 39: False}))) == ["1"]
+
+
+def test_a_row_that_would_silently_match_nothing_is_refused():
+    with pytest.raises(DataError, match="'product', and none of the model's fields: 'item'"):
+        Recommender(snacks()).recommend({"product": ["Water"]})
+    fields = [Field("age"), Field("band", usage=None, derived=True), Field("buys")]
+    banded = Recommender(
+        AssociationModel([AssociationRule(["band=low"], ["buys=it"], 0.5, 1)], fields=fields)
+    )
+    assert ids(banded.recommend({"band": "low"})) == ["1"]
+    with pytest.raises(DataError, match="no 'band'"):
+        banded.recommend({"age": 20})
+
+
+def test_ranking_by_placeholder_zeros_is_pointed_out():
+    zeros = replace(snacks(), rules=[replace(rule, lift=0) for rule in snacks().rules])
+    assert Recommender(zeros, rank_by="lift").notes.codes == {"nothing-to-rank"}
+    assert not Recommender(zeros).notes.codes
 
 
 def test_white_space_counts_only_where_it_tells_items_apart():
