@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import fields, replace
+from collections.abc import Callable, Iterator
+from dataclasses import asdict, replace
 from typing import Any
 
 import numpy as np
 
 from ..findings import Finding, Repeated, Report, plural, some
 from ..measures import MEASURES
-from ..model import AssociationModel, Field, ItemSets, OutputField, Rules
+from ..model import AssociationModel, ItemSets, OutputField, Rules
 from ..model.association import ATTRIBUTES
+from ..pmml.definitions import definitions
 from ..pmml.reader import ModelLike, as_model
 from ..precision import Digits, identical
 from ..scoring.implied import implied
@@ -20,6 +21,7 @@ from .pairing import Pairs, pair
 
 LINES_UP_TO = 20_000
 """Finding lines takes as long as reading a file, so with more rules and itemsets only the file is named."""
+_RANKED_VALUES = ("values", "ordinal")
 
 
 class Differences(Report):
@@ -41,8 +43,7 @@ def diff(old: ModelLike, new: ModelLike, *, name: str | None = None) -> Report:
     return Differences(
         [
             *_attributes(old, new),
-            *_declarations("field", old.fields, new.fields),
-            *_declarations("output", old.outputs, new.outputs),
+            *_declarations(old, new),
             *_items(old, new, items),
             *_itemsets(old, new, itemsets),
             _presence("rule-removed", old, old.rules, rules.removed),
@@ -116,23 +117,30 @@ def _attributes(old: AssociationModel, new: AssociationModel) -> Iterator[Repeat
     )
 
 
-def _declarations(
-    kind: str, old: Sequence[Field | OutputField], new: Sequence[Field | OutputField]
-) -> Iterator[Finding]:
-    before, after = ({part.name: part for part in parts} for parts in (old, new))
-    for name in before | after:
-        if name not in before or name not in after:
-            verb = "removed" if name in before else "added"
+def _declarations(old: AssociationModel, new: AssociationModel) -> Iterator[Finding]:
+    before, after = _declared(old), _declared(new)
+    for part in before | after:
+        kind, name = part
+        if part not in before or part not in after:
+            verb = "removed" if part in before else "added"
             yield Finding("error", f"{kind}-{verb}", f"{verb} {kind} {name!r}", details={kind: name})
             continue
-        ordinal = getattr(after[name], "optype", None) == "ordinal"
-        for attribute in (field.name for field in fields(after[name])):
-            was, now = getattr(before[name], attribute), getattr(after[name], attribute)
-            unordered = isinstance(was, tuple) and not (ordinal and attribute == "values")
-            if set(was) != set(now) if unordered else was != now:
+        for attribute, now in after[part].items():
+            was = before[part][attribute]
+            in_order = attribute == "expression" or (attribute, after[part].get("optype")) == _RANKED_VALUES
+            if was != now if in_order or not isinstance(was, tuple) else set(was) != set(now):
                 message = f"{kind} {name!r}: {_change(attribute.replace('_', ' '), was, now)}"
                 details = {kind: name, "attribute": attribute, "old": was, "new": now}
                 yield Finding("error", f"{kind}-changed", message, details=details)
+
+
+def _declared(model: AssociationModel) -> dict[tuple[str, str], dict[str, Any]]:
+    more = definitions(model)
+    return {
+        (kind, part.name): asdict(part) | more[kind, part.name]
+        for kind, parts in (("field", model.fields), ("output", model.outputs))
+        for part in parts
+    }
 
 
 def _items(old: AssociationModel, new: AssociationModel, pairs: Pairs) -> Iterator[Repeated]:

@@ -20,6 +20,7 @@ from pmml_assoc import (
     to_bytes,
     write,
 )
+from tests.support import ROOT
 
 RULES = [
     AssociationRule(["milk"], ["bread"], 3 / 7, 3 / 4, 21 / 20),
@@ -133,7 +134,7 @@ def test_a_rule_that_is_stored_twice_pairs_off_with_its_equal():
 
 def test_the_order_of_values_counts_only_in_an_ordinal_field():
     def sized(optype, values):
-        return model(fields=[*model().fields, Field("size", optype=optype, values=values)])
+        return model(fields=[*model().fields, Field("size", optype=optype, values=tuple(values))])
 
     assert codes(sized("categorical", "SML"), sized("categorical", "LMS")) == []
     assert codes(sized("ordinal", "SML"), sized("ordinal", "LMS")) == ["field-changed"]
@@ -205,3 +206,38 @@ def test_a_large_model_is_named_without_lines(tmp_path, monkeypatch):
     write(model(), old := tmp_path / "old.pmml")
     (finding,) = diff(old, model(RULES[:3]))
     assert str(finding) == f"{old}: error[rule-removed]: removed rule 4 {{tea}} -> {{milk}}"
+
+
+EVERYTHING = (
+    (ROOT / "tests/pmml/everything.pmml")
+    .read_bytes()
+    .replace(
+        b'<NormDiscrete field="product" value="tea" mapMissingTo="0"/>',
+        b'<Apply function="twice"><FieldRef field="price"/></Apply>',
+    )
+)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        ('rightMargin="2"', 'rightMargin="3"', [("band", "expression")]),
+        ('binValue="cheap"', 'binValue="dear"', [("band", "expression")]),
+        (">2</Constant>", ">3</Constant>", [("is tea", "expression")]),
+        ('<FieldRef field="next"/>', '<FieldRef field="why"/>', [("offer", "expression")]),
+        ('rightMargin="100"', 'rightMargin="50"', [("price", "intervals")]),
+        ('invalidValueTreatment="asIs"', "", [("product", "invalid_value_treatment")]),
+        ('highValue="100"', 'highValue="10"', [("price", "high_value")]),
+        ('closure="openOpen" rightMargin="2"/>', 'rightMargin="2.0" closure="openOpen"/><!-- ? -->\n', []),
+        ('<DiscretizeBin binValue="cheap">', '<DiscretizeBin binValue="cheap"><Extension name="x"/>', []),
+        ('outliers="asIs"', "", []),
+    ],
+)
+def test_how_a_field_is_computed_and_treated_counts(old, new, expected):
+    assert old.encode() in EVERYTHING
+    found = [f.details for f in diff(EVERYTHING, EVERYTHING.replace(old.encode(), new.encode()))]
+    assert [(each.get("field") or each["output"], each["attribute"]) for each in found] == expected
+
+
+def test_writing_changes_no_definition():
+    assert diff(EVERYTHING, to_bytes(read(EVERYTHING))).ok
