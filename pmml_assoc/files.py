@@ -47,6 +47,8 @@ class Input:
             return cls(None, bytes(source))
         if isinstance(source, str | os.PathLike):
             name, path = os.fspath(source), Path(source)
+            if name.lstrip().startswith(("<?xml", "<PMML")):
+                raise UsageError("text is taken as a path; give a document as bytes, with text.encode()")
             if name == "-":
                 return cls("<stdin>", sys.stdin.buffer.read())
             with file_errors("read", name[:200]):
@@ -74,6 +76,13 @@ class Input:
         if not self.is_gzip:
             return self.open_raw()
         return cast(BinaryIO, gzip.open(self.content if isinstance(self.content, Path) else self.open_raw()))
+
+
+def refuse_overwrite(target: object, role: str, source: object) -> None:
+    """For a result that could not stand in for the file that it was made from."""
+    paths = [Path(each) for each in (target, source) if isinstance(each, str | os.PathLike)]
+    if len(paths) == 2 and all(map(os.path.isfile, paths)) and paths[0].samefile(paths[1]):
+        raise UsageError(f"{target} is the {role} itself; write to another file")
 
 
 @contextmanager

@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+from ..files import refuse_overwrite
 from ..findings import Report, UsageError
 from . import options
 from .output import chosen_format, print_table, tell, tell_written
@@ -44,6 +45,8 @@ def recommend(
         raise UsageError("--outputs ranks as the model's OutputFields say, so it takes no --items or ranking")
     if items and ranking.pop("algorithm", None) == "ruleAssociation":
         raise UsageError("--items finds products that a basket lacks, and ruleAssociation finds none")
+    refuse_overwrite(out, "model", model)
+    refuse_overwrite(out, "data", data)
 
     from ..interop.tables import table_format, write_table
     from ..pmml.reader import as_model

@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable
 from importlib.resources import files
-from pathlib import Path
 from typing import Any
 
 from .. import __version__
 from ..data.loading import Data
-from ..files import Writable, output
+from ..files import Writable, output, refuse_overwrite
 from ..findings import Report, UsageError, plural
 from ..pmml.reader import ModelLike
 from .evidence import Evidence
@@ -32,7 +30,8 @@ def write_html(
     """
     render = _renderer()
     evidence = Evidence.of(model, data, name, tolerance, **reading)
-    _protect_inputs(evidence, target)
+    for read in (evidence.file, *evidence.data):
+        refuse_overwrite(target, read.role.lower(), read.source and read.source.content)
     page = render(evidence=evidence, shown=page_data(evidence.model, evidence.recount))
     with output(target) as file:
         file.write(page.encode(errors="backslashreplace"))  # a file's name may not be Unicode
@@ -57,13 +56,3 @@ def _renderer() -> Callable[..., str]:
     templates.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
     helpers = {"asset": asset, "plotly": get_plotlyjs, "plural": plural, "version": __version__}
     return templates.from_string(asset("page.html"), helpers).render
-
-
-def _protect_inputs(evidence: Evidence, target: Writable) -> None:
-    if isinstance(target, str | os.PathLike) and Path(target).is_file():
-        for file in (evidence.file, *evidence.data):
-            content = file.source and file.source.content
-            if isinstance(content, Path) and content.samefile(target):
-                raise UsageError(
-                    f"{target} is the {file.role.lower()} itself; write the page to another file"
-                )

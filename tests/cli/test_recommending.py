@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import shutil
 
 import polars as pl
 import pytest
@@ -95,3 +96,14 @@ def test_commands_that_write_take_an_output_and_samples(run, tmp_path, command):
     report = validate(out, strict=True)
     assert report.ok
     assert "verification-replayed" in report.codes
+
+
+@pytest.mark.parametrize("role", ["model", "data"])
+def test_the_result_never_replaces_an_input(run, tmp_path, role):
+    copies = {"model": shutil.copy(MODEL, tmp_path), "data": shutil.copy(SALES, tmp_path)}
+    result = run("recommend", *copies.values(), "-o", copies[role], "--format", "csv")
+    assert (result.exit_code, f"is the {role} itself" in result.stderr) == (2, True)
+    assert [(tmp_path / path.name).read_bytes() for path in (MODEL, SALES)] == [
+        MODEL.read_bytes(),
+        SALES.read_bytes(),
+    ]
