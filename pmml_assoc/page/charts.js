@@ -29,7 +29,7 @@ const axis = (text, more) => ({
 function shading(rules) {
   const values = rules.map((rule) => rule.value[STRENGTH]);
   const [low, high] = [Math.min(...values.filter((value) => value > 0)), Math.max(...values)];
-  const colorbar = { title: { text: capital(STRENGTH) }, thickness: 10, outlinewidth: 0, lenmode: "pixels", len: 190, y: 1, yanchor: "top" };
+  const colorbar = { title: { text: capital(STRENGTH), side: "right" }, thickness: 10, outlinewidth: 0, lenmode: "pixels", len: 190, y: 1, yanchor: "top" };
   const logarithmic = high >= 10 * low;
   if (logarithmic) {
     const ticks = Array.from({ length: 16 }, (_, n) => (high > 1000 * low ? [1] : [1, 3]).map((step) => step * 10 ** (n - 6))).flat();
@@ -71,8 +71,8 @@ function scatter(width) {
   const marker = { color: rules.map(shade), line: { color: "#1c243066", width: 0.5 }, ...scale };
   const trace = points(rules, (rule) => rule.value.support, (rule) => rule.value.confidence, hoverMeasures, marker);
   const margin = { ...MARGIN, l: 56, r: 76, t: 12 };
-  const xaxis = axis("Support", { type, tickformat: ".3~p", ...(type === "log" && { dtick: "D2" }) });
-  return [[trace], { height: Math.max(290, width * 0.42), margin, xaxis, yaxis: axis("Confidence", { tickformat: ".3~p" }) }];
+  const xaxis = axis("Support", { type, tickformat: ".3~p", rangemode: "nonnegative", ...(type === "log" && { dtick: "D2" }) });
+  return [[trace], { height: Math.max(290, width * 0.42), margin, xaxis, yaxis: axis("Confidence", { tickformat: ".3~p", rangemode: "nonnegative" }) }];
 }
 
 /** Takes sides from the strongest rules down while there is room, and every rule between those sides. */

@@ -13,7 +13,7 @@ from typing import Any, cast
 import numpy as np
 
 from ..checks.audit import verdict
-from ..checks.validation import _of_document, read_checked, validate
+from ..checks.validation import document_findings, read_checked, validate
 from ..data.loading import Data
 from ..data.options import Options
 from ..data.sources import Files, open_source
@@ -137,4 +137,4 @@ def _validated_file(source: Readable | Input, name: str | None) -> tuple[Associa
     document, passed = read_checked(source)
     named = document.named(name)  # unlike pick, this takes a model that is broken
     model = named[0] if len(named) == 1 else document.pick(name)
-    return model, document, Report(_of_document(document, passed, None, None, name))
+    return model, document, Report(document_findings(document, passed, None, None, name))

@@ -14,28 +14,35 @@ OFFLINE = [
 
 
 @pytest.fixture(scope="session")
-def browser():
+def tab():
+    """One tab for all tests, since a new one takes seconds to compile the charting library."""
     playwright = need_module("playwright.sync_api")
     need(chromium := shutil.which("chromium"), "chromium on PATH")
     with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=chromium, args=OFFLINE)
+        yield driver.chromium.launch(executable_path=chromium, args=OFFLINE).new_page()
 
 
 @pytest.fixture
-def audit(browser, tmp_path):
+def audit(tab, tmp_path):
     """Writes a page and opens it. Any console error, dialog or request fails the test."""
     need_module("plotly")
-    path, page, trouble = tmp_path / "audit.html", browser.new_page(), []
-    page.on("console", lambda message: message.type in ("error", "warning") and trouble.append(message.text))
-    page.on("pageerror", trouble.append)
-    page.on("dialog", lambda dialog: (trouble.append(dialog.message), dialog.dismiss()))
-    page.on("request", lambda request: request.url != path.as_uri() and trouble.append(request.url))
+    path, trouble = tmp_path / "audit.html", []
+    listeners = {
+        "console": lambda message: message.type in ("error", "warning") and trouble.append(message.text),
+        "pageerror": lambda error: trouble.append(error),
+        "dialog": lambda dialog: (trouble.append(dialog.message), dialog.dismiss()),
+        "request": lambda request: request.url != path.as_uri() and trouble.append(request.url),
+    }
+    tab.set_viewport_size({"width": 1280, "height": 720})
+    for event, listener in listeners.items():
+        tab.on(event, listener)
 
     def opened(model, **options):
         pmml_assoc.write_html(model, path, **options)
-        page.goto(path.as_uri())
-        return page
+        tab.goto(path.as_uri())
+        return tab
 
     yield opened
-    page.close()
+    for event, listener in listeners.items():
+        tab.remove_listener(event, listener)
     assert trouble == []

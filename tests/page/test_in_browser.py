@@ -98,6 +98,7 @@ def test_later_data_shows_which_rules_still_hold(audit):
     page = audit(VENDOR, data=Transactions.from_baskets(later))
     assert verdicts(page)[1] == "Different data"
     assert "1 of 4 rules still hold" in page.inner_text(".verdicts")
+    assert "bound to differ" in page.inner_text("#findings")
     # 2 lacks confidence, 3 lacks support, and the antecedent of 4 never occurs.
     holds = dict(zip(column(page, "gaps", 1), column(page, "gaps", 7), strict=True))
     assert holds == {"1": "yes", "2": "no", "3": "no", "4": "no"}
@@ -153,6 +154,12 @@ def test_a_sparse_model_gives_a_page_without_made_up_numbers(audit, model, data)
         rule.click()
     assert len(column(page, "itemsets", 1)) == len(model.itemsets)
     assert not {"NaN", "None", "null", "undefined", "Infinity", "∞"} & set(page.inner_text("body").split())
+
+
+def test_the_first_screen_says_why_a_file_is_not_valid(audit):
+    page = audit(VENDOR.read_bytes().replace(b'numberOfRules="4"', b'numberOfRules="5"'))
+    assert verdicts(page)[0] == "Not valid"
+    assert "numberOfRules" in page.inner_text(".verdict >> nth=0")
 
 
 def test_it_fits_a_phone_and_prints(audit):
