@@ -75,6 +75,19 @@ class Repeated:
     hint: str | None = None
     details: Callable[[Any], Mapping[str, Any]] = lambda row: {}
 
+    @classmethod
+    def once(
+        cls,
+        place: Callable[[], Place],
+        severity: Severity,
+        code: str,
+        message: str,
+        hint: str | None,
+        **details: object,
+    ) -> Repeated:
+        """A single finding, since even one line number costs a pass over the file."""
+        return cls(severity, code, [0], lambda _: message, lambda _: place(), hint, lambda _: details)
+
     def __len__(self) -> int:
         return len(self.rows)
 
@@ -137,14 +150,16 @@ class Report:
 
     def lines(self) -> Iterator[str]:
         """The findings as text, with repeats summed up."""
-        for group in self.groups():
+        for group in self.groups(EXAMPLES + 1):
             hint = None
-            for finding in group.examples:
+            # Summing up a single finding would save no line.
+            shown = group.examples if group.count == len(group.examples) else group.examples[:EXAMPLES]
+            for finding in shown:
                 yield str(finding)
                 if finding.hint not in (None, hint):
                     hint = finding.hint
                     yield printable(f"  hint: {hint}")
-            if rest := group.count - len(group.examples):
+            if rest := group.count - len(shown):
                 yield f"  ... and {rest:,} more {group.code} ({group.count:,} in all)"
 
     @property

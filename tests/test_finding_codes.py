@@ -79,3 +79,8 @@ def test_every_row_has_a_code():
 
 def test_every_row_has_a_severity_and_an_example():
     assert [code for code, rest in ROWS if not re.match(r" (error|warning|note)[^|]*\| [^|\s]", rest)] == []
+
+
+def test_a_code_has_one_severity():
+    kinds = {(code, rest.split()[0]) for code, rest in ROWS}
+    assert sorted(code for code, _ in kinds) == sorted(DOCUMENTED)

@@ -34,3 +34,10 @@ def test_text_cannot_drive_a_terminal():
 def test_errors_pickle_with_their_findings():
     error = ModelError("no", Report([Repeated("error", "bad", [1], lambda row: f"row {row}")]))
     assert str(pickle.loads(pickle.dumps(error))) == "no\nerror[bad]: row 1"
+
+
+def test_a_single_further_finding_is_shown_rather_than_summed_up():
+    def last_line(count):
+        return list(Report([Repeated("note", "n", range(count), str)]).lines())[5:]
+
+    assert (last_line(6), last_line(7)) == (["note[n]: 5"], ["  ... and 2 more n (7 in all)"])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from numbers import Real
 from typing import Any
 
 from ..data.loading import Data
@@ -37,8 +38,8 @@ def verify(
 
 
 def verdict(model: AssociationModel, counts: Counts, tolerance: float | None) -> Report:
-    if tolerance is not None and not tolerance >= 0:
-        raise UsageError(f"tolerance must be 0 or more, not {tolerance}")
+    if tolerance is not None and not (isinstance(tolerance, Real) and tolerance >= 0):
+        raise UsageError(f"tolerance must be 0 or more, not {tolerance!r}")
     # These are stored numbers too, and wrong whatever the data.
-    unreadable = model.origin.findings.only("bad-number", "wrong-count") if model.origin else Report()
+    unreadable = model.file_findings.only("bad-number", "wrong-count")
     return Report([compare(model, counts, tolerance), unreadable])

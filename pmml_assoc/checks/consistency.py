@@ -133,9 +133,8 @@ class Supports:
         """The support that bounds a set from below (0) or above (1), and who says so."""
         which, row = self._witnesses[end, number].tolist()
         if which < 0:
-            return "1 by definition" if not self.family.sets.sizes[
-                number
-            ] else "at most 1", self.model.place()
+            bound = "at most 1" if self.family.sets.sizes[number] else "1 by definition"
+            return bound, self.model.place()
         claims = self._claims[which]
         if isinstance(claims.rows, Rules):
             name, place = f"rule {claims.rows.ids[row]}", self.model.rule_place(row)
@@ -203,8 +202,10 @@ class Supports:
 
         def message(number: int) -> str:
             below = int(counts.low[number])
+            # One claim may allow a whole count that another rules out, and then it takes both to show it.
+            claims = dict.fromkeys(self._witness(number, end)[0] for end in (0, 1))
             return (
-                f"{self.family.text(number)} has support {self._witness(number, 0)[0]}, "
+                f"{self.family.text(number)} has support {' and '.join(claims)}, "
                 f"which lies between {below:,} and {below + 1:,} of the {n:,} transactions"
             )
 

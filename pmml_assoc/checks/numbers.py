@@ -9,7 +9,7 @@ import numpy as np
 from ..findings import Repeated, Report, plural
 from ..model import AssociationModel
 from ..model.association import ATTRIBUTES, THRESHOLDS
-from ..model.invariants import RECOMPUTE, about, out_of_range
+from ..model.invariants import RECOMPUTE, about, antecedent_support, out_of_range
 from .consistency import Supports, stored
 from .family import Family
 from .producers import recognise
@@ -32,7 +32,7 @@ def number_findings(model: AssociationModel, family: Family | None = None) -> Re
 
 def _thresholds(supports: Supports) -> Iterator[Repeated]:
     model = supports.model
-    rows, place = (model.rules, model.rule_place) if model.rules else (model.itemsets, model.itemset_place)
+    rows = model.rules or model.itemsets
 
     def check(measure: str, attribute: str) -> Iterator[Repeated]:
         value, values, name = getattr(model, attribute), rows.numbers(measure), ATTRIBUTES[attribute][0]
@@ -42,20 +42,14 @@ def _thresholds(supports: Supports) -> Iterator[Repeated]:
         weak = np.flatnonzero(stored(rows, measure).high < least)
         coverage = supports.known[supports.family.antecedent]
         if len(weak) and model.rules and measure == "support" and (coverage.high >= least).all():
-            message = (
-                f"minimumSupport {value:.15g} is met by every antecedent, as SPSS means it, "
-                f"but not by {len(weak):,} of {plural(len(rows), 'rule')}, as PMML does"
-            )
-            yield about(
-                model, "warning", "antecedent-support", message, "fill lowers it to the least support"
-            )
+            yield antecedent_support(model, len(weak))
             return
         yield Repeated(
             "error",
             "below-threshold",
             weak,
             lambda row: f"{rows.label(row)} has {measure} {values[row]:.15g}, below {name} {value:.15g}",
-            place,
+            model.row_place,
             f"lower {name}, or remove what falls below it",
         )
 

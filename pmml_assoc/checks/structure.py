@@ -50,7 +50,7 @@ def _lengths(model: AssociationModel) -> Iterator[Repeated]:
     limit, rows = model.length_limit, model.rules or model.itemsets
     if limit is None or limit < 0:
         return
-    sizes = (model.rules.unions if model.rules else model.itemsets.sets).sizes
+    sizes = model.row_sets.sizes
     if limit == 0 and sizes.any():
         message = "lengthLimit is 0, which no rule can meet"
         yield about(model, "error", "over-length-limit", message, "leave it out if there was no limit")
@@ -60,7 +60,7 @@ def _lengths(model: AssociationModel) -> Iterator[Repeated]:
         "over-length-limit",
         np.flatnonzero(sizes > limit),
         lambda row: f"{rows.label(row)} has {plural(int(sizes[row]), 'item')}, but lengthLimit is {limit}",
-        model.rule_place if model.rules else model.itemset_place,
+        model.row_place,
         "raise lengthLimit, or remove what is longer",
     )
 

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from ..files import Input, PathLike, Readable
 from ..findings import Finding, ModelError, Report, plural, require_choice, some
 from ..model import AssociationModel
-from ..model.invariants import broken_references, missing_numbers
+from ..model.invariants import broken_references, missing_numbers, out_of_range
 from ..pmml.declarations import declaration_findings
 from ..pmml.reader import Document, read_document
 from ..pmml.schema import is_valid, schema_findings
@@ -44,7 +44,7 @@ def validate(
         document, passed = read_checked(source) if schema is None else (read_document(source), False)
     except ModelError as error:
         return Report([error.report], strict=strict)
-    return Report(_of_document(document, passed, consumer, schema, name), strict=strict)
+    return Report(document_findings(document, passed, consumer, schema, name), strict=strict)
 
 
 def read_checked(source: Readable | Input) -> tuple[Document, bool]:
@@ -60,7 +60,7 @@ def read_checked(source: Readable | Input) -> tuple[Document, bool]:
         return read_document(xml.input), passed.result()
 
 
-def _of_document(
+def document_findings(
     document: Document, passed: bool, consumer: str | None, schema: PathLike | None, name: str | None
 ) -> Iterator[Finding | Report]:
     models = document.named(name) if document.models else ()
@@ -93,9 +93,7 @@ def _of_model(
 ) -> Iterator[Finding | Report]:
     from ..pmml.writer import to_bytes
 
-    own = Report(
-        [model.origin.findings if model.origin else Report(), _absent_numbers(model), model_findings(model)]
-    )
+    own = Report([model.file_findings, _absent_numbers(model), model_findings(model)])
     yield own
     try:
         written = to_bytes(model)
@@ -104,8 +102,11 @@ def _of_model(
             yield error.report if not error.report.ok else Finding("error", "unwritable", error.args[0])
         yield _checked([model], None, None, None)
         return
+    document = read_document(written)
+    yield declaration_findings(
+        document, document.named(f"#{model.origin.index + 1}" if model.origin else None)
+    )
     if schema or consumer:
-        document = read_document(written)
         yield schema_findings(document, schema)
         yield consumer_findings(document, consumer) if consumer else Report()
     yield _checked([model], f"the schema {schema}" if schema else "the PMML schema", consumer, None)
@@ -113,9 +114,7 @@ def _of_model(
 
 def _absent_numbers(model: AssociationModel) -> Report:
     """A number that the reader could not read has been reported, and is not called missing as well."""
-    unreadable = (
-        {finding.line for finding in model.origin.findings.only("bad-number")} if model.origin else ()
-    )
+    unreadable = {finding.line for finding in model.file_findings.only("bad-number")}
     missing = missing_numbers(model)
     return Report(finding for finding in missing if finding.line not in unreadable) if unreadable else missing
 
@@ -125,15 +124,12 @@ def doubts(model: AssociationModel, *, document: Document | None, passed: bool, 
 
     Numbers that the data bears out cannot contradict each other, so `numbers` can save looking at them.
     """
-    parts = [Report(broken_references(model)), structure_errors(model)]
-    if model.origin:
-        parts.append(model.origin.findings)
+    parts = [Report(broken_references(model)), structure_errors(model), model.file_findings]
     if document:
         parts += [declaration_findings(document, [model]), Report() if passed else schema_findings(document)]
         parts.append(replay_findings(model))
         parts.append(Report() if document.version in WITH_SCHEMA else _absent_numbers(model))
-    if numbers:
-        parts.append(number_findings(model))
+    parts.append(number_findings(model) if numbers else Report(out_of_range(model)))
     errors = Report(parts).only("error")
     if errors.ok:
         return Report()

@@ -61,7 +61,7 @@ def converted(
     if not whole:
         return document.pick(name)
     model = _mended(document.first(name))
-    if name is None and model.origin:
+    if name is None and model.origin and document.models[1:]:
         model = replace(model, origin=replace(model.origin, models=tuple(map(_mended, model.origin.models))))
     return model
 
@@ -89,7 +89,7 @@ def convert(
         raise UsageError("a table has no PMML version, Output or ModelVerification")
     model = converted(source, data, whole=False, **options, **reading)
     write_rules(model, out, itemsets=itemsets, format=to)
-    return Report(change for change in model.changes if change.code != "output-added")
+    return Report(change for change in model.changes if change.code != "output-supplied")
 
 
 def _mended(model: AssociationModel) -> AssociationModel:

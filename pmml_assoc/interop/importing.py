@@ -27,7 +27,7 @@ _POSITIONS = (
     "the items are whole numbers, as mlxtend gives column positions when it mines without use_colnames=True: "
     "mine with that or, if they are the products' own numbers, give --numbered-items (numbered_items=True)"
 )
-_GOES_WITHOUT_SAYING = ("attribute-added", "attribute-changed", "measure-added")
+_GOES_WITHOUT_SAYING = ("attribute-added", "attribute-updated", "measure-added")
 
 
 def from_rules(

@@ -15,7 +15,7 @@ from ..findings import ModelError
 from ..measures import MEASURES
 from ..sets import Floats, Ints, Sets, first_equal
 from .columns import ItemSets, Rules
-from .elements import AssociationRule, Item, ItemKey, ItemSet, as_items
+from .elements import AssociationRule, Item, ItemKey, ItemSet, all_of, as_items
 
 Element = TypeVar("Element")
 
@@ -44,7 +44,8 @@ def assemble(
         given = (s if isinstance(s, ItemSet) else ItemSet(s) for s in itemsets)
         itemsets = _itemset_columns(sorted(given, key=str) if isinstance(itemsets, Set) else list(given))[0]
     if not isinstance(rules, Rules):
-        rules = _rule_columns(sorted(rules, key=repr) if isinstance(rules, Set) else list(rules))
+        listed = all_of(AssociationRule, "rules", rules, "; from_rules takes pairs")
+        rules = _rule_columns(sorted(listed, key=repr) if isinstance(rules, Set) else listed)
     parts = [itemsets, rules.itemsets]
     merged, targets = _merged(parts, _all_items(named, pinned, parts))
     ranked = list(zip(parts, targets, strict=True))
@@ -78,9 +79,6 @@ def _itemset_columns(itemsets: Sequence[ItemSet]) -> tuple[ItemSets, Ints]:
 
 
 def _rule_columns(rules: Sequence[AssociationRule]) -> Rules:
-    for kind in set(map(type, rules)):
-        if not issubclass(kind, AssociationRule):
-            raise ModelError(f"rules must be AssociationRules, not {kind.__name__}; from_rules takes pairs")
     sides = list(chain.from_iterable(map(attrgetter("antecedent", "consequent"), rules)))
     itemsets, rows = _itemset_columns(sides)
     built = Rules.of(itemsets, rows[0::2], rows[1::2], **_columns_of(rules, (*MEASURES, "id", "extensions")))

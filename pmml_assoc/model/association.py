@@ -10,15 +10,15 @@ from typing import Any, cast
 import numpy as np
 import polars as pl
 
-from ..findings import Finding, ModelError, Place, plural
+from ..findings import Finding, ModelError, Place, Report, plural
 from ..measures import MEASURES
 from ..precision import Digits
 from ..sets import Ints, Sets
 from . import views
 from .assembly import assemble
 from .columns import ItemSets, Rules
-from .elements import AssociationRule, Item, ItemKey, ItemSet, as_number, as_text
-from .fields import Field, OutputField, fields_for, portable_outputs, without_default_details
+from .elements import AssociationRule, Item, ItemKey, ItemSet, all_of, as_number, as_text
+from .fields import Field, OutputField, default_fields, portable_outputs, without_default_details
 from .origin import Origin, Verification
 
 ATTRIBUTES: dict[str, tuple[str, type]] = {
@@ -94,8 +94,8 @@ class AssociationModel:
         rules = assemble(items, itemsets, rules)
         state.update({key: _checked(key, kind, given[key]) for key, (_, kind) in ATTRIBUTES.items()})
         state.update(rules=rules, itemsets=rules.itemsets, items=rules.itemsets.items, origin=origin)
-        state["fields"] = fields_for(self.items) if fields is None else tuple(fields)
-        state["outputs"] = portable_outputs() if outputs is None else tuple(outputs)
+        state["fields"] = default_fields(self.items) if fields is None else all_of(Field, "fields", fields)
+        state["outputs"] = portable_outputs() if outputs is None else all_of(OutputField, "outputs", outputs)
         for measure, threshold in THRESHOLDS.items():
             if state[threshold] is None:
                 state[threshold] = self.observed_minimum(measure)
@@ -165,6 +165,25 @@ class AssociationModel:
         position = self.rules.table["position"][int(row)]
         return self.origin.place("AssociationRule", position) if self.origin else (None, None)
 
+    def row_place(self, row: int) -> Place:
+        """The place of a rule or, in a model without rules, of an itemset."""
+        return self.rule_place(row) if self.rules else self.itemset_place(row)
+
+    @property
+    def row_sets(self) -> Sets:
+        """The items of each rule or, in a model without rules, of each itemset."""
+        return self.rules.unions if self.rules else self.itemsets.sets
+
+    @property
+    def file_findings(self) -> Report:
+        """What the reader found wrong with the model's file, for as long as the model is what that holds."""
+        origin = self.origin
+        if origin is None or (
+            origin.findings.parts and origin.models and origin.models[origin.index] != self
+        ):
+            return Report()
+        return origin.findings
+
     def keep(self, rules: Ints | None = None, itemsets: Ints | None = None) -> AssociationModel:
         """A model of only these rows. Rules keep the ids that they had, and the itemsets that they need."""
         kept = self.rules
@@ -183,13 +202,16 @@ class AssociationModel:
 
     def _summary(self) -> tuple[Any, ...]:
         attributes = tuple(getattr(self, name) for name in ATTRIBUTES)
-        outputs = without_default_details(self.outputs)  # as PMML 4.1 is written
+        outputs = without_default_details(self.outputs)
         return attributes, frozenset(self.fields), outputs, len(self.itemsets), len(self.rules)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, AssociationModel):
             return NotImplemented
         if self._summary() != other._summary() or Counter(self.items) != Counter(other.items):
+            return False
+        # The default Output is cut down in a PMML 4.1 file. Anywhere else, a shorter Output is another one.
+        if self.outputs != other.outputs and min(self, other, key=lambda m: len(m.outputs)).version != "4.1":
             return False
         own, others = (
             pl.DataFrame({"set": labels, "support": model.itemsets.table["support"]}).sort(pl.all())
@@ -229,6 +251,8 @@ def _same_rules(one: Rules, other: Rules) -> bool:
 
 def _checked(name: str, kind: type, value: Any) -> Any:
     if kind is bool:
+        if value not in (None, True, False):
+            raise ModelError(f"{name} must be True or False, not {value!r}")
         return value is None or bool(value)
     if value is None:
         return None

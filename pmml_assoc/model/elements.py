@@ -8,12 +8,13 @@ from collections.abc import Iterable, Iterator, Set
 from dataclasses import KW_ONLY, dataclass
 from functools import lru_cache
 from numbers import Integral
-from typing import Any
+from typing import Any, TypeVar
 
 from ..findings import ModelError
 from ..measures import MEASURES
 
 ItemKey = tuple[str, str | None, str | None]
+Part = TypeVar("Part")
 
 
 def _aside(default: Any) -> Any:
@@ -39,6 +40,16 @@ def as_text(name: str, value: Any) -> str:
     if not text.isascii() and any("\ud800" <= character <= "\udfff" for character in text):
         raise ModelError(f"{name} {text!r} holds a lone surrogate, which XML cannot hold")
     return text
+
+
+def all_of(kind: type[Part], name: str, parts: Iterable[Part], advice: str = "") -> tuple[Part, ...]:
+    if isinstance(parts, str) or not isinstance(parts, Iterable):
+        raise ModelError(f"{name} must be a list of {kind.__name__}s, not {type(parts).__name__}")
+    parts = tuple(parts)
+    for other in dict.fromkeys(map(type, parts)):
+        if not issubclass(other, kind):
+            raise ModelError(f"{name} must be {kind.__name__}s, not {other.__name__}{advice}")
+    return parts
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass
 
+from ..findings import ModelError
 from ..measures import MEASURES
-from .elements import Item
+from .elements import Item, as_text
 
 ALGORITHMS = ("recommendation", "exclusiveRecommendation", "ruleAssociation")
 RULE_FEATURES = ("antecedent", "consequent", "rule", "ruleId", "entityId", *MEASURES)
@@ -31,8 +32,11 @@ class Field:
     derived: bool = False
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "values", tuple(self.values))
-        object.__setattr__(self, "missing_values", tuple(self.missing_values))
+        object.__setattr__(self, "name", as_text("a field's name", self.name))
+        for name in ("values", "missing_values"):
+            if isinstance(values := getattr(self, name), str):
+                raise ModelError(f"expected a collection of {name}: write [{values!r}], not {values!r}")
+            object.__setattr__(self, name, tuple(as_text("a field's value", value) for value in values))
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +54,9 @@ class OutputField:
     rank_basis: str = "confidence"
     rank_order: str = "descending"
     is_multi_valued: bool = False
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "name", as_text("an output's name", self.name))
 
 
 def portable_outputs(
@@ -91,6 +98,17 @@ def fields_for(items: Iterable[Item]) -> tuple[Field, ...]:
             is_flag[item.field] = is_flag.get(item.field, True) and item.category is None
     table = tuple(Field(name, data_type="boolean" if flag else "string") for name, flag in is_flag.items())
     return table or (Field("transaction", usage="group"), Field("item"))
+
+
+def default_fields(items: Sequence[Item]) -> tuple[Field, ...]:
+    """`fields_for`, and in a table a true/false field for each item that leads to none of those."""
+    fields = fields_for(items)
+    if fields[0].usage == "group":
+        return fields
+    names = {field.name for field in fields}
+    return fields + tuple(
+        Field(item.value, data_type="boolean") for item in items if not resolve(item, names)
+    )
 
 
 def resolve(item: Item, field_names: Collection[str]) -> tuple[str, str | None] | None:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from ..findings import Place, Repeated, Report, Severity
+from ..findings import Place, Repeated, Report, Severity, plural
 from ..measures import MEASURES, RANGES
 from ..precision import NOISE
 from ..sets import Floats
@@ -19,7 +19,15 @@ def about(
     model: AssociationModel, severity: Severity, code: str, message: str, hint: str | None, **details: object
 ) -> Repeated:
     """A finding about the model as a whole."""
-    return Repeated(severity, code, [0], lambda _: message, lambda _: model.place(), hint, lambda _: details)
+    return Repeated.once(model.place, severity, code, message, hint, **details)
+
+
+def antecedent_support(model: AssociationModel, weak: int) -> Repeated:
+    message = (
+        f"minimumSupport {model.minimum_support:.15g} is met by every antecedent, as SPSS means it, "
+        f"but not by {weak:,} of {plural(len(model.rules), 'rule')}, as PMML does"
+    )
+    return about(model, "warning", "antecedent-support", message, "fill lowers it to the least support")
 
 
 def broken_invariants(model: AssociationModel) -> Report:
@@ -43,15 +51,8 @@ def missing_numbers(model: AssociationModel) -> Report:
 
     required = ("number_of_transactions", *THRESHOLDS.values())
     lacking = [ATTRIBUTES[name][0] for name in required if getattr(model, name) is None]
-    own = Repeated(
-        "error",
-        "missing-number",
-        lacking,
-        lambda name: f"the model has no {name}",
-        lambda _: model.place(),
-        hint,
-    )
-    return Report([own, *map(missing, THRESHOLDS)])
+    own = (about(model, "error", "missing-number", f"the model has no {name}", hint) for name in lacking)
+    return Report([*own, *map(missing, THRESHOLDS)])
 
 
 def out_of_range(model: AssociationModel) -> Iterator[Repeated]:

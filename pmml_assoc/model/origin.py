@@ -28,7 +28,7 @@ class Origin:
     findings: Report
     """What the reader found wrong with this model and its document."""
     models: tuple[AssociationModel, ...] = field(default=(), repr=False)
-    """All the document's association models, as read, if it has several."""
+    """All the document's association models, as read, if it has several or there are findings."""
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ import polars as pl
 from ..findings import ModelError, UsageError, some
 from ..measures import MEASURES
 from ..sets import Mask
-from .elements import Item, as_items
+from .elements import Item, as_items, as_number
 from .fields import resolve
 
 if TYPE_CHECKING:
@@ -42,10 +42,11 @@ def select(
     """
     rules, itemsets = model.rules, model.itemsets
     rows = rules or itemsets
-    sets = rules.unions if rules else itemsets.sets
+    sets = model.row_sets
     keep = np.ones(len(rows), bool) if max_length is None else sets.sizes <= max_length
     minima = (min_support, min_confidence, min_lift, min_leverage, min_affinity)
-    for name, minimum in zip(MEASURES, minima, strict=True):
+    for name, given in zip(MEASURES, minima, strict=True):
+        minimum = as_number(f"min_{name}", given)
         if minimum is None or not rows:
             continue
         if name not in rows.table.columns or rows.table[name].has_nulls():

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
@@ -43,6 +44,9 @@ class Bulk:
             names = {field.name for field in self.model.fields}
             for row in rows:
                 items[row] = self._named_by_value(items[row], names)
+            if len({item.key for item in items}) < len({item.key for item in self.model.items}):
+                (value, _), *_ = Counter(item.value for item in items).most_common(1)
+                raise ModelError(f"PMML {self.version} would call two items {value!r}; write 4.3 or later")
             message = (
                 f"named {plural(len(rows), 'item')} by value alone: PMML {self.version} has no Item field"
             )

@@ -14,8 +14,8 @@ from lxml import etree
 from ..findings import Finding, ModelError, some
 from ..measures import MEASURES
 from ..model import Field, Item, OutputField
-from ..model.fields import RULE_FEATURES, fields_for, resolve, without_default_details
-from .versions import allows
+from ..model.fields import RULE_FEATURES, default_fields, resolve, without_default_details
+from .versions import VERSIONS, allows, elements
 
 Element = etree._Element
 
@@ -35,7 +35,7 @@ def read_fields(root: Element, model: Element, items: Sequence[Item]) -> tuple[F
     if not used:
         named = [resolve(item, fields) for item in items]
         table = [replace(fields[pair[0]], usage="active") for pair in named if pair and pair[0] in fields]
-        for field in table if table and len(table) == len(items) else fields_for(items):
+        for field in table if table and len(table) == len(items) else default_fields(items):
             fields[field.name] = replace(fields.get(field.name, field), usage=field.usage)
     return tuple(fields.values())
 
@@ -139,8 +139,10 @@ def write_outputs(model: Element, outputs: Sequence[OutputField], version: str) 
     if allows(version, "OutputField", "ruleFeature") and not allows(
         version, "OutputField", "feature", "consequent"
     ):
-        wanted, outputs = tuple(outputs), without_default_details(tuple(outputs))
-        if outputs != wanted:
+        fewer = without_default_details(tuple(outputs))
+        dropped = {field.name for field in outputs if field not in fewer}
+        if dropped and dropped.isdisjoint(model.xpath("(Output|ModelVerification)//@field")):
+            outputs = fewer
             message = f"the Output gives rule ids alone: in PMML {version}, more would make PMML4S fail"
             changes.append(Finding("note", "output-narrowed", message))
     if read_outputs(model) == tuple(outputs):
@@ -160,24 +162,28 @@ def _output_element(field: OutputField, version: str) -> Element:
     # As a feature of its own, affinity is the distance to a cluster to JPMML.
     direct = field.feature != "affinity" and allows(version, "OutputField", "feature", field.feature)
     indirect = not direct and field.feature in RULE_FEATURES and field.feature != "entityId"
-    return etree.Element(
-        "OutputField",
-        {
-            "name": field.name,
-            "optype": "continuous" if number else "categorical",
-            "dataType": "double" if number else "string",
-            **(
-                {"feature": "ruleValue", "ruleFeature": field.feature}
-                if indirect
-                else {"feature": field.feature}
-            ),
-            "algorithm": field.algorithm,
-            "rank": str(field.rank),
-            "rankBasis": field.rank_basis,
-            "rankOrder": field.rank_order,
-            "isMultiValued": str(int(field.is_multi_valued)),
-        },
+    feature = (
+        {"feature": "ruleValue", "ruleFeature": field.feature} if indirect else {"feature": field.feature}
     )
+    return _element(
+        "OutputField",
+        name=field.name,
+        optype="continuous" if number else "categorical",
+        dataType="double" if number else "string",
+        **feature,
+        algorithm=field.algorithm,
+        rank=str(field.rank),
+        rankBasis=field.rank_basis,
+        rankOrder=field.rank_order,
+        isMultiValued=str(int(field.is_multi_valued)),
+    )
+
+
+def _element(tag: str, **attributes: str) -> Element:
+    element = etree.Element(tag)
+    for name, value in attributes.items():
+        _set(element, name, value, None)
+    return element
 
 
 def _child(parent: Element, tag: str, after: Iterable[str] = ()) -> Element:
@@ -192,7 +198,7 @@ def _child(parent: Element, tag: str, after: Iterable[str] = ()) -> Element:
 
 
 def _append(parent: Element, tag: str, **attributes: str) -> Element:
-    child, last = etree.Element(tag, attributes), next(parent.iterchildren(tag, reversed=True), None)
+    child, last = _element(tag, **attributes), next(parent.iterchildren(tag, reversed=True), None)
     if last is None:
         parent.append(child)
     else:
@@ -212,4 +218,9 @@ def _set(element: Element, name: str, value: str | None, default: str | None) ->
     if value is None:
         element.attrib.pop(name, None)
     elif element.get(name, default) != value:
+        # Mending would set a caller's misspelling aside, as it does a file's, and so write another model.
+        declared = elements(VERSIONS[-1])[str(element.tag)].attributes[name]
+        if not (isinstance(value, str) and declared.takes(value)):
+            owner = f"{element.tag!s} {element.get('name')!r}"
+            raise ModelError(f"{owner} cannot have {name}={value!r}: it must be {declared.expected}")
         element.set(name, value)

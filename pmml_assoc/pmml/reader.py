@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, BinaryIO
 
 import polars as pl
@@ -43,11 +45,10 @@ class Document:
         return self.lines.source.open()
 
     def pick(self, name: str | None = None) -> AssociationModel:
-        """The model of this name, or the only one, provided that it has one clear meaning."""
-        if name is None and self.models[1:]:
-            raise UsageError(
-                f"{self._label} has several association models; pick one with --model (name=): {self._names}"
-            )
+        """The only model of this name, or the only one at all, provided that it has one clear meaning."""
+        if self.named(name)[1:]:
+            several = "several association models" + (f" named {name!r}" if name else "")
+            raise UsageError(f"{self._label} has {several}; pick one with --model (name=): {self._names}")
         return self.first(name)
 
     @property
@@ -56,26 +57,31 @@ class Document:
 
     @property
     def _names(self) -> str:
-        return some(range(len(self.models)), lambda n: repr(self.models[n].name or f"#{n + 1}"))
+        names = [model.name for model in self.models]
+        uses = Counter(names)
+        handles = [name if name and uses[name] == 1 else f"#{n}" for n, name in enumerate(names, 1)]
+        return some(handles, repr)
 
     def named(self, name: str | None) -> list[AssociationModel]:
         """The models of this name, if one is given: at least one. "#2" names the second model."""
-        named = [model for n, model in enumerate(self.models, 1) if name in (None, model.name, f"#{n}")]
-        label = self._label
         if not self.models:
-            raise ModelError(f"cannot read {label}", self.findings.only("error"))
+            raise ModelError(f"cannot read {self._label}", self.findings.only("error"))
+        named = [model for n, model in enumerate(self.models, 1) if name in (None, model.name, f"#{n}")]
         if not named:
-            raise ModelError(f"{label} has no association model named {name!r}; it has {self._names}")
+            raise ModelError(f"{self._label} has no association model named {name!r}; it has {self._names}")
         return named
 
     def first(self, name: str | None = None) -> AssociationModel:
-        model, label = self.named(name)[0], self._label
-        assert model.origin
-        if not model.origin.findings.only(*FATAL).ok:
+        model = self.named(name)[0]
+        origin = model.origin
+        assert origin
+        if not origin.findings.only(*FATAL).ok:
             raise ModelError(
-                f"the model in {label} has no clear meaning", model.origin.findings.only("error")
+                f"the model in {self._label} has no clear meaning", origin.findings.only("error")
             )
-        return replace(model, origin=replace(model.origin, models=self.models)) if self.models[1:] else model
+        if self.models[1:] or origin.findings.parts:
+            return replace(model, origin=replace(origin, models=self.models))
+        return model
 
 
 def read(source: Readable, *, name: str | None = None) -> AssociationModel:
@@ -85,6 +91,10 @@ def read(source: Readable, *, name: str | None = None) -> AssociationModel:
 
 def as_model(model: ModelLike, name: str | None = None) -> AssociationModel:
     return model if isinstance(model, AssociationModel) else read_document(model).pick(name)
+
+
+def is_scorable(model: etree._Element) -> bool:
+    return model.get("isScorable", "true").strip().lower() not in ("false", "0")
 
 
 def read_document(source: Readable | Input) -> Document:
@@ -134,8 +144,7 @@ class _Reading:
     def _at(
         self, address: Address, severity: Severity, code: str, message: str, hint: str | None
     ) -> Repeated:
-        lines = self.lines
-        return Repeated(severity, code, [0], lambda _: message, lambda _: lines.at(address), hint)
+        return Repeated.once(partial(self.lines.at, address), severity, code, message, hint)
 
     def _version(self) -> str:
         declared, implied = self.root.get("version", "").strip(), version_of(self.uri)
@@ -158,11 +167,13 @@ class _Reading:
     def document(self) -> Document:
         steps = [first_step(harvest.element) for harvest in self.harvests]
         if not self.harvests:
-            others = [child.tag for child in self.root.iter("*") if str(child.tag).endswith("Model")]
-            names = {str(tag).removeprefix(f"{{{self.uri}}}"): None for tag in others}
-            message = "the document holds no PMML AssociationModel" + (
-                f", only {some(names)}" if names else ""
-            )
+            tags = (str(child.tag).removeprefix(f"{{{self.uri}}}") for child in self.root.iter("*"))
+            others = [tag for tag in dict.fromkeys(tags) if tag.endswith("Model")]
+            message = "the document holds no PMML AssociationModel"
+            if "AssociationModel" in others:
+                message += " of its own, and one that lies within another element is not read"
+            elif others:
+                message += f", only {some(others)}"
             self.findings.append(self._at((), "error", "no-association-model", message, None))
         strip_namespace(self.root, self.uri)
         skeleton = etree.tostring(self.root, encoding="utf-8")
@@ -176,18 +187,12 @@ class _Reading:
         attributes = self._attributes(element, step, found)
         self._check_order(harvest, place, found)
         if self.uri != namespace(self.version):
-            found.changes.append(
-                Finding("note", "namespace-corrected", "put the document in PMML's namespace")
-            )
-        if harvest.stray_text:
-            message = (
-                f"left out text among the items, itemsets and rules, such as {harvest.stray_text[:40]!r}"
-            )
-            found.changes.append(Finding("warning", "text-dropped", message))
+            found.say("note", "namespace-corrected", "put the document in PMML's namespace")
+        if text := harvest.stray_text[:40]:
+            message = f"left out text among the items, itemsets and rules, such as {text!r}"
+            found.say("warning", "text-dropped", message)
         if self.source.skipped:
-            found.changes.append(
-                Finding("note", "space-removed", "removed the white space before the XML declaration")
-            )
+            found.say("note", "space-removed", "removed the white space before the XML declaration")
         rules = found.rules
         fields, outputs = read_fields(self.root, element, rules.itemsets.items), read_outputs(element)
         checked = element.find("ModelVerification")
@@ -214,7 +219,7 @@ class _Reading:
                 found.findings.append(
                     self._at((step,), "error", "bad-number", message, "fill computes it from data")
                 )
-                found.changes.append(Finding("warning", "number-dropped", f"left out {name}={text!r}"))
+                found.say("warning", "number-dropped", f"left out {name}={text!r}")
                 return None
             return value  # type: ignore[no-any-return]
 
@@ -223,7 +228,7 @@ class _Reading:
             for field, (name, kind) in ATTRIBUTES.items()
             if kind is not bool
         }
-        values["is_scorable"] = element.get("isScorable", "true").strip().lower() not in ("false", "0")
+        values["is_scorable"] = is_scorable(element)
         for name, tag in COUNTS.items():
             declared = values["number_of_data_items"] if tag == "Item" else number(name, int)
             actual = found.counts[tag]
@@ -233,16 +238,12 @@ class _Reading:
                 found.findings.append(
                     self._at((step,), "error", "wrong-count", message, "convert corrects declared counts")
                 )
-                found.changes.append(
-                    Finding("note", "count-corrected", f"corrected {name} from {declared:.0f} to {actual}")
-                )
+                found.say("note", "count-corrected", f"corrected {name} from {declared:.0f} to {actual}")
         return values
 
     def _check_order(self, harvest: Harvest, place: ModelLines, found: Resolution) -> None:
         if harvest.misplaced:
-            found.changes.append(
-                Finding("note", "order-corrected", "put Items, Itemsets and rules in that order")
-            )
+            found.say("note", "order-corrected", "put Items, Itemsets and rules in that order")
         if self.version.startswith("2."):  # later versions have a schema to say so
             found.findings.append(
                 Repeated(

@@ -10,7 +10,7 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from ..findings import Finding, Repeated, plural
+from ..findings import Finding, Repeated, Severity, plural
 from ..measures import MEASURES
 from ..model import Item, ItemSets, Rules
 from ..model.columns import instances
@@ -59,13 +59,16 @@ class Resolution:
         printed = harvest.columns["AssociationRule"].digits
         self.rules = replace(Rules.of(built, sides[0], sides[1], **columns.to_dict()), printed=printed)
 
+    def say(self, severity: Severity, code: str, message: str) -> None:
+        self.changes.append(Finding(severity, code, message))
+
     def _table(self, kind: str, columns: Columns) -> pl.DataFrame:
         table, tag = columns.finish(), kind.rpartition("/")[2]
         for name, unreadable in columns.unreadable.items():
             self._report_unreadable(kind, name, unreadable)
         for name, count in columns.foreign.items():
             message = f"moved {name}, which PMML does not have, from {plural(count, tag)} into Extensions"
-            self.changes.append(Finding("note", "moved-to-extension", message))
+            self.say("note", "moved-to-extension", message)
         return table
 
     def _report_unreadable(self, kind: str, name: str, unreadable: pl.DataFrame) -> None:
@@ -80,7 +83,7 @@ class Resolution:
             )
         )
         message = f"left out {name} on {plural(len(unreadable), kind)}, where it was not a finite number"
-        self.changes.append(Finding("warning", "number-dropped", message))
+        self.say("warning", "number-dropped", message)
 
     def _require(self, kind: str, column: pl.Series) -> None:
         self.findings.append(
@@ -108,7 +111,7 @@ class Resolution:
                 )
             )
             message = f"corrected numberOfItems on {plural(len(wrong), 'Itemset')}"
-            self.changes.append(Finding("note", "count-corrected", message))
+            self.say("note", "count-corrected", message)
 
     def _resolve(
         self, target: str, ids: pl.Series, kind: str, *references: pl.Series
@@ -172,7 +175,7 @@ class Resolution:
             )
         )
         message = f"gave an empty antecedent to {plural(int(absent.sum()), 'rule')} that had none"
-        self.changes.append(Finding("note", "antecedent-added", message))
+        self.say("note", "antecedent-added", message)
         if sets.sizes.all():
             sets = Sets.stack([sets, Sets.of([[]])])
         return sets, np.where(absent.to_numpy(), np.argmin(sets.sizes), antecedents).astype(np.int32)

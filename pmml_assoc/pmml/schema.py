@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache
+from functools import cache, partial
 from typing import BinaryIO
 
 import polars as pl
@@ -23,7 +23,7 @@ from .versions import WITH_SCHEMA, elements, other_models, schema_text
 # lxml gives up the GIL for each chunk; large ones make the waits to get it back rare.
 _CHUNK = 2 << 20
 
-# The reader has its own words for the lack of these, and for what is no number in these elements.
+# The reader has its own words for the lack of these, and for what is no number or no count in these elements.
 _READER_REQUIRES = {
     "PMML": ("version",),
     "Item": ("value",),
@@ -83,10 +83,28 @@ def schema_findings(document: Document, xsd: PathLike | None = None) -> Report:
         return Report(_grouped(document, _explained(document, own.quick, lambda: own.inspect(source))))
     if version not in WITH_SCHEMA:
         message = f"there is no schema for PMML {version}, so only the model itself is checked"
-        return Report([Finding("note", "no-schema", message, document.name, hint="convert upgrades it")])
+        note = Finding("note", "no-schema", message, document.name, hint="convert upgrades it")
+        return Report([*_essentials(document), note])
     schema = compiled(version, document.namespace or "")
     found = _explained(document, schema, lambda: inspect(source, version, document.namespace))
     return Report([*_grouped(document, _new_to_the_reader(found, version)), _unchecked_models(document)])
+
+
+def _essentials(document: Document) -> Iterator[Repeated]:
+    """What a document and its models lack, of the parts that every version requires."""
+    for element in (document.root, *document.root.iterfind("AssociationModel")):
+        tag, place = str(element.tag), partial(document.lines.of, element)
+        declared = elements(document.version)[tag]
+        for child in ("Header", "DataDictionary", "MiningSchema"):
+            if child in declared.children and element.find(child) is None:
+                yield Repeated.once(
+                    place, "error", "missing-element", f"{tag} has no {child}", "convert adds it"
+                )
+        for key, attribute in declared.attributes.items():
+            # The reader and the checks of numbers have their own words for these two.
+            if attribute.required and key not in (*element.attrib, "version", "numberOfTransactions"):
+                message = f"{tag} lacks the attribute {key}, which PMML {document.version} requires"
+                yield Repeated.once(place, "error", "missing-attribute", message, "convert adds it")
 
 
 def _explained(
@@ -110,7 +128,9 @@ def _new_to_the_reader(found: list[Fault], version: str) -> Iterator[Fault]:
             continue
         if breach.code == "invalid-value" and name in _READER_PARSES:
             kind, value = elements(version)[name].attributes[breach.subject].type, numbers[breach.value]
-            if kind not in ("string", "boolean") and (value is None or ("nteger" in kind and value % 1)):
+            if kind not in ("string", "boolean") and (
+                value is None or ("nteger" in kind and (value % 1 or value < 0))
+            ):
                 continue
         yield breach, (address, number)
 

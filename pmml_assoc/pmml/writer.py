@@ -18,7 +18,7 @@ from ..model.association import ATTRIBUTES
 from ..model.invariants import broken_invariants, missing_numbers
 from .bulk import Bulk, require_xml_text, spelt
 from .fields import write_fields, write_outputs
-from .reader import ModelLike, as_model
+from .reader import ModelLike, as_model, is_scorable
 from .repairs import mend
 from .resolution import FATAL
 from .schema import compiled, first_error_in
@@ -66,7 +66,8 @@ def _document(model: AssociationModel, asked: str | None) -> tuple[list[bytes], 
     changes: list[Finding] = []
     if origin and origin.version != version:
         changes.append(Finding("note", "version-changed", f"changed PMML {origin.version} to {version}"))
-    for each, element in zip(models, elements, strict=True):
+    # The models share a DataDictionary, in which the one at hand has the last word.
+    for each, element in sorted(zip(models, elements, strict=True), key=lambda pair: pair[0] is model):
         _refuse_if_broken(each)
         changes += [*each.changes, *_describe(each, root, element, version)]
     root.set("version", version)
@@ -114,10 +115,10 @@ def _describe(
         "numberOfItems": model.number_of_items,
         "numberOfItemsets": model.number_of_itemsets,
         "numberOfRules": model.number_of_rules,
-        "isScorable": str(model.is_scorable).lower(),
     }
-    if model.is_scorable and "isScorable" not in element.attrib:
-        del values["isScorable"]
+    # What the file has stays while it says the same, and so is mended in the open if it is misspelt.
+    same = model.is_scorable == is_scorable(element)
+    values["isScorable"] = element.get("isScorable") if same else str(model.is_scorable).lower()
     alone = len(root.findall("*/MiningSchema")) == len(element.findall("MiningSchema"))
     _refuse_unwritable_text(model)
     stated = element.get("functionName", "associationRules")
@@ -131,7 +132,7 @@ def _describe(
     added = write_fields(root, element, model.fields, alone=alone)
     if stated != "associationRules":
         message = f"changed functionName from {stated!r} to associationRules"
-        added.append(Finding("note", "attribute-changed", message))
+        added.append(Finding("note", "attribute-updated", message))
     narrowed = write_outputs(element, model.outputs, version)
     for stale in element.findall("ModelVerification"):
         element.remove(stale)

@@ -7,10 +7,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..findings import Finding, Place, Repeated, Report, Severity, plural
+from ..findings import Finding, Place, Repeated, Report, plural
 from ..measures import MEASURES, measure
 from ..model import AssociationModel, ItemSets, Rules
 from ..model.association import ATTRIBUTES
+from ..model.invariants import about, antecedent_support
 from ..precision import NOISE, identical
 from ..sets import Floats, Mask
 from .counts import Counts
@@ -81,24 +82,18 @@ def compare(model: AssociationModel, counts: Counts, tolerance: float | None = N
     )
 
 
-def _about(
-    model: AssociationModel, severity: Severity, code: str, message: str, hint: str | None, **details: object
-) -> Repeated:
-    return Repeated(severity, code, [0], lambda _: message, lambda _: model.place(), hint, lambda _: details)
-
-
 def _transaction_count(model: AssociationModel, counts: Counts) -> Iterator[Repeated]:
     stored, n = model.number_of_transactions, counts.n
     details = {"attribute": "numberOfTransactions", "stored": stored, "recomputed": n}
     if stored == 0:
         message = f"numberOfTransactions is 0, but the data has {n:,}"
-        yield _about(model, "error", "wrong-attribute", message, REFILL, **details)
+        yield about(model, "error", "wrong-attribute", message, REFILL, **details)
     elif stored not in (None, n):
         message = f"this looks like another data set: the model has {stored:,} transactions, the data {n:,}"
         hint = (
             f"check the file and how it was read ({counts.tally.description}); to refresh the model, use fill"
         )
-        yield _about(model, "error", "different-data", message, hint, **details)
+        yield about(model, "error", "different-data", message, hint, **details)
 
 
 def _attributes(model: AssociationModel, counts: Counts, tolerance: float | None) -> Iterator[Repeated]:
@@ -113,16 +108,8 @@ def _attributes(model: AssociationModel, counts: Counts, tolerance: float | None
         ):
             continue
         message = f"{name} is {stored:.15g}, but the data gives {exact:.15g}"
-        yield _about(
-            model,
-            "error",
-            "wrong-attribute",
-            message,
-            REFILL,
-            attribute=name,
-            stored=stored,
-            recomputed=exact,
-        )
+        details = {"attribute": name, "stored": stored, "recomputed": exact}
+        yield about(model, "error", "wrong-attribute", message, REFILL, **details)
 
 
 def _disagreements(column: Column) -> Repeated:
@@ -156,13 +143,7 @@ def _thresholds(model: AssociationModel, counts: Counts) -> Iterator[Repeated]:
         weak = int(threshold.below.sum())
         on_rules = weak and model.rules and threshold.measure == "support"
         if on_rules and (counts.measure("coverage") >= threshold.value - threshold.slack).all():
-            message = (
-                f"minimumSupport {threshold.value:.15g} is met by every antecedent, as SPSS means it, "
-                f"but not by {weak:,} of {plural(len(model.rules), 'rule')}, as PMML does"
-            )
-            yield _about(
-                model, "warning", "antecedent-support", message, "fill lowers it to the least support"
-            )
+            yield antecedent_support(model, weak)
         else:
             yield threshold.findings("error", "below-threshold", "fill --weak drop or --weak keep settles it")
 
@@ -180,7 +161,7 @@ def _coarseness(model: AssociationModel, column: Column) -> Iterator[Repeated]:
     unit = column.rows.digits(column.name).unit(stored)
     if hidden := int((rounded & (unit > one_basket * (1 + 1e-9))).sum()):
         message = f"{column.title} has too few digits to show one basket, in {plural(hidden, 'value')}"
-        yield _about(
+        yield about(
             model, "warning", "coarse-digits", message, "fill writes every digit", measure=column.title
         )
 
@@ -192,9 +173,11 @@ def _proof(
     absent = {column.title: column.rows.table[column.name].null_count() for column in measured}
     if not any(checked.values()):
         yield Finding("warning", "nothing-checked", "the model stores no measure to check", hint=REFILL)
-    own = {ATTRIBUTES[name][0]: getattr(model, name) for name in counts.attributes} | {"numberOfItems": 0}
-    checked |= {name: 1 for name, value in own.items() if value is not None}
-    absent |= {name: 1 for name, value in own.items() if value is None}
+    own = {ATTRIBUTES[name][0]: getattr(model, name) is not None for name in counts.attributes}
+    printed = model.origin and model.origin.attributes
+    own["numberOfItems"] |= not printed or "numberOfItems" in printed  # it may count the Item elements
+    for name, stated in own.items():
+        (checked if stated else absent)[name] = 1
 
     def listed(tallies: dict[str, int]) -> str:
         named = (name if name in own else f"{name} ({count:,})" for name, count in tallies.items() if count)

@@ -61,7 +61,7 @@ def with_outputs(
         "note", "output-chosen", f"the Output gives {plural(top, 'rule')} by {order} ({algorithm})"
     )
     # A note on a default Output that this one replaces would no longer be true.
-    changes = [change for change in model.changes if change.code != "output-added"]
+    changes = [change for change in model.changes if change.code != "output-supplied"]
     return replace(model, outputs=outputs, changes=(*changes, note))
 
 

@@ -22,14 +22,17 @@ from .thresholds import thresholds
 Weak = Literal["error", "drop", "keep"]
 
 
-def fill(model: ModelLike, data: Data, *, weak: Weak = "error", **reading: Any) -> AssociationModel:
+def fill(
+    model: ModelLike, data: Data, *, weak: Weak = "error", name: str | None = None, **reading: Any
+) -> AssociationModel:
     """A new model whose numbers are those of the data. Its `changes` say what was added and changed.
 
     `weak` says what becomes of rules that the data puts below the model's thresholds: an "error" that
-    names them, "drop" them, or "keep" them and lower the thresholds. `reading` is as for `read_transactions`.
+    names them, "drop" them, or "keep" them and lower the thresholds. `name` picks among a file's models, and
+    `reading` is as for `read_transactions`.
     """
     require_choice("weak", weak, ("error", "drop", "keep"))
-    model = as_model(model)
+    model = as_model(model, name)
     return filled_from(model, Counts.of(model, data, **reading), weak)
 
 
@@ -43,7 +46,7 @@ def filled_from(model: AssociationModel, counts: Counts, weak: Weak) -> Associat
         itemsets=itemsets,
         # What was wrong with the file's numbers no longer is.
         origin=model.origin and replace(model.origin, attributes={}, findings=Report()),
-        changes=[change for change in model.changes if change.code != "number-dropped"],
+        changes=tuple(change for change in model.changes if change.code != "number-dropped"),
         **counts.attributes,
     )
     notes = [counts.summary, *counts.findings, *_changed_measures(model, filled)]
@@ -55,15 +58,15 @@ def filled_from(model: AssociationModel, counts: Counts, weak: Weak) -> Associat
         notes.append(Finding("warning", "weak-dropped", f"dropped {what}: {names}"))
     filled = replace(filled, **_bounds(filled))
     notes += _changed_attributes(model, filled)
-    return with_output(replace(filled, changes=[*filled.changes, *notes]))
+    return with_output(replace(filled, changes=(*filled.changes, *notes)))
 
 
 def with_output(model: AssociationModel) -> AssociationModel:
     """The model, given the portable Output if it has none: without one, consumers return nothing."""
     if model.outputs:
         return model
-    added = Finding("note", "output-added", "added an Output with the three best rules by confidence")
-    return replace(model, outputs=portable_outputs(), changes=[*model.changes, added])
+    added = Finding("note", "output-supplied", "added an Output with the three best rules by confidence")
+    return replace(model, outputs=portable_outputs(), changes=(*model.changes, added))
 
 
 def _weak_rows(model: AssociationModel, counts: Counts, weak: Weak) -> Mask:
@@ -107,7 +110,7 @@ def _bounds(model: AssociationModel) -> dict[str, Any]:
         if not 0 <= value <= 1 or (rows and measure in rows.table.columns and least < value):
             bounds[attribute] = least
     if model.length_limit is not None:
-        bounds["length_limit"] = max(model.length_limit, int(model.rules.unions.sizes.max(initial=0)))
+        bounds["length_limit"] = max(model.length_limit, int(model.row_sets.sizes.max(initial=0)))
     return bounds
 
 
@@ -139,4 +142,4 @@ def _changed_attributes(old: AssociationModel, new: AssociationModel) -> Iterato
         elif was != now and attribute in THRESHOLDS.values() and now < was:
             yield Finding("warning", "threshold-lowered", f"lowered {name} from {was:.15g} to {now:.15g}")
         elif was != now and not identical(was, now):
-            yield Finding("note", "attribute-changed", f"changed {name} from {was:.15g} to {now:.15g}")
+            yield Finding("note", "attribute-updated", f"changed {name} from {was:.15g} to {now:.15g}")

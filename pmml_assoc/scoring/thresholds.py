@@ -77,5 +77,4 @@ def thresholds(model: AssociationModel, counts: Counts) -> Iterator[Threshold]:
         unchanged = (
             rows.digits(measure).agrees(stored, exact) & same_size if doubtful else np.zeros(len(rows), bool)
         )
-        place = model.rule_place if model.rules else model.itemset_place
-        yield Threshold(measure, value, slack, stored, exact, unchanged, rows.label, place)
+        yield Threshold(measure, value, slack, stored, exact, unchanged, rows.label, model.row_place)

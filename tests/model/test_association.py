@@ -5,7 +5,17 @@ import numpy as np
 import pytest
 from hypothesis import given
 
-from pmml_assoc import AssociationModel, AssociationRule, Field, Item, ItemSet, ModelError, UsageError, read
+from pmml_assoc import (
+    AssociationModel,
+    AssociationRule,
+    Field,
+    Item,
+    ItemSet,
+    ModelError,
+    OutputField,
+    UsageError,
+    read,
+)
 from tests import strategies
 from tests.support import FIXTURES
 
@@ -174,3 +184,31 @@ def test_a_notebook_shows_names_as_text():
     html = AssociationModel([AssociationRule(["<script>"], ["b"])], name="<i>")._repr_html_()
     assert "<td>{&lt;script&gt;}</td>" in html
     assert "<i>" not in html
+
+
+def test_a_plain_item_beside_categories_is_a_true_false_field():
+    urban = Item("Area=urban", field="Area", category="urban")
+    plain, explicit = (
+        AssociationModel([AssociationRule([urban], [water, "Area=rural"])])
+        for water in ("Water", Item("Water", field="Water"))
+    )
+    assert plain.fields == (Field("Area"), Field("Water", data_type="boolean"))
+    assert plain == explicit
+
+
+@pytest.mark.parametrize(
+    ("make", "message"),
+    [
+        (lambda: AssociationModel(MILK_BREAD), "rules must be a list of AssociationRules"),
+        (lambda: AssociationModel(fields=["item"]), "fields must be Fields, not str"),
+        (lambda: AssociationModel(outputs=OutputField("best")), "outputs must be a list of OutputFields"),
+        (lambda: AssociationModel(is_scorable="false"), "is_scorable must be True or False"),
+        (lambda: AssociationModel([MILK_BREAD]).select(min_support="high"), "min_support must be a number"),
+        (lambda: Field("item", values="milk"), "expected a collection of values"),
+        (lambda: Field("item", values=[None]), "a field's value must be text"),
+        (lambda: OutputField(None), "an output's name must be text"),
+    ],
+)
+def test_a_part_of_the_wrong_type_is_named(make, message):
+    with pytest.raises(ModelError, match=message):
+        make()

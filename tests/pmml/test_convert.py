@@ -124,7 +124,7 @@ def test_a_document_with_every_element_converts(corpus, version):
     [
         ('<DerivedField name="band"', "<DerivedField", "Discretize", None),
         ('<Extension name="seen"', '<Extension by="Zoe" name="seen"', 'by="Zoe"', "moved-to-extension"),
-        ('"associationRules"', '"sequences"', '"associationRules"', "attribute-changed"),
+        ('"associationRules"', '"sequences"', '"associationRules"', "attribute-updated"),
     ],
 )
 def test_oddities_are_written_and_each_change_is_listed(old, new, kept, code):

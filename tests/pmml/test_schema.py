@@ -178,7 +178,7 @@ def test_what_the_reader_reports_is_not_said_twice(old, new):
     assert not schema_findings(document).findings
 
 
-@pytest.mark.parametrize("count", ["4.0", "-4", "4e0"])
+@pytest.mark.parametrize("count", ["4.0", "4e0"])
 def test_numbers_that_the_reader_takes_and_the_schema_does_not(count):
     text = SAMPLE.replace('numberOfTransactions="4"', f'numberOfTransactions="{count}"')
     assert [finding.code for finding in findings(text)] == ["invalid-value"]

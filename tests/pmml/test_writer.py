@@ -17,6 +17,7 @@ from pmml_assoc import (
     Item,
     ItemSet,
     ModelError,
+    OutputField,
     PmmlAssocError,
     read,
     to_bytes,
@@ -167,3 +168,48 @@ def test_namespaces_inside_an_extension_survive(parent):
         for xml in (before, to_bytes(read(before)))
     ]
     assert tags[0] == tags[1]
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"outputs": [OutputField("best", rank_basis="lfit")]}, "'best' cannot have rankBasis='lfit'.*lift"),
+        ({"outputs": [OutputField("best", feature="item")]}, "'best' cannot have feature='item'"),
+        ({"fields": [Field("product", usage="input")]}, "'product' cannot have usageType='input'"),
+        ({"fields": [Field("new", data_type="str")]}, "'new' cannot have dataType='str'"),
+    ],
+)
+def test_a_misspelt_choice_is_refused_rather_than_set_aside(change, message):
+    with pytest.raises(ModelError, match=message):
+        to_bytes(replace(read(FIXTURES / "shop.pmml"), **change))
+
+
+def test_a_changed_field_survives_beside_another_model():
+    text = (FIXTURES / "shop.pmml").read_bytes()
+    element = text[text.index(b"<AssociationModel") : text.index(b"</PMML>")]
+    model = read(text.replace(element, element * 2))
+    changed = replace(model, fields=[model.fields[0], Field("product", missing_values=["?"])])
+    assert read(to_bytes(changed)) == changed
+
+
+def test_is_scorable_is_never_rewritten_in_silence():
+    def written(value):
+        text = (
+            (FIXTURES / "shop.pmml").read_bytes().replace(b"modelName", b'isScorable="%b" modelName' % value)
+        )
+        file = io.BytesIO()
+        return write(text, file).codes, etree.fromstring(file.getvalue())[-1].get("isScorable")
+
+    assert written(b"0") == (set(), "0")
+    assert written(b"False") == ({"value-respelt"}, "false")
+    assert written(b"no") == ({"not-in-version"}, None)
+
+
+def test_items_that_an_old_version_would_merge_are_refused():
+    hot, cold = (Item(f"{field} tea", field=field, category="tea") for field in ("hot", "cold"))
+    fields = [Field("till", usage="group"), Field("hot"), Field("cold")]
+    model = AssociationModel(
+        [AssociationRule([hot], [cold], 0.5, 1)], fields=fields, number_of_transactions=2
+    )
+    with pytest.raises(ModelError, match="would call two items 'tea'"):
+        to_bytes(model, version="4.2")

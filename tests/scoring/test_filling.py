@@ -64,7 +64,7 @@ def test_it_says_what_it_added_and_changed_and_keeps_the_rest():
         "added leverage to 4 rules",
         "changed numberOfItems from 6 to 8",
     } <= set(said)
-    assert "output-added" in codes(model)
+    assert "output-supplied" in codes(model)
     assert (model.minimum_support, model.version) == (0.15, "4.2")
     assert b'description="Till rules"' in to_bytes(model)
 
@@ -153,3 +153,8 @@ def test_the_spss_threshold_is_lowered(corpus):
     model = fill(corpus / "models/spss-clementine10-shopping.pmml", data)
     assert (len(model.rules), "threshold-lowered" in codes(model)) == (18, True)
     assert verify(model, data, strict=True)
+
+
+def test_the_length_limit_of_an_itemset_model_is_met():
+    model = AssociationModel(itemsets=[["bread", "butter"]], length_limit=1)
+    assert fill(model, SALES).length_limit == 2
