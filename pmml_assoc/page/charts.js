@@ -7,7 +7,7 @@ const SHADES = [[0, "#d9e8b0"], [0.35, "#6fbfb0"], [0.7, "#2a7ab0"], [1, "#182c6
 const PALE_SHADES = [[0, "#e2edc4"], [0.5, "#9bd6c6"], [1, "#5ea9dc"]]; // to print numbers on
 const MATRIX = { rows: 15, columns: 10, cell: 78 };
 const LETTER = 5.8; // the usual width of one in a label
-const MARGIN = { l: 68, r: 12, t: 28, b: 46, autoexpand: false }; // fitting them would draw every point twice
+const MARGIN = { l: 68, r: 12, t: 28, b: 52, autoexpand: false }; // fitting them would draw every point twice
 const PRINT_WIDTH = 660; // fits A4 and Letter inside the page's margins
 
 /** Plotly reads tags and entities in its labels. */
@@ -22,7 +22,7 @@ function label(text, width, lines) {
 const hover = (row, ...facts) => [`<b>${label(titleOf(row), 50, 6)}</b>`, ...facts].join("<br>");
 const hoverMeasures = (rule) => hover(rule, ...MEASURES.slice(0, 3).map((name) => `${name} ${brief(rule.value[name])}`));
 const axis = (text, more) => ({
-  title: { text, standoff: 10 }, gridcolor: "#eceef1", zeroline: false, exponentformat: "none", ...more,
+  title: { text, standoff: 10 }, gridcolor: "#eceef1", zeroline: false, exponentformat: "none", ticklabelstandoff: 5, ...more,
 });
 
 /** Colours for these rules. Lifts that span a power of ten or more get a logarithmic scale. */
@@ -70,7 +70,7 @@ function scatter(width) {
   const type = Math.min(...supports) > 0 && Math.max(...supports) > 10 * Math.min(...supports) ? "log" : "linear";
   const marker = { color: rules.map(shade), line: { color: "#1c243066", width: 0.5 }, ...scale };
   const trace = points(rules, (rule) => rule.value.support, (rule) => rule.value.confidence, hoverMeasures, marker);
-  const margin = { ...MARGIN, l: 56, r: 76, t: 12 };
+  const margin = { ...MARGIN, l: 62, r: 76, t: 12 };
   const xaxis = axis("Support", { type, tickformat: ".3~p", rangemode: "nonnegative", ...(type === "log" && { dtick: "D2" }) });
   return [[trace], { height: Math.max(290, width * 0.42), margin, xaxis, yaxis: axis("Confidence", { tickformat: ".3~p", rangemode: "nonnegative" }) }];
 }
