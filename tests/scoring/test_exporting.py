@@ -8,6 +8,7 @@ from pmml_assoc import (
     OutputEvaluator,
     Transactions,
     UsageError,
+    diff,
     fill,
     read,
     to_bytes,
@@ -74,3 +75,21 @@ def test_the_default_output_at_4_1_is_rule_ids_and_means_the_same():
     assert [field.feature for field in again.outputs] == ["entityId"] * 3
     assert again == snacks()
     assert again != with_outputs(snacks(), 2)
+    assert diff(snacks(), again).codes == {"output-removed"}  # consumers do get less from it
+
+
+def test_a_shorter_output_is_another_model_outside_4_1():
+    shorter = with_outputs(snacks(), features=["entityId"])
+    assert snacks() != shorter != read(to_bytes(snacks()))
+    assert read(to_bytes(shorter)) != snacks()
+    assert read(to_bytes(shorter, version="4.1")) == shorter
+
+
+def test_4_1_keeps_the_outputs_that_a_verification_names():
+    written = to_bytes(with_verification(snacks(), Transactions.from_baskets([["Water"]])))
+    written = written.replace(
+        b"</VerificationFields>", b'<VerificationField field="confidence_1"/></VerificationFields>'
+    )
+    older = to_bytes(read(written), version="4.1")
+    assert read(older).outputs == read(written).outputs
+    assert "verification-skipped" not in validate(older).codes
