@@ -208,7 +208,11 @@ class AssociationModel:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, AssociationModel):
             return NotImplemented
-        if self._summary() != other._summary() or Counter(self.items) != Counter(other.items):
+        if self._summary() != other._summary():
+            return False
+        if self.rules is other.rules:  # which hold the itemsets and items too
+            return True
+        if Counter(self.items) != Counter(other.items):
             return False
         # The default Output is cut down in a PMML 4.1 file. Anywhere else, a shorter Output is another one.
         if self.outputs != other.outputs and min(self, other, key=lambda m: len(m.outputs)).version != "4.1":

@@ -92,7 +92,9 @@ def _validated(chunks: Iterator[bytes], version: str) -> list[bytes]:
         finally:
             queue.put(None)
     if problem := verdict.result():
-        finding = Finding("error", "invalid-output", problem.replace(f"{{{namespace(version)}}}", ""))
+        message = problem.replace(f"{{{namespace(version)}}}", "")
+        hint = "put it in the document's namespace" if re.match(r"Element '\w+'", problem) else None
+        finding = Finding("error", "invalid-output", message, hint=hint)
         raise ModelError(f"the model cannot be written as valid PMML {version}", Report([finding]))
     return made
 

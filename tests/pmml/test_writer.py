@@ -213,3 +213,11 @@ def test_items_that_an_old_version_would_merge_are_refused():
     )
     with pytest.raises(ModelError, match="would call two items 'tea'"):
         to_bytes(model, version="4.2")
+
+
+def test_an_element_outside_the_namespace_is_named_as_the_cause():
+    text = (
+        (FIXTURES / "shop.pmml").read_bytes().replace(b"<AssociationRule ", b'<AssociationRule xmlns="" ', 1)
+    )
+    with pytest.raises(ModelError, match=r"(?s)'AssociationRule'.*put it in the document's namespace"):
+        to_bytes(text)
