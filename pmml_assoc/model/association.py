@@ -210,12 +210,12 @@ class AssociationModel:
             return NotImplemented
         if self._summary() != other._summary():
             return False
+        # The default Output is cut down in a PMML 4.1 file. Anywhere else, a shorter Output is another one.
+        if self.outputs != other.outputs and min(self, other, key=lambda m: len(m.outputs)).version != "4.1":
+            return False
         if self.rules is other.rules:  # which hold the itemsets and items too
             return True
         if Counter(self.items) != Counter(other.items):
-            return False
-        # The default Output is cut down in a PMML 4.1 file. Anywhere else, a shorter Output is another one.
-        if self.outputs != other.outputs and min(self, other, key=lambda m: len(m.outputs)).version != "4.1":
             return False
         own, others = (
             pl.DataFrame({"set": labels, "support": model.itemsets.table["support"]}).sort(pl.all())

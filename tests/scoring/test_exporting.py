@@ -80,7 +80,7 @@ def test_the_default_output_at_4_1_is_rule_ids_and_means_the_same():
 
 def test_a_shorter_output_is_another_model_outside_4_1():
     shorter = with_outputs(snacks(), features=["entityId"])
-    assert snacks() != shorter != read(to_bytes(snacks()))
+    assert with_outputs(shorter) != shorter != read(to_bytes(snacks()))
     assert read(to_bytes(shorter)) != snacks()
     assert read(to_bytes(shorter, version="4.1")) == shorter
 
