@@ -5,9 +5,10 @@ from typing import Any
 import click
 
 from .. import __version__
-from ..findings import PmmlAssocError
+from ..files import refuse_overwrite
+from ..findings import PmmlAssocError, UsageError
 from . import auditing, mining, recommending, reviewing, showing, writing
-from .output import fail, showing_progress
+from .output import abandon_stdout, fail, showing_progress
 
 
 class _Main(click.Group):
@@ -20,6 +21,24 @@ class _Main(click.Group):
                 return super().invoke(ctx)
         except PmmlAssocError as error:
             fail(error)
+        except BrokenPipeError:  # as in `show | head`
+            abandon_stdout()
+
+    def add_command(self, cmd: click.Command, name: str | None = None) -> None:
+        run: Any = cmd.callback
+
+        def guarded(**arguments: Any) -> Any:
+            inputs = [
+                arguments.get(name) for name in ("model", "source", "old", "new", "data", "verification")
+            ]
+            if [*inputs, *arguments.get("files", ())].count("-") > 1:
+                raise UsageError("standard input can be read only once, so only one file can be -")
+            for data in inputs[-2:]:
+                refuse_overwrite(arguments.get("out"), "data", data)
+            return run(**arguments)
+
+        cmd.callback = guarded
+        super().add_command(cmd, name)
 
 
 @click.group(cls=_Main, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})

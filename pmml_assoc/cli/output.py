@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 import re
 import sys
 from collections.abc import Iterator
@@ -13,6 +14,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 import click
 
 from .. import progress
+from ..files import file_errors
 from ..findings import Finding, PmmlAssocError, Report, printable
 
 if TYPE_CHECKING:
@@ -28,7 +30,14 @@ def chosen_format() -> str:
 
 def _echo(text: str, *, err: bool) -> None:
     _bars.close()
-    click.echo(text, err=err)
+    encoding = (sys.stderr if err else sys.stdout).encoding
+    with file_errors("write", "<stdout>"):
+        click.echo(text.encode(encoding, "backslashreplace").decode(encoding), err=err)
+
+
+def abandon_stdout() -> None:
+    """After a failed write, keep the interpreter from trying again, and complaining, as it exits."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _coloured(line: str) -> str:
@@ -39,12 +48,14 @@ def conclude(*reports: Report) -> NoReturn:
     """Print a report, or one for each file, as the command's result, and exit with the verdict."""
     report = Report(reports, strict=any(part.strict for part in reports)) if reports[1:] else reports[0]
     if chosen_format() == "json":
-        _echo(json.dumps(report.to_dict()), err=False)
+        lines = [json.dumps(report.to_dict())]
     else:
         verdict = click.style(report.verdict, fg="green" if report.ok else "red", bold=True)
-        _echo(
-            "\n".join([*(_coloured(line) for part in reports for line in part.lines()), verdict]), err=False
-        )
+        lines = [*(_coloured(line) for part in reports for line in part.lines()), verdict]
+    try:
+        _echo("\n".join(lines), err=False)
+    except BrokenPipeError:  # the reader has seen enough, and the verdict stands
+        abandon_stdout()
     sys.exit(2 if "unusable-input" in report.codes else 0 if report.ok else 1)
 
 
@@ -65,11 +76,13 @@ def tell_written(report: Report, out: str) -> None:
 
 def fail(error: PmmlAssocError) -> NoReturn:
     message = error.args[0]
-    if chosen_format() == "json":
-        _echo(
-            json.dumps(Report([Finding("error", "unusable-input", message), error.report]).to_dict()),
-            err=False,
-        )
+    try:
+        if chosen_format() == "json":
+            report = Report([Finding("error", "unusable-input", message), error.report])
+            _echo(json.dumps(report.to_dict()), err=False)
+        sys.stdout.flush()
+    except OSError:
+        abandon_stdout()
     _echo(f"{click.style('error', fg='red', bold=True)}: {printable(message)}", err=True)
     tell(error.report)
     sys.exit(2)
@@ -97,7 +110,7 @@ def print_table(frame: pl.DataFrame) -> None:
         pairs = zip(gaps, cells, strict=True) if column.dtype.is_numeric() else zip(cells, gaps, strict=True)
         columns.append(map("".join, pairs))
     header, *rows = ("  ".join(cells).rstrip() for cells in zip(*columns, strict=True))
-    click.echo("\n".join([click.style(header, bold=True), *rows]))
+    _echo("\n".join([click.style(header, bold=True), *rows]), err=False)
 
 
 _bars = ExitStack()

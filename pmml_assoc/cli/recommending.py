@@ -46,7 +46,6 @@ def recommend(
     if items and ranking.pop("algorithm", None) == "ruleAssociation":
         raise UsageError("--items finds products that a basket lacks, and ruleAssociation finds none")
     refuse_overwrite(out, "model", model)
-    refuse_overwrite(out, "data", data)
 
     from ..interop.tables import table_format, write_table
     from ..pmml.reader import as_model

@@ -8,7 +8,7 @@ from typing import Any
 import polars as pl
 
 from ..data.loading import Data
-from ..files import Input, Readable, Writable
+from ..files import Input, Readable, Writable, refuse_overwrite
 from ..findings import Report, UsageError
 from ..model import AssociationModel
 from ..pmml.reader import ModelLike, as_model, read_document
@@ -85,6 +85,7 @@ def convert(
             raise UsageError("to write a table, end the name in .csv, .parquet, .json or .jsonl")
         model = converted(source, data, **options, **reading)
         return write(exported(model, exporting, reading), out, version=version)
+    refuse_overwrite(out, "input", source)
     if version or exporting:
         raise UsageError("a table has no PMML version, Output or ModelVerification")
     model = converted(source, data, whole=False, **options, **reading)

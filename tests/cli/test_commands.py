@@ -1,5 +1,9 @@
 import csv
 import json
+import os
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 
@@ -98,3 +102,53 @@ def test_several_models_are_asked_about(run):
     filled = run("fill", "-", SALES, "--model", "other", "-o", "-", input=both).stdout_bytes
     assert read(filled) == read(SHOP)
     assert read(filled, name="other").max_number_of_items_per_transaction == 4
+
+
+@pytest.mark.parametrize("command", [("fill", SHOP), ("convert", SHOP), ("mine",), ("recommend", SHOP)])
+def test_the_data_is_never_written_over(run, tmp_path, command):
+    data = tmp_path / "sales.csv"
+    data.write_bytes(SALES.read_bytes())
+    assert run(*command, data, "-o", data).exit_code == 2
+    assert data.read_bytes() == SALES.read_bytes()
+
+
+def test_standard_input_twice(run):
+    assert "only once" in run("verify", "-", "-", input=SHOP.read_bytes()).stderr
+
+
+def process(*arguments, **options):
+    command = [sys.executable, "-m", "pmml_assoc", *arguments]
+    return subprocess.run(command, stderr=subprocess.PIPE, text=True, **options)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status"),
+    [(("validate", SHOP), 0), (("validate", VENDOR), 1), (("show", SHOP, "--format", "csv"), 0)],
+)
+def test_a_closed_pipe_changes_no_verdict(arguments, status):
+    reader, writer = os.pipe()
+    os.close(reader)
+    result = process(*arguments, stdout=writer)
+    os.close(writer)
+    assert (result.returncode, result.stderr) == (status, "")
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
+def test_a_full_standard_output():
+    with Path("/dev/full").open("w") as full:
+        result = process("validate", SHOP, "--format", "json", stdout=full)
+    assert (result.returncode, result.stderr) == (
+        2,
+        "error: cannot write <stdout>: No space left on device\n",
+    )
+
+
+def test_a_terminal_that_lacks_a_character():
+    model = to_bytes(
+        AssociationModel([AssociationRule(["茶"], ["b"], 0.5, 1)], number_of_transactions=2)
+    ).decode()
+    narrow = os.environ | {"PYTHONIOENCODING": "latin-1"}
+    assert (
+        r"{\u8336}"
+        in process("show", "-", input=model, encoding="utf-8", stdout=subprocess.PIPE, env=narrow).stdout
+    )
