@@ -97,7 +97,8 @@ def convert(
 ) -> None:
     """Write IN as valid PMML, or as a table.
 
-    IN is a PMML file or a table of rules. What has one right answer is mended. With DATA, every number is computed from it.
+    IN is a PMML file or a table of rules. What has one right answer is mended.
+    With DATA, every number is computed from it.
     """
     from ..interop.conversion import convert
 

@@ -141,7 +141,7 @@ def _disagreements(column: Column) -> Repeated:
 def _thresholds(model: AssociationModel, counts: Counts) -> Iterator[Repeated]:
     for threshold in thresholds(model, counts):
         weak = int(threshold.below.sum())
-        on_rules = weak and model.rules and threshold.measure == "support"
+        on_rules = weak and model.rules and threshold.measure == "support" and threshold.never_met
         if on_rules and (counts.measure("coverage") >= threshold.value - threshold.slack).all():
             yield antecedent_support(model, weak)
         else:

@@ -123,7 +123,7 @@ def process(*arguments, **options):
 
 @pytest.mark.parametrize(
     ("arguments", "status"),
-    [(("validate", SHOP), 0), (("validate", VENDOR), 1), (("show", SHOP, "--format", "csv"), 0)],
+    [(("validate", SHOP), 0), (("verify", VENDOR, SALES), 1), (("show", SHOP, "--format", "csv"), 0)],
 )
 def test_a_closed_pipe_changes_no_verdict(arguments, status):
     reader, writer = os.pipe()

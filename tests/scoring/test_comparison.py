@@ -16,9 +16,9 @@ TRUE_MODELS = [
 ]
 
 
-def one_rule(n, **measures):
+def one_rule(n, minimum_support=0, **measures):
     return AssociationModel(
-        [AssociationRule(["a"], ["b"], **measures)], number_of_transactions=n, minimum_support=0
+        [AssociationRule(["a"], ["b"], **measures)], number_of_transactions=n, minimum_support=minimum_support
     )
 
 
@@ -97,6 +97,11 @@ def test_thresholds():
     assert not verify(replace(shop, minimum_support=0.16), SALES)
     spss_like = verify(replace(shop.select(max_length=2), minimum_support=0.2), SALES)
     assert (spss_like.ok, spss_like.only("warning").codes >= {"antecedent-support"}) == (True, True)
+
+
+def test_rules_that_weaken_on_other_data_are_not_put_down_to_spss():
+    report = verify(one_rule(4, support=0.5, minimum_support=0.5), [["a", "b"], ["a"], ["a"], ["b"]])
+    assert report.codes & {"below-threshold", "antecedent-support"} == {"below-threshold"}
 
 
 def test_an_unreadable_number_does_not_pass_as_absent():
