@@ -1,37 +1,21 @@
-"""Moves a model's Items, Itemsets and rules out of the growing tree and into columns, as they are parsed."""
+"""One pass over a document, in which each model's Items, Itemsets and rules leave the tree for columns."""
 
 from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable
-from functools import lru_cache
-from typing import Any
 
 import polars as pl
 from lxml import etree
 
 from ..measures import MEASURES
 from ..precision import Digits
-from .stream import MARK, strip_namespace
+from .crop import ATTRIBUTES, BULK, Crop
+from .pieces import pieces
+from .stream import SAFE, XmlInput
 
-ATTRIBUTES = {
-    "Item": ("id", "value", "field", "category", "mappedValue", "weight"),
-    "Itemset": ("id", "numberOfItems", "support"),
-    "Itemset/ItemRef": ("itemRef",),
-    "AssociationRule": ("id", "antecedent", "consequent", *MEASURES),
-}
-BULK = ("Item", "Itemset", "AssociationRule")
 NUMBERS = {"weight", "numberOfItems", *MEASURES}
-EXTENDER = "pmml-assoc"
-_EXTENSION_ATTRIBUTES = {"extender", "name", "value"}
-_BATCH = 1 << 16
-
-
-@lru_cache(maxsize=512)
-def _xpath(expression: str, uri: str | None) -> etree.XPath:
-    """Each step of `expression` is marked p:, which stands for the document's namespace if it has one."""
-    path, prefixes = (expression, {"p": uri}) if uri else (expression.replace("p:", ""), None)
-    return etree.XPath(path, namespaces=prefixes, smart_strings=False, regexp=False)
+_BATCH = 1 << 15
 
 
 def parse_numbers(texts: pl.Series) -> pl.Series:
@@ -57,10 +41,9 @@ class Columns:
         self._frames: list[pl.DataFrame] = []
         self._flushed = 0
 
-    def add(self, count: int, columns: dict[str, list[Any]]) -> None:
-        self.rows += count
-        columns = columns or {"extensions": [None] * count}
-        self._pending.append(pl.DataFrame([pl.Series(*column, pl.String) for column in columns.items()]))
+    def add(self, texts: pl.DataFrame) -> None:
+        self.rows += len(texts)
+        self._pending.append(texts)
         if self.rows - self._flushed >= _BATCH:
             self._flush()
 
@@ -99,13 +82,21 @@ class Harvest:
         self.stray_text = ""
         """The first text in or between the elements, where PMML has none."""
         self._others = etree.Element("others")
-        self._set_aside: list[etree._Element] = []
+        self._set_aside: list[dict[str, str]] = []
 
-    def _tag(self, name: str) -> str:
-        return etree.QName(self.uri, name).text
-
-    def _select(self, expression: str) -> Any:
-        return _xpath(expression, self.uri)(self.element)
+    def add(self, crop: Crop) -> None:
+        for number, kind in enumerate(BULK):
+            is_late = crop.counts[kind] and any(self.columns[other].rows for other in BULK[number + 1 :])
+            if is_late or kind in crop.misplaced:
+                first = self.columns[kind].rows + (0 if is_late else crop.misplaced[kind])
+                self.misplaced.setdefault(kind, first)
+        for kind, texts in crop.columns.items():
+            self.columns[kind].add(texts)
+        for (kind, name), count in crop.foreign.items():
+            self.columns[kind].foreign[name] += count
+        self.sizes += crop.sizes
+        self._set_aside += crop.set_aside
+        self.stray_text = self.stray_text or crop.stray_text
 
     def gather(self, *, last: bool = False) -> None:
         """Take every finished child. Unless this is the `last` call, the final one may still be growing."""
@@ -113,88 +104,57 @@ class Harvest:
         tag = growing.tag if growing is not None and isinstance(growing.tag, str) else None
         if growing is not None and tag:
             growing.tag = "growing"  # hides it from XPath at no cost per sibling
-        counts = {kind: int(self._select(f"count(p:{kind})")) for kind in BULK}
-        self._note_order(counts)
-        if not self.stray_text and self._select("string()").strip():
-            paths = (".", *(f"p:{kind.replace('/', '/p:')}" for kind in ATTRIBUTES))
-            self.stray_text = "".join(
-                self._select(f"normalize-space({p}/text()[normalize-space()])") for p in paths
-            )
-        for kind, count in counts.items():
-            if count:
-                self._take(kind, count)
-        if self._select("count(*)") > sum(counts.values()) + bool(tag):
-            bulk = set(map(self._tag, BULK))
+        self.add(crop := Crop(self.element, self.uri))
+        if crop.others > bool(tag):
+            bulk = {etree.QName(self.uri, kind).text for kind in BULK}
+            children = self.element.iterchildren("*")
             self._others.extend(
-                [c for c in self.element.iterchildren("*") if c.tag not in bulk and c is not growing]
+                [child for child in children if child.tag not in bulk and child is not growing]
             )
         del self.element[: None if last else -1]
         if growing is not None and tag:
             growing.tag = tag
         if last:
-            self.element.extend([*self._others, *self._set_aside])
+            self.element.extend(list(self._others))
+            for attributes in self._set_aside:
+                etree.SubElement(self.element, etree.QName(self.uri, "Extension"), attributes)
 
-    def _note_order(self, counts: dict[str, int]) -> None:
-        for kind, later in (("Item", BULK[1:]), ("Itemset", BULK[2:])):
-            if not counts[kind] or kind in self.misplaced:
-                continue
-            if any(self.columns[other].rows for other in later):
-                self.misplaced[kind] = self.columns[kind].rows
-            elif after := max(
-                self._select(f"count(p:{other}[1]/following-sibling::p:{kind})") for other in later
-            ):
-                self.misplaced[kind] = self.columns[kind].rows + counts[kind] - int(after)
 
-    def _take(self, kind: str, count: int) -> None:
-        children = self._select(f"count(p:{kind}/*)")
-        if kind == "Itemset":
-            sizes = list(map(len, self.element.iterchildren(self._tag(kind))))
-            references = int(self._select("count(p:Itemset/p:ItemRef)"))
-            if sum(sizes) != references:
-                itemsets = self.element.iterchildren(self._tag(kind))
-                sizes = [len(itemset.findall(self._tag("ItemRef"))) for itemset in itemsets]
-            self.sizes += sizes
-            children -= references
-            if references:
-                self._take_columns("Itemset/ItemRef", references, self._select("count(p:Itemset/*/*)"))
-        self._take_columns(kind, count, children)
+def harvested(source: XmlInput, top: etree._Element) -> tuple[etree._Element, list[Harvest]]:
+    """What is left of the document whose root starts as `top`, and what was taken from each of its models."""
+    uri, harvests, at_end = etree.QName(top).namespace, list[Harvest](), False
+    parser = etree.XMLPullParser(events=("start",), tag=f"{{{uri or ''}}}AssociationModel", **SAFE)
 
-    def _take_columns(self, kind: str, count: int, children: float) -> None:
-        """One XPath per attribute where the elements are alike, which is far quicker than visiting each."""
-        path, known = "p:" + kind.replace("/", "/p:"), ATTRIBUTES[kind]
-        first = self.element.find("/".join(map(self._tag, kind.split("/"))))
-        columns = {name: self._select(f"{path}/@{name}") for name in known if name in first.attrib}  # type: ignore[union-attr]
-        alike = all(len(values) == count for values in columns.values())
-        alike = alike and self._select(f"count({path}/@*)") == count * len(columns)
-        if children or not alike:
-            elements = self._select(path)
-            if not alike:
-                columns = {name: [element.get(name) for element in elements] for name in known}
-            columns["extensions"] = self._extensions(kind, elements, alike)
-        self.columns[kind].add(count, columns)
+    def feed(xml: bytes) -> None:
+        parser.feed(xml)
+        if errors := parser.feed_error_log.filter_from_errors():  # such as an undeclared prefix
+            raise etree.XMLSyntaxError(errors[0].message, errors[0].type, errors[0].line, 0)
 
-    def _extensions(self, kind: str, elements: list[etree._Element], alike: bool) -> list[str | None]:
-        """Each element's Extensions as XML. What PMML does not have here is kept in an Extension too."""
-        holder = etree.Element(self._tag("holder"), nsmap={None: self.uri} if self.uri else None)
-        extension, foreign = self._tag("Extension"), self.columns[kind].foreign
-        member = self._tag("ItemRef") if kind == "Itemset" else None
-        for element in elements:
-            for child in list(element.iterchildren("*")):
-                if child.tag == extension and _EXTENSION_ATTRIBUTES.issuperset(child.keys()):
-                    holder.append(child)
-                elif child.tag != member:
-                    foreign[f"<{etree.QName(child).localname}>"] += 1
-                    etree.SubElement(holder, extension, extender=EXTENDER).append(child)
-                child.tail = None
-            for name, value in () if alike else element.items():
-                if name not in ATTRIBUTES[kind]:
-                    foreign[name] += 1
-                    kept = etree.SubElement(holder, extension, extender=EXTENDER, name=name, value=value)
-                    if member:  # arules cannot read an Itemset that holds anything but ItemRefs
-                        kept.set("name", f"Itemset {element.get('id')} {name}")
-                        self._set_aside.append(kept)
-                        holder.remove(kept)
-            holder.append(etree.PI(MARK, "next"))
-        strip_namespace(holder, self.uri)
-        xml = etree.tostring(holder, encoding="unicode").removeprefix("<holder>")
-        return [piece or None for piece in xml.split(f"<?{MARK} next?>")[: len(elements)]]
+    def gather() -> None:
+        for _, element in parser.read_events():
+            if len(list(element.iterancestors())) == 1:
+                for finished in harvests[-1:]:
+                    finished.gather(last=True)
+                harvests.append(Harvest(element, uri))
+        for growing in harvests[-1:]:
+            growing.gather(last=at_end)
+
+    def children() -> int:
+        return len(harvests[-1].element) if harvests and harvests[-1].element.nsmap == top.nsmap else 0
+
+    try:
+        for piece in pieces(source.chunks(), top):
+            before = children()
+            feed(piece.head)
+            crop = piece.crop if children() > before else None
+            # In the crop's place go a comment, which ends the head, and its line ends, for messages.
+            feed(b"<!---->" + b"\n" * piece.rest.count(b"\n") if crop else piece.rest)
+            gather()
+            if crop:
+                harvests[-1].add(crop)
+        at_end = True
+        root: etree._Element = parser.close()
+    except etree.XMLSyntaxError as error:
+        source.explain(error, at_end=at_end)
+    gather()
+    return root, harvests

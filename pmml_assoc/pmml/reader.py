@@ -15,10 +15,10 @@ from ..findings import Finding, ModelError, Repeated, Report, Severity, UsageErr
 from ..model import AssociationModel, Origin, Verification
 from ..model.association import ATTRIBUTES
 from .fields import read_fields, read_outputs
-from .harvest import Harvest, parse_numbers
+from .harvest import Harvest, harvested, parse_numbers
 from .lines import Address, Lines, ModelLines, first_step
 from .resolution import FATAL, Resolution
-from .stream import SAFE, XmlInput, strip_namespace
+from .stream import XmlInput, strip_namespace
 from .versions import VERSIONS, namespace, version_of
 
 ModelLike = AssociationModel | Readable
@@ -104,42 +104,14 @@ def read_document(source: Readable | Input) -> Document:
 
 class _Reading:
     def __init__(self, source: XmlInput) -> None:
-        top = etree.QName(source.root())
+        top = etree.QName(start := source.root())
         if top.localname != "PMML":
             source.refuse("not-pmml", f"this is XML but not PMML: its root element is <{top.localname}>")
         self.source, self.uri = source, top.namespace
-        self.harvests: list[Harvest] = []
-        self.root = self._parse()
+        self.root, self.harvests = harvested(source, start)
         self.lines = Lines(source, self.root.getroottree().docinfo.encoding)
         self.findings: list[Finding | Repeated] = []
         self.version = self._version()
-
-    def _parse(self) -> etree._Element:
-        tag = etree.QName(self.uri, "AssociationModel").text if self.uri else "{}AssociationModel"
-        parser = etree.XMLPullParser(events=("start",), tag=tag, **SAFE)
-        at_end = False
-
-        def gather() -> None:
-            for _, element in parser.read_events():
-                if len(list(element.iterancestors())) == 1:
-                    for finished in self.harvests[-1:]:
-                        finished.gather(last=True)
-                    self.harvests.append(Harvest(element, self.uri))
-            for growing in self.harvests[-1:]:
-                growing.gather(last=at_end)
-
-        try:
-            for chunk in self.source.chunks():
-                parser.feed(chunk)
-                if errors := parser.feed_error_log.filter_from_errors():  # such as an undeclared prefix
-                    raise etree.XMLSyntaxError(errors[0].message, errors[0].type, errors[0].line, 0)
-                gather()
-            at_end = True
-            root: etree._Element = parser.close()
-        except etree.XMLSyntaxError as error:
-            self.source.explain(error, at_end=at_end)
-        gather()
-        return root
 
     def _at(
         self, address: Address, severity: Severity, code: str, message: str, hint: str | None

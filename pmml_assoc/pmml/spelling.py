@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from lxml import etree
 
-from .harvest import BULK
+from .crop import BULK
 from .reader import Document
 from .stream import SAFE
 

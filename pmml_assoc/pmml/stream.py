@@ -17,13 +17,13 @@ from ..files import Input, file_errors
 from ..findings import Finding, ModelError, Report
 from ..progress import advance
 
-CHUNK = 256 << 10
+CHUNK = 512 << 10
 MAX_INFLATION = 200
 """Real models shrink 5 to 40 times in gzip. The limit applies past FREE_BYTES."""
 FREE_BYTES = 4 << 20
 
 MARK = f"mark-{os.urandom(8).hex()}"
-"""Names a processing instruction at which serialised XML is cut. No file can hold it, and none gets it."""
+"""Text at which serialised XML is cut. No file can hold it, and none gets it."""
 
 SAFE: dict[str, Any] = {"resolve_entities": "internal", "no_network": True, "load_dtd": False}
 """Never add collect_ids=False: as a side effect, libxml2 then opens the external DTD."""
@@ -78,7 +78,7 @@ class XmlInput:
         """The root element with its attributes, so that other kinds of XML are turned away unread."""
         parser = etree.XMLPullParser(events=("start",), **SAFE)
         start = b""
-        for chunk in self.chunks():
+        for chunk in (whole[at : at + 1024] for whole in self.chunks() for at in range(0, len(whole), 1024)):
             start = start or chunk.removeprefix(codecs.BOM_UTF8).strip()
             try:
                 parser.feed(chunk)

@@ -1,0 +1,72 @@
+"""However a document is cut for parsing on several cores, it reads as it does in one piece."""
+
+import re
+
+import pytest
+from lxml import etree
+
+from pmml_assoc import AssociationModel, AssociationRule, ModelError, read, to_bytes
+from pmml_assoc.files import Input
+from pmml_assoc.pmml import stream
+from pmml_assoc.pmml.pieces import pieces
+
+MODEL = AssociationModel(
+    [AssociationRule([f"é{n}", "b"], [f"c{n}"], n / 100, 0.5) for n in range(40)], number_of_transactions=100
+)
+TEXT = to_bytes(MODEL).decode()
+DECOYS = '<AssociationRule antecedent="1" consequent="2" support="0.9" confidence="0.9"/>\n' * 40
+WHOLE_MODEL = TEXT[TEXT.index("<AssociationModel") : TEXT.index("</PMML>")]
+
+
+def before_the_end(xml):
+    return TEXT.replace("</AssociationModel>", f"{xml}</AssociationModel>").encode()
+
+
+DOCUMENTS = {
+    "plain": TEXT.encode(),
+    "comment": before_the_end(f"<!--{DECOYS}-->"),
+    "instruction": before_the_end(f"<?note {DECOYS}?>"),
+    "CDATA": before_the_end(f"<Extension><![CDATA[{DECOYS}]]></Extension>"),
+    "Extension": before_the_end(f"<Extension>{DECOYS}</Extension>"),
+    "after the model": TEXT.replace("</PMML>", f"<Extension>{DECOYS}</Extension></PMML>").encode(),
+    "two models": TEXT.replace("</PMML>", WHOLE_MODEL + "</PMML>").encode(),
+    "Latin-1": TEXT.replace("UTF-8", "ISO-8859-1").replace("é", "Ã©").encode("latin-1"),
+    "UTF-16": TEXT.replace("UTF-8", "UTF-16").encode("utf-16"),
+    "prefixes": re.sub(r"<(/?)([A-Z])", r"<\1p:\2", TEXT).replace("xmlns=", "xmlns:p=").encode(),
+    "a prefix bound again": TEXT.replace("<PMML", '<PMML xmlns:x="urn:outer"')
+    .replace("<AssociationModel", '<AssociationModel xmlns:x="urn:inner"')
+    .replace('confidence="0.5"/>', 'confidence="0.5"><Extension><x:a/></Extension></AssociationRule>')
+    .encode(),
+    "attribute types": TEXT.replace("<PMML", "<!DOCTYPE PMML [<!ATTLIST Item value NMTOKEN #IMPLIED>]><PMML")
+    .replace('value="c', 'value=" c')
+    .encode(),
+}
+
+
+@pytest.mark.parametrize("size", [200, 333, 700])
+@pytest.mark.parametrize("name", DOCUMENTS)
+def test_any_cut_reads_the_same(name, size, monkeypatch):
+    whole = read(DOCUMENTS[name])
+    monkeypatch.setattr(stream, "CHUNK", size)
+    cut = read(DOCUMENTS[name])
+    assert len(cut.rules) == 40
+    assert to_bytes(cut) == to_bytes(whole)
+
+
+@pytest.mark.parametrize("name", ["plain", "prefixes", "Latin-1"])
+def test_most_pieces_are_parsed_ahead(name, monkeypatch):
+    monkeypatch.setattr(stream, "CHUNK", 700)
+    source = stream.XmlInput.of(Input.of(DOCUMENTS[name]))
+    found = list(pieces(source.chunks(), source.root()))
+    assert b"".join(piece.head + piece.rest for piece in found) == DOCUMENTS[name]
+    assert sum(piece.crop is not None for piece in found) > len(found) / 2
+
+
+def test_a_syntax_error_keeps_its_line(monkeypatch):
+    broken = TEXT.replace('support="0.35"', "support=0.35").encode()
+    with pytest.raises(etree.XMLSyntaxError) as expected:
+        etree.fromstring(broken)
+    monkeypatch.setattr(stream, "CHUNK", 700)
+    with pytest.raises(ModelError) as error:
+        read(broken)
+    assert error.value.findings[0].line == expected.value.lineno
