@@ -9,7 +9,7 @@ from itertools import chain
 import polars as pl
 
 from ..findings import DataError, Finding, plural
-from .headers import Row, find_header, refuse_title
+from .headers import Row, check_first_row, find_header
 from .names import SPACE, clean, loose
 from .objects import column_names
 from .options import Options
@@ -24,6 +24,8 @@ class Source(ABC):
     is_named = True
     """Whether the columns have names of their own, rather than 1, 2, 3 and so on."""
     separator: str | None = None
+    heading: str | None = None
+    """The one name above baskets of any length."""
     blank_rows = 0
     """How many `frames` has passed over."""
 
@@ -70,7 +72,7 @@ class Grid(Source):
             found = find_header(cells, options)
         self.is_named = found is not None
         if found is None:
-            refuse_title(cells, numbers, options)
+            self.notes += check_first_row(cells, numbers, options)
             width = min(int(top["cells"].list.len().max() or 1), _PLACES)  # type: ignore[arg-type]
             self.places = {str(place + 1): place for place in range(width)}
         else:
@@ -89,7 +91,8 @@ class Grid(Source):
         named = [(name, place) for place, name in enumerate(header) if name or not place]
         self.places = dict(zip(column_names(name for name, _ in named), (p for _, p in named), strict=True))
         if len(self.places) == 1 and any(any(row[1:]) for row in below):  # "items" above baskets
-            self.is_named, self.places = False, {str(place + 1): place for place in range(_PLACES)}
+            self.heading, self.is_named = header[0], False
+            self.places = {str(place + 1): place for place in range(_PLACES)}
 
     def _body(self, frame: pl.DataFrame) -> pl.DataFrame:
         """Without titles, blank rows and the header, which files that were joined repeat."""
@@ -105,7 +108,8 @@ class Grid(Source):
 
     def frames(self, reading: Reading) -> Iterator[pl.DataFrame]:
         lead = min(self.places[name] for name in reading.items) if self.is_named else len(reading.ids)
-        is_ragged = reading.spread and all(self.places[name] < lead for name in reading.ids)
+        beside = self.places.keys() - reading.items if self.is_named else reading.ids
+        is_ragged = reading.spread and all(self.places[name] < lead for name in beside)
         blanks = self.blank_rows = 0
         for whole in self.rows():
             frame = self._body(whole)
@@ -134,7 +138,8 @@ class Grid(Source):
         if len(wide) and len(odd := wide.filter(extra.str.strip_chars(SPACE) != "")):
             raise DataError(
                 f"row {odd[ROW][0]:,} has more cells than the header has names: "
-                "name every column, and put quotes around text that holds the separator"
+                "name every column, and put quotes around text that holds the separator; "
+                "or give --layout baskets if each row lists a basket"
             )
 
 

@@ -5,14 +5,17 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Sequence, Set
+from dataclasses import replace
+from itertools import chain
 
-from ..findings import DataError
-from .names import ID_NAME, INDEX_NAME, ITEM_NAME, TRUTH, UNKNOWN, key, loose, shape
+from ..findings import DataError, Finding
+from .names import ID_NAME, INDEX_NAME, ITEM_NAME, PLACE_NAME, TRUTH, UNKNOWN, clean, key, loose, shape
 from .options import Options
 
 Row = list[str]
 _TOP = 30
 """How far down a header may be."""
+_LONE_NAME = re.compile(f"{ITEM_NAME.pattern}|baskets?|transactions?")
 
 
 def is_numbered(names: Sequence[str]) -> bool:
@@ -44,8 +47,9 @@ def find_header(rows: Sequence[Row], options: Options) -> int | None:
             if seen[cell] == copies[tuple(row)] and key(cell) not in options.known
         ]
         roles = sum(name in fields or _has_role(name) for name in new)
-        if len(filled) == 1 and (number or not any(map(ITEM_NAME.fullmatch, new))):
-            roles = 0
+        goods = {cell for cell in filled if not (cell.isdecimal() or _has_role(loose(cell)))}
+        if len(filled) == 1 or 2 * len(goods.intersection(chain(*below))) >= len(filled):
+            roles = 0  # a title, or a basket with a "ticket" in it
         if _heads_flags(row, below) or _heads_places(row, below, options.known):
             score = (2 + roles, len(filled))
         elif roles or (options.layout != "baskets" and _heads_columns(row, below, seen, options)):
@@ -58,6 +62,9 @@ def find_header(rows: Sequence[Row], options: Options) -> int | None:
             best, top_score = number, score
         if _spans(row, below) and (roles or score[0] > 1):
             break
+    lone = list(filter(None, chain(*rows[:1])))
+    if best is None and len(lone) == 1 and _LONE_NAME.fullmatch(loose(lone[0])):
+        return 0 if seen[lone[0]] == copies[tuple(rows[0])] and key(lone[0]) not in options.known else None
     return best
 
 
@@ -102,6 +109,7 @@ def _heads_flags(row: Row, below: Sequence[Row]) -> bool:
 
 def _heads_places(row: Row, below: Sequence[Row], known: Set[str]) -> bool:
     names = [cell for cell in row if cell and not _has_role(loose(cell))]
+    names = [name for name in names if PLACE_NAME.fullmatch(loose(name))] or names
     if not is_numbered(names):
         return False
     start = row.index(names[0])
@@ -133,16 +141,39 @@ def _heads_columns(row: Row, below: Sequence[Row], seen: Counter[str], options: 
     return bool(options.layout) or len(set(values)) < len(values) or any(shape(v) != v for v in values)
 
 
-def refuse_title(rows: Sequence[Row], numbers: Sequence[int], options: Options) -> None:
-    """In a file of baskets nothing marks a title, and counting one would change every support."""
+def _stands_out(row: Row, below: Sequence[Row]) -> bool:
+    """Whether the row is a lone cell that reads like a heading, above rows that do not."""
+    title, *others = list(filter(None, row)) or [""]
+    seen = Counter(filter(None, chain(*below)))
+    if others or not seen or (shape(title) != title and shape(title) in map(shape, seen)):
+        return False
+    if _has_role(loose(title)) or title.count(" ") > max(cell.count(" ") for cell in seen):
+        return True
+    # How often a basket has nothing in common with the others tells how likely the first is to be one.
+    strangers = sum(all(seen[cell] < 2 for cell in other) for other in below)
+    return len(below) >= 20 and 100 * strangers <= len(below)
+
+
+def check_first_row(rows: Sequence[Row], numbers: Sequence[int], options: Options) -> list[Finding]:
+    """In a file of baskets nothing marks a title or a header, and counting one would change every support."""
+    if all(len(row) == 1 for row in rows):  # each cell may hold a whole basket
+        rows = [list(map(clean, re.split("[,;|]", row[0]))) for row in rows]
     gap = next((n for n in range(1, min(len(rows), 8)) if numbers[n] > numbers[n - 1] + 1), 0)
-    if rows and rows[0][0].startswith(("# ", "```")):
+    if rows and (rows[0][0].startswith(("# ", "```")) or _stands_out(rows[0], rows[1:])):
         gap = gap or 1
     top = {key(cell) for row in rows[:gap] for cell in row if cell}
     rest = [key(cell) for row in rows[gap:] for cell in row if cell]
     is_telling = top and (options.known or len(set(rest)) < len(rest))
-    if is_telling and options.layout is None and top.isdisjoint(rest) and top.isdisjoint(options.known):
-        raise DataError(
-            f"row {numbers[0]} ({next(filter(None, rows[0]), '')!r}) may be a title or a basket: "
-            "remove a title, or give --layout baskets to count it"
-        )
+    is_title = is_telling and top.isdisjoint(rest) and top.isdisjoint(options.known)
+    is_header = options.layout == "baskets" and find_header(rows, replace(options, layout=None)) == 0
+    if not (is_title or is_header):
+        return []
+    first = next(filter(None, rows[0]), "")
+    row = f"row {numbers[0]} ({first!r})"
+    if options.layout is None:
+        is_lone = gap == len(top) == 1
+        skip = f"give --item-column {first!r} to skip a title" if is_lone else "remove a title"
+        raise DataError(f"{row} may be a title or a basket: {skip}, or give --layout baskets to count it")
+    message = f"counted {row} as a basket, though it looks like a header or a title"
+    hint = "if it is one, name a column of it with --id-column or --item-column"
+    return [Finding("warning", "first-row-counted", message, hint=hint)]

@@ -8,10 +8,11 @@ from itertools import pairwise
 
 import polars as pl
 
-from ..findings import DataError
+from ..findings import DataError, Finding
 from .grid import Grid, Source
 from .headers import is_numbered
-from .names import AMOUNT_NAME, ITEM_NAME, key, loose, shape
+from .literals import are_literals
+from .names import AMOUNT_NAME, ID_NAME, ITEM_NAME, key, loose, shape
 from .options import Options
 from .profiles import Profile, listed, names_of
 from .reading import Reading
@@ -29,12 +30,12 @@ def decide(source: Source, options: Options) -> Reading:
             f"several rows have the same {ids[0].name!r}: give --layout {layout} if each row is a "
             "transaction, or --item-column if each is one item"
         )
-    return replace(reading, numbered=not roles.ids and len(ids) == 1 and ids[0].is_numbered)
+    return replace(reading, numbered=len(ids) == 1 and ids[0].is_numbered, ids_given=bool(roles.ids))
 
 
 def _by_layout(roles: Roles) -> Reading:
     guess = _named if roles.source.is_named else _unnamed
-    layout = roles.options.layout or ("long" if roles.item else guess(roles))
+    layout = roles.options.layout or ("long" if roles.item and len(roles.all) > 1 else guess(roles))
     if layout == "table":
         return table_reading(roles.source, roles.free, names_of(roles.ids), roles.targets)
     if layout == "baskets":
@@ -46,7 +47,7 @@ def _by_layout(roles: Roles) -> Reading:
 
 def _packed(roles: Roles) -> Reading | None:
     """The reading of data that has a whole basket in each cell of one column."""
-    wanted = [roles.item] if roles.item else roles.free
+    wanted = [roles.item] if roles.item else [column for column in roles.free if column not in roles.places]
     found: dict[Profile, str | None] = dict.fromkeys(column for column in wanted if column.is_list)
     found = found or {column: packing for column in wanted if (packing := _packing(column, roles))}
     if not found:
@@ -65,10 +66,17 @@ def _packing(column: Profile, roles: Roles) -> str | None:
     known, others = roles.options.known, [other for other in roles.all if other is not column]
     if column.column.dtype != pl.String or not column.values or (others and not roles.source.is_named):
         return None
-    if all(value[0] + value[-1] == "[]" for value in column.values) and not column.hits:
-        return "json"
-    asked = roles.options.layout == "baskets" and (column is roles.item or len(roles.content) == 1)
-    if not asked and (len(others) > 1 or any(other.repeats for other in others)):
+    is_bracketed = all(value[0] + value[-1] == "[]" for value in column.values)
+    is_quoted = any("'" in value for value in column.values)  # unlike (0, 40], an interval
+    if not column.hits and (is_bracketed or (is_quoted and are_literals(pl.Series(list(column.values))))):
+        return "list"
+    asked = roles.options.layout == "baskets" and (
+        column is roles.item or len(roles.content or roles.free) == 1
+    )
+    # Where no transaction has a second row, the other columns say nothing against it.
+    ids = roles.ids or roles.group or [other for other in others if other.is_called(ID_NAME)]
+    is_keyed = bool(ids) and all(c.is_unique for c in ids) and (column.hits or column.is_called(ITEM_NAME))
+    if not (asked or is_keyed) and (len(others) > 1 or any(other.repeats for other in others)):
         return None
     for mark in ",;|":
         parts = {key(part) for value in column.values if mark in value for part in value.split(mark)}
@@ -98,6 +106,10 @@ def _named(roles: Roles) -> str:
     if is_numbered(names_of(content)):
         is_plain = most or len(content) < len(roles.all) or ITEM_NAME.match(loose(content[0].name))
         return "baskets" if is_plain or _is_padded(content) else _unnamed(roles)
+    if roles.places:
+        if any(column.hits for column in roles.places) or _is_padded(roles.places):
+            return "baskets"
+        raise _ambiguous(roles)
     if most or (targets and items and not targets.is_table):
         if items or roles.item_fields or not _is_padded(content):
             return "long"
@@ -108,19 +120,21 @@ def _named(roles: Roles) -> str:
         return "baskets"
     if targets and targets.is_table:
         return "table"
-    ids = roles.ids or [column for column in roles.free if column not in content and column.has_digits]
+    # Filtering or sorting a pandas frame gives it an index, which must not change how it is read.
+    free = [c for c in roles.free if c.name or not c.is_unique or len(content) < 2]
+    ids = roles.ids or [column for column in free if column not in content and column.has_digits]
     rest = [column for column in content if column not in items and not column.is_called(AMOUNT_NAME)]
     if any(column.repeats for column in ids) or (
-        items and len(rest) + bool(roles.ids or len(content) < len(roles.free)) == 1
+        items and len(rest) + bool(roles.ids or len(content) < len(free)) == 1
     ):
         return "long"
-    first = roles.free[0]
+    first = free[0]
+    if first.is_unique and not items and len(free) > 2 and all(column.is_flag for column in free[1:]):
+        return "table"
     may_be_id = not ids and first.has_digits and first.repeats and not first.is_flag
     if may_be_id and len(content) == 2 and not content[1].has_digits and not content[1].is_flag:
         return "long"
-    is_wide = (
-        len(content) > 2 or (len(content) > 1 and bool(ids)) or any(column.is_flag for column in content)
-    )
+    is_wide = len(content) > (1 if ids else 2) or any(column.is_flag for column in content)
     if is_wide and not (items or may_be_id or _is_padded(content) or all(c.has_digits for c in content)):
         return "table"
     raise _ambiguous(roles)
@@ -149,11 +163,13 @@ def _unnamed(roles: Roles) -> str:
                 "no line has a separator: give --separator ' ' if spaces separate the items, "
                 "or --separator , if each line is one item"
             )
-    if not rest or (separator == " " and first.has_digits == rest[0].has_digits):
+    is_pairs = len(rest) == 1 and rest[0].is_filled.all()
+    if not rest or (separator == " " and first.has_digits == rest[0].has_digits and not is_pairs):
         return "baskets"
     for ids, others in ((first, rest), (rest[-1], [first, *rest[:-1]])):
         if ids.repeats and ids.is_filled.all() and _is_id(ids, others):
-            if len(others) == 1 or sum(bool(other.hits) for other in others) == 1:
+            is_plain = len(others) == 1 and (is_pairs or len(ids.values) > 1)
+            if is_plain or sum(bool(other.hits) for other in others) == 1:
                 return "long"
             raise _ambiguous(roles)
     if rows > 2 and all(column.is_filled.all() for column in (first, *rest)):
@@ -184,7 +200,8 @@ def _is_id(column: Profile, others: Sequence[Profile]) -> bool:
 def _spread(roles: Roles) -> Reading:
     """Baskets whose items lie side by side."""
     if roles.source.is_named:
-        ids, items = roles.ids or roles.row_ids(roles.free), roles.content or roles.free
+        ids = roles.ids or (roles.row_ids(roles.free) if len(roles.all) > 1 else [])
+        items = roles.places or roles.content or roles.free
     else:
         first, *rest = items = roles.all
         is_free = not (roles.options.layout or roles.ids) and bool(rest) and first.is_unique
@@ -199,7 +216,9 @@ def _spread(roles: Roles) -> Reading:
     items = [roles.item] if roles.item else [column for column in items if column not in ids]
     if not items:
         raise DataError("there is no column of items")
-    return Reading("baskets", names_of(ids), names_of(items), spread=not roles.item)
+    left = [column for column in roles.content if roles.places and column not in (*ids, *items)]
+    notes = (Finding("note", "columns-ignored", f"took no items from {listed(left)}"),) if left else ()
+    return Reading("baskets", names_of(ids), names_of(items), spread=not roles.item, notes=notes)
 
 
 def _ambiguous(roles: Roles) -> DataError:

@@ -14,9 +14,10 @@ SPACE = "".join(c for c in map(chr, range(0x3001)) if c.isspace()) + "\0\u200b\u
 _WHOLE = r"^(-?[0-9]+)\.0+$"
 
 TRUTH = {
-    **dict.fromkeys(("true", "t", "1", "yes", "y"), True),
-    **dict.fromkeys(("false", "f", "0", "no", "n"), False),
+    **dict.fromkeys(("true", "t", "1", "yes", "y", "wahr", "vrai", "verdadero", "verdadeiro", "vero"), True),
+    **dict.fromkeys(("false", "f", "0", "no", "n", "falsch", "faux", "falso"), False),
 }
+"""Excel saves true and false in its user's language."""
 UNKNOWN = frozenset(("", "?", "na", "n/a", "#n/a", "nan", "null", "none"))
 """What stands for no value in a true/false column. Anywhere else, all but the first are ordinary text."""
 
@@ -25,7 +26,10 @@ ID_NAME = re.compile(
     f"(transactions?|trans|txn?|basket|order|invoice|receipt|ticket|bill|cart|session){_CODE}|tid"
 )
 INDEX_NAME = re.compile(r"|id|index|row(id|names?)?|unnamed\d+|indexlevel\d+")
-ITEM_NAME = re.compile(f"(item|product|article|sku|stock)s?({_CODE}|name|description)|description")
+ITEM_NAME = re.compile(
+    f"(item|product|article|sku)s?({_CODE}|name|description)|stock(id|no|code)|description"
+)
+PLACE_NAME = re.compile(r"(items?|products?|article|artikel|sku)\d{1,6}")
 AMOUNT_NAME = re.compile(r"qty|quantity|count|units|weight|.*(price|amount|total|cost|revenue|discount)")
 
 

@@ -132,8 +132,13 @@ def from_sparse_frame(frame: Any) -> Transactions:
     return tidy(cells, f"table of {len(names):,} sparse true/false columns", dict.fromkeys(names, True))
 
 
+def _label(value: Any) -> str:
+    """Whatever a pandas frame has for a cell or a column's name, intervals and periods included."""
+    return str(value).removesuffix(".0") if isinstance(value, Real | Decimal) else str(value)
+
+
 def column_names(labels: Iterable[Any]) -> list[str]:
-    names = [clean(str(label)) for label in labels]
+    names = [clean(_label(label)) for label in labels]
     if twice := [repr(name) for name, times in Counter(names).items() if times > 1]:
         raise DataError(f"several columns are called {some(twice)}")
     return names
@@ -148,7 +153,10 @@ def to_polars(frame: Any) -> pl.DataFrame | pl.LazyFrame:
             raise DataError("a basket must be a collection of items, not text: split each one into a list")
         return found.struct.unnest() if found.dtype == pl.Struct else found.alias("items").to_frame()
     if frame.ndim == 1:
-        frame = frame.to_frame("items" if frame.name is None else frame.name)
+        unnamed = "items" if frame.index.nlevels == 1 else "count"  # as `groupby(...).size()` gives
+        frame = frame.to_frame(unnamed if frame.name is None else frame.name)
+    while frame.columns.nlevels > 1 and frame.columns.get_level_values(0).nunique() == 1:
+        frame = frame.droplevel(0, axis=1)  # a pivot puts the name of its values above every column
     index, columns = frame.index, list(frame.items())
     if any(name is not None for name in index.names) or type(index).__name__ != "RangeIndex":
         levels = [
@@ -166,9 +174,13 @@ def _from_pandas(column: Any) -> pl.Series:
     if isinstance(column.dtype, np.dtype) and column.dtype.kind in "biuf":
         return pl.Series(column.to_numpy(), nan_to_null=True)
     first = next(iter(column.dropna()[:1]), None)
-    if isinstance(first, Iterable) and not isinstance(first, str | bytes):
+    if isinstance(first, Mapping):
+        column = column.map(str, na_action="ignore")
+    elif isinstance(first, Iterable) and not isinstance(first, str | bytes):
         cells = _cells([() if gap else basket for basket, gap in zip(column, column.isna(), strict=True)])
         return cells.rows.nest(cells.names["name"].gather(cells.rows.members))
     codes, values = column.factorize()
-    names = _texts(str(value).lower() if isinstance(value, bool | np.bool_) else value for value in values)
+    names = _texts(
+        str(value).lower() if isinstance(value, bool | np.bool_) else _label(value) for value in values
+    )
     return names.extend_constant(None, 1).gather(codes)

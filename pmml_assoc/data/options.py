@@ -30,7 +30,10 @@ class Options:
         item_column: str | None = None,
         separator: str | None = None,
         encoding: str | None = None,
+        **unknown: object,
     ) -> Options:
+        if unknown:
+            raise UsageError(f"there is no option {next(iter(unknown))!r}")
         if layout is not None:
             require_choice("layout", layout, LAYOUTS)
         if layout == "table" and item_column is not None:

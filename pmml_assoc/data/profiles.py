@@ -68,9 +68,10 @@ class Profile:
 
     @property
     def is_numbered(self) -> bool:
-        """Whether it holds whole numbers, but for the odd word."""
+        """Whether it holds whole numbers, but for the odd word and the phrases of a footer."""
         numbers = sum(map(str.isdecimal, self.values))
-        return numbers > 1 and len(self.values) - numbers <= 1 + numbers // 20
+        phrases = min(sum(" " in value for value in self.values), numbers // 2, 3)
+        return numbers > 1 and len(self.values) - numbers <= 1 + phrases + numbers // 20
 
     @property
     def counts_up(self) -> bool:

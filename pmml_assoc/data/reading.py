@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import numpy as np
@@ -12,6 +13,7 @@ import polars as pl
 from ..findings import DataError, Finding, plural, some
 from ..sets import Ints, Sets
 from .cells import ID_JOINT, Cells
+from .literals import from_literals
 from .names import TRUTH, UNKNOWN, keys, text
 from .piles import Part, Pile, Vocabulary
 from .transactions import Transactions, tidy
@@ -20,6 +22,11 @@ Layout = Literal["long", "baskets", "table"]
 LAYOUTS = ("long", "baskets", "table")
 ROW = "\0row"
 """The column in which a frame may carry its rows' numbers in the file, for messages."""
+_TOTAL = r"(?i)^((grand |sub)?totals?|sum|summe|gesamt(ergebnis)?):?$"
+_WORDS = r"^[^0-9]+$|^#.*!$|\p{L} | \p{L}"
+"""What is no id among numbers: `Total`, `#REF!`, `Page 1 of 2`."""
+_STATES = {**TRUTH, "x": True}
+"""A cross does not show that a column is true/false, but is true in one that the model says is."""
 
 
 @dataclass(frozen=True)
@@ -33,7 +40,7 @@ class Reading:
     spread: bool = False
     """A basket's items lie side by side, rather than in one cell."""
     packing: str | None = None
-    """How one cell of text holds a basket: "json", or the character between its items."""
+    """How one cell holds a basket: as a "list" of JSON or Python, or with this character between items."""
     flags: frozenset[str] = frozenset()
     """A table's true/false columns."""
     fields: Mapping[str, str] = field(default_factory=dict)
@@ -43,6 +50,7 @@ class Reading:
     blank_is_false: bool = False
     numbered: bool = False
     """The ids are numbers, so a row with a word for an id is no data."""
+    ids_given: bool = False
     notes: tuple[Finding, ...] = ()
 
     @property
@@ -79,6 +87,17 @@ class Reading:
         return Part(rows(frame, vocabulary), self._ids(frame) if self.ids else None)
 
     def finish(self, part: Part, vocabulary: Vocabulary) -> Transactions:
+        """The transactions, less totals and footers, which would pass for empty baskets."""
+        data = self._tidy(part, vocabulary)
+        empty, footer = np.flatnonzero(data.baskets.sizes == 0), _WORDS if self.numbered else _TOTAL
+        if part.ids is None or not len(rows := empty[part.ids[empty].str.contains(footer).to_numpy()]):
+            return data
+        note = Finding("note", "footer-skipped", f"skipped {some(part.ids[rows], repr)}, with no item")
+        kept = np.delete(np.arange(len(data)), rows)
+        data = self._tidy(Part(part.rows.take(kept), part.ids[kept]), vocabulary)
+        return replace(data, notes=(*data.notes, note))
+
+    def _tidy(self, part: Part, vocabulary: Vocabulary) -> Transactions:
         if self.layout != "table":
             cells = Cells.of(part.rows, vocabulary.texts(), part.ids)
             return tidy(cells, self.description, item_column=None if self.spread else self.items[0])
@@ -91,7 +110,7 @@ class Reading:
             columns,
         )
 
-    def _ids(self, frame: pl.DataFrame) -> pl.Series:
+    def _ids(self, frame: pl.DataFrame, items: pl.Series | None = None) -> pl.Series:
         parts = [keys(text(frame[name])).fill_null("") for name in self.ids]
         for name, part in zip(self.ids, parts, strict=True):
             if self.layout == "long" and len(rows := (part == "").arg_true()):
@@ -99,10 +118,16 @@ class Reading:
                     f"{_place(frame, rows[0])} has no {name!r}, so its transaction is unknown: "
                     "fill in or remove such rows"
                 )
-            if self.numbered and len(rows := part.str.contains(r"^[^0-9]+$|^#.*!$").arg_true()):
+            if not self.numbered:
+                continue
+            rows = part.str.contains(_TOTAL if self.ids_given else _WORDS).arg_true()
+            if items is not None:  # those with no item are left to `finish`
+                rows = rows.filter(keys(text(items[rows])).fill_null("") != "")
+            if len(rows):
+                confirm = "" if re.match(_TOTAL, part[rows[0]]) else f", or confirm with --id-column {name!r}"
                 raise DataError(
                     f"{_place(frame, rows[0])} has {part[rows[0]]!r} for {name!r}, where the others have "
-                    f"numbers: remove the row if it is no data, or confirm with --id-column {name!r}"
+                    f"numbers: remove the row if it is no data{confirm}"
                 )
         return pl.select(pl.concat_str(parts, separator=ID_JOINT).alias("id")).to_series()
 
@@ -112,7 +137,9 @@ class Reading:
         starts = np.flatnonzero(changes.to_series().to_numpy() | (np.arange(len(frame)) == 0))
         runs = frame.drop(self.items) if ROW in frame else frame.drop(self.items).with_row_index(ROW, 1)
         codes = vocabulary.codes(text(frame[self.items[0]]))
-        return Part(Sets(np.append(starts, len(frame)), codes), self._ids(runs[starts]))
+        return Part(
+            Sets(np.append(starts, len(frame)), codes), self._ids(runs[starts], frame[self.items[0]][starts])
+        )
 
     def _baskets(self, frame: pl.DataFrame, vocabulary: Vocabulary) -> Sets:
         columns = [column for column in frame if column.name not in (*self.ids, ROW)]
@@ -155,13 +182,14 @@ class Reading:
         def holds(spellings: Iterable[str]) -> pl.Series:
             return cells.is_in(values.filter(spelt.is_in(list(spellings))).implode())
 
-        if not spelt.is_in([*TRUTH, *self.unknown]).all():
-            first = (~holds([*TRUTH, *self.unknown])).arg_true()[0]
+        if not spelt.is_in([*_STATES, *self.unknown]).all():
+            first = (~holds([*_STATES, *self.unknown])).arg_true()[0]
             column, row = divmod(first, len(frame))
             raise DataError(
                 f"{_place(frame, row)} has {cells[first]!r} in the true/false column {columns[column]!r}"
+                + (": turn quantities into true and false" if str(cells[first])[0].isdecimal() else "")
             )
-        is_true = holds(name for name in TRUTH if TRUTH[name])
+        is_true = holds(name for name in _STATES if _STATES[name])
         return (
             pl.select(pl.when(~holds(self.unknown)).then(is_true)).to_series()
             if spelt.is_in(list(self.unknown)).any()
@@ -180,12 +208,11 @@ def end_to_end(frame: pl.DataFrame, names: Iterable[str]) -> Iterator[tuple[list
 
 def unpack(cells: pl.Series, packing: str) -> pl.Series:
     """A list column from cells that each hold a whole basket."""
-    if packing != "json":
+    if packing != "list":
         return cells.str.split(packing)
-    try:
-        return cells.replace("", None).str.json_decode(pl.List(pl.String))
-    except pl.exceptions.PolarsError:
-        raise DataError(f'column {cells.name!r} holds lists that are not JSON, as ["a", "b"] is') from None
+    if (lists := from_literals(cells.str.strip_chars().replace("", None))) is None:
+        raise DataError(f'column {cells.name!r} holds lists that are not JSON, as ["a", "b"] is')
+    return lists
 
 
 def _place(frame: pl.DataFrame, row: int) -> str:

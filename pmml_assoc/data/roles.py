@@ -9,7 +9,7 @@ import polars as pl
 
 from ..findings import DataError
 from .grid import Source
-from .names import AMOUNT_NAME, ID_NAME, INDEX_NAME, ITEM_NAME, keys, pair_up, text
+from .names import AMOUNT_NAME, ID_NAME, INDEX_NAME, ITEM_NAME, PLACE_NAME, keys, loose, pair_up, text
 from .options import Options
 from .profiles import Profile, listed, names_of
 from .reading import Reading
@@ -25,7 +25,8 @@ class Roles:
         self.source, self.options, self.targets = source, options, options.targets
         self.all = [Profile(column, options.known) for column in source.sample]
         self.ids = [self._given(name) for name in options.ids]
-        self.item = None if options.item is None else self._given(options.item)
+        is_heading = source.heading is not None and loose(options.item or "") == loose(source.heading)
+        self.item = None if options.item is None or is_heading else self._given(options.item)
         if self.item in self.ids:
             raise DataError(f"column {options.item!r} cannot be both the id and the item")
         self.free = [c for c in self.all if c not in self.ids and (c.values or (source.is_named and c.name))]
@@ -37,6 +38,8 @@ class Roles:
         self.content = [
             column for column in self.free if not column.is_called_id and column not in self.group
         ]
+        self.places = _places(self.content)
+        """Columns such as `Item 1` and `Item 2`. Those beside them are about the basket, not in it."""
 
     def _given(self, name: str) -> Profile:
         columns = {column.name: column for column in self.all}
@@ -103,6 +106,20 @@ class Roles:
             ]:
                 return list(fitting[0]) if len(fitting) == 1 else []
         return []
+
+
+def _places(columns: Sequence[Profile]) -> list[Profile]:
+    numbered = [column for column in columns if column.is_called(PLACE_NAME) and not column.is_flag]
+    if len(numbered) < 2:
+        return []
+    first = numbered[0]
+    return [
+        column
+        for column in columns
+        if column in numbered
+        or (column.is_called(ITEM_NAME) and column.has_digits == first.has_digits)
+        or (not column.has_digits and column.values & first.values)
+    ]
 
 
 def _called(names: Iterable[str], columns: Sequence[Profile]) -> list[Profile]:

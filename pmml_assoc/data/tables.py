@@ -9,7 +9,7 @@ import polars as pl
 
 from ..findings import DataError, Finding, some
 from .grid import Source
-from .names import ID_NAME, INDEX_NAME, UNKNOWN, key, truth
+from .names import ID_NAME, INDEX_NAME, UNKNOWN, key, loose, truth
 from .profiles import Profile, names_of
 from .reading import Reading, end_to_end
 from .targets import Targets
@@ -110,7 +110,8 @@ def _is_index(column: Profile, columns: Sequence[Profile], has_ids: bool) -> boo
     is_first_of_flags = (
         column is columns[0] and len(columns) > 1 and all(other.is_flag for other in columns[1:])
     )
-    return rows >= 20 or (column is columns[0] and rows > 2 and (column.has_digits or is_first_of_flags))
+    signs = (rows > 2) + column.has_digits + is_first_of_flags + loose(column.name).endswith("id")
+    return rows >= 20 or (column is columns[0] and signs >= 2)
 
 
 def _guess_kinds(

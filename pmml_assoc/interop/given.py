@@ -9,6 +9,7 @@ import numpy as np
 import polars as pl
 
 from ..data.cells import distinct_rows
+from ..data.literals import NAMES, are_literals
 from ..data.names import loose, text
 from ..findings import ModelError, some
 from ..measures import MEASURES
@@ -18,7 +19,7 @@ from ..model.views import DETAILS
 from ..sets import Sets
 from .describing import in_table
 from .headings import MLXTEND, SIDES, names_rules, role_of
-from .spellings import NAMES, doubtful_comma, is_quoted, names_in
+from .spellings import doubtful_comma, names_in
 
 _RULE = r"(?s)^\s*(\{.*?\})\s*[=-]>\s*(\{.*\})\s*$"
 
@@ -59,7 +60,7 @@ class Given:
     def has_bare_commas(self) -> bool:
         """Whether there are commas, and no quotes to say where a name ends."""
         texts = (side.drop_nulls() for side in self.table[list(self.sides)] if side.dtype == pl.String)
-        return any(cells.str.contains(",").any() and not is_quoted(cells) for cells in texts)
+        return any(cells.str.contains(",").any() and not are_literals(cells) for cells in texts)
 
     @property
     def doubtful_comma(self) -> str | None:

@@ -2,18 +2,13 @@
 
 from __future__ import annotations
 
-import ast
 from collections.abc import Collection
 
 import polars as pl
 
+from ..data.literals import PYTHON, from_literals
 from ..findings import ModelError
 
-NAMES = pl.List(pl.String)
-_QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
-_MEMBER = rf"(?:np\.\w+\()?(?:{_QUOTED}|-?\d+(?:\.0*)?)\)?"
-# A list, tuple, set or frozenset, or a NumPy array, which has no commas.
-_PYTHON = rf"^(?:(?:frozen)?set\(\)|(?:frozenset\()?[\[{{(]\s*(?:{_MEMBER}[,\s]*)*[\]}})]\)?)$"
 _BRACED = r"(?s)^\{(.*)\}$"
 
 
@@ -24,38 +19,17 @@ def names_in(cells: pl.Series, known: Collection[str] = ()) -> pl.Series:
     ([['a, b', 'c']], [['a', 'b']])
     """
     cells = cells.str.strip_chars()
-    if is_bracketed := (cells.str.starts_with("[") & cells.str.ends_with("]")).all():
-        try:
-            return cells.str.json_decode(NAMES)
-        except pl.exceptions.PolarsError:
-            pass
-    if is_quoted(cells):
-        return _python(cells)
+    if (lists := from_literals(cells)) is not None:
+        return lists
     if len(odd := cells.filter(cells.str.contains(r"""^(frozenset\(|\[['"]|\{')"""))):
-        odd = odd.filter(~odd.str.contains(_PYTHON)).append(odd)
+        odd = odd.filter(~odd.str.contains(PYTHON)).append(odd)
         raise ModelError(f"cannot read the items in {odd[0]!r}; a JSON array will do, in every row")
     whole = [pl.escape_regex(name) for name in sorted(known, key=len, reverse=True)]
+    is_bracketed = (cells.str.starts_with("[") & cells.str.ends_with("]")).all()
     bare = cells.str.slice(1).str.head(-1) if is_bracketed else cells.str.replace(_BRACED, "${1}")
     pieces = (bare + ",").str.extract_all(rf"\s*(?:{'|'.join([*whole, '[^,]*'])})\s*,")
     names = pieces.list.eval(pl.element().str.strip_suffix(",").str.strip_chars())
     return names.list.filter(pl.element() != "")
-
-
-def is_quoted(cells: pl.Series) -> bool:
-    """Whether the cells leave no doubt where a name ends. R's {007} is a name, not Python's number."""
-    braced_numbers = cells.str.contains(r"^\{[^'\"]+\}$")
-    return cells.str.contains(_PYTHON).all() and not braced_numbers.any()
-
-
-def _python(cells: pl.Series) -> pl.Series:
-    literals = cells.str.extract_all(_MEMBER)
-    distinct = literals.explode().drop_nulls().unique()
-    bare = distinct.str.replace(r"^np\.\w+\(", "").str.strip_suffix(")")
-    try:
-        names = [ast.literal_eval(text) if text[0] in "'\"" else text.partition(".")[0] for text in bare]
-    except (SyntaxError, ValueError) as error:
-        raise ModelError(f"cannot read an item's name: {error}") from None
-    return literals.list.eval(pl.element().replace(distinct, pl.Series(names, dtype=pl.String)))
 
 
 def doubtful_comma(sides: list[pl.Series]) -> str | None:

@@ -53,6 +53,25 @@ AB = model_of("a", "b")
         ("a,area\nT,x\nF,y\n1,x\n", {}, [["a", "area=x"], ["area=y"], ["a", "area=x"]]),
         ("a,area\nt,x\nf,x\n", {"layout": "table"}, [["a=t", "area=x"], ["a=f", "area=x"]]),
         ("p,q,r\nx,x,NA\nx,,z\n", {}, [["p=x", "q=x", "r=NA"], ["p=x", "r=z"]]),
+        ("id,items\n1,\"['a', 'b, c']\"\n2,[]\n", {}, [["a", "b, c"], []]),
+        ("basket\n\"{'a', 'b'}\"\n{'b'}\n", {}, [["a", "b"], ["b"]]),
+        ('order,day,items\n1,mon,"a, b"\n2,mon,b\n', {"model": AB}, [["a", "b"], ["b"]]),
+        ("Transactions\na,b\nb\n", {}, [["a", "b"], ["b"]]),
+        ("Products\nwho,what\n1,a\n1,b\n2,b\n", {}, [["a", "b"], ["b"]]),
+        ("Sales in May\na,b\nb\n", {"item_column": "Sales in May"}, [["a", "b"], ["b"]]),
+        ("Goods\na\nb\n", {"item_column": "goods"}, [["a"], ["b"]]),
+        ("eggs\na,b\nb\n", {}, [["eggs"], ["a", "b"], ["b"]]),
+        ("ticket,a\na,b\nb\n", {}, [["a", "ticket"], ["a", "b"], ["b"]]),
+        ("stock,leek\na,b,c\nb\n", {}, [["leek", "stock"], ["a", "b", "c"], ["b"]]),
+        ("day,Item 1,Item 2,Total\nmon,a,b,3\nmon,b,,2\n", {}, [["a", "b"], ["b"]]),
+        ("day,Item 1,Item 2\nmon,a,b\nmon,b,\n", {"layout": "baskets"}, [["a", "b"], ["b"]]),
+        ("Item(s),Item 1,Item 2\n2,a,b\n1,b,\n", {"model": AB}, [["a", "b"], ["b"]]),
+        ("item,item.1,item.2\na,b,c\nc,a,b\nb,c,\n", {}, [["a", "b", "c"], ["a", "b", "c"], ["b", "c"]]),
+        (",customer,item\n4,1,a\n0,2,b\n9,1,b\n", {}, [["a", "b"], ["b"]]),
+        ("customer,a,b\n7,1,1\n8,0,1\n", {}, [["a", "b"], ["b"]]),
+        ("customer_id,sex,a\n1,m,1\n2,f,0\n", {}, [["a", "sex=m"], ["sex=f"]]),
+        ("a;b\nWAHR;WAHR\nFALSCH;WAHR\n", {}, [["a", "b"], ["b"]]),
+        ("id,a,b\n1,x,X\n2,,x\n", {"model": AB}, [["a", "b"], ["b"]]),
         ("a,b\nb\n", {"model": model_of(cell("a"), cell("b"))}, [["a", "b"], ["b"]]),
     ],
 )
@@ -73,7 +92,15 @@ def test_the_reading_taken(text, options, baskets):
         ("order,a,b\n1,1,0\n1,0,1\n2,1,0\n", "same 'order'"),
         ("a b\nb c\n", "--separator"),
         ("id,goods\n1,a|b\n2,b\n", "--layout baskets"),
-        ("id,items\n1,\"['a']\"\n2,\"['b']\"\n", "not JSON"),
+        ("id,items\n1,[a]\n2,[b]\n", "not JSON"),
+        ("101 1\n101 2\n102 1\n", "--layout baskets"),
+        ("7up,tea\n7up\n7up,jam\n", "--layout baskets"),
+        ("sex,item1,item2\nf,1,4\nm,4,2\nf,2,2\n", "--layout table"),
+        ("order,day,items\n1,mon,a|b\n2,mon,b\n", "a basket in each cell"),
+        ("order,items\n1,a,b\n2,b\n", "or give --layout baskets"),
+        ("order,item\n1,a\n2,a\nPage 1,b\n", "row 4 has 'Page 1'"),
+        ("Sales in May,\na,b\nb,\n", "--item-column 'Sales in May' to skip a title"),
+        ("Groceries\n" + "a,b\nb\n" * 10, "may be a title"),
         ("a,b,c\n1,0,1\n0,1,1\n1,0\n", "row 4 has fewer cells"),
         ("order,items\n1,[1]\n1,[2]\n", "same 'order'"),
         ("order,item\n1,a\n,b\n", "row 3 has no 'order'"),
@@ -88,6 +115,26 @@ def test_what_is_ambiguous_is_refused_with_the_way_out(text, advice):
 
 def test_naming_the_id_column_accepts_any_id():
     assert read("order,item\n1,a\n2,a\nNA,b\n", id_column="order").ids.to_list() == ["1", "2", "NA"]
+    with pytest.raises(DataError, match="row 4 has 'Total'"):
+        read("order,item\n1,a\n2,a\nTotal,2\n", id_column="order")
+
+
+@pytest.mark.parametrize("options", [{}, {"id_column": "order"}, {"model": AB}])
+@pytest.mark.parametrize("footer", ["Total,,9", "(3 rows affected)", "Total,,9\nPage 1 of 1,,"])
+def test_a_footer_is_no_empty_basket(footer, options):
+    data = read(f"order,item,qty\n1,a,1\n1,b,2\n2,,\n{footer}\n", **options)
+    assert (list(data), len(data.cells().rows), codes(data)) == ([["a", "b"], []], 2, ["footer-skipped"])
+
+
+def test_only_a_total_is_a_footer_among_ids_that_are_words():
+    assert read("order,item\nAnn Lee,a\nBob Ray,\nGrand Total,\n").ids.to_list() == ["Ann Lee", "Bob Ray"]
+
+
+def test_a_header_that_the_layout_makes_a_basket_is_pointed_out():
+    text = "day,first,second\nmon,a,b\nmon,b,a\n"
+    assert codes(read(text, layout="baskets")) == ["first-row-counted"]
+    assert codes(read("Goods\n" + '"a,b"\nb\n' * 10, layout="baskets")) == ["first-row-counted"]
+    assert list(read(text, layout="baskets", id_column="day")) == [["a", "b"], ["a", "b"]]
 
 
 def test_a_column_that_is_not_there():

@@ -98,7 +98,7 @@ def test_data_that_fits_is_not_recoded():
             model_of("a", cell("kind", "a"), fields=[GROUP, Field("item"), Field("kind", derived=True)]),
             "'kind' .a DerivedField",
         ),
-        ("a,p,q\nx,x,z\nx,y,z\n", model_of(cell("a"), cell("p", "x")), "'x'"),
+        ("a,p,q\nw,x,z\nw,y,z\n", model_of(cell("a"), cell("p", "x")), "'w'"),
     ],
 )
 def test_what_the_data_cannot_tell_is_refused_by_name(text, model, message):

@@ -128,3 +128,26 @@ def test_a_row_without_an_id():
 def test_items_for_a_model():
     assert read("Water,Area\ntrue,urban\nfalse,urban\n").to_items() == (cell("Area", "urban"), cell("Water"))
     assert read("a,b\nb\n").to_items() == (Item("a"), Item("b"))
+
+
+def test_columns_of_any_type_are_text_or_are_passed_over():
+    extras = {"wait": pd.Timedelta(1, "s"), "month": pd.Period("2026-01"), "tags": [{"a": 1}] * len(PAIRS)}
+    assert list(as_transactions(FRAMES["long"].assign(**extras))) == BASKETS
+    binned = pd.DataFrame({"sex": ["m", "f"], "age": pd.cut([20, 50], [0, 40, 99]), "car": [True, False]})
+    assert list(as_transactions(binned)) == [["age=(0, 40]", "car", "sex=m"], ["age=(40, 99]", "sex=f"]]
+
+
+@pytest.mark.parametrize(
+    "reshape",
+    [
+        lambda long: long.groupby(["order", "item"]).size(),
+        lambda long: long.assign(n=1).groupby(["order", "item"]).sum().unstack(fill_value=0),
+        lambda long: long.rename(columns={"order": "customer"}).iloc[[1, 0, *range(2, len(long))]],
+    ],
+)
+def test_what_pandas_makes_of_long_data(reshape):
+    assert list(as_transactions(reshape(FRAMES["long"]))) == BASKETS
+
+
+def test_product_numbers_that_became_floats_name_columns_as_integers():
+    assert list(as_transactions(pd.DataFrame({7.0: [True, False], 8.0: [True, True]}))) == [["7", "8"], ["8"]]

@@ -1,0 +1,41 @@
+"""A list of items in one cell of text, as JSON and Python write it."""
+
+from __future__ import annotations
+
+import ast
+
+import polars as pl
+
+NAMES = pl.List(pl.String)
+_QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
+_MEMBER = rf"(?:np\.\w+\()?(?:{_QUOTED}|-?\d+(?:\.0*)?)\)?"
+PYTHON = rf"^(?:(?:frozen)?set\(\)|(?:frozenset\()?[\[{{(]\s*(?:{_MEMBER}[,\s]*)*[\]}})]\)?)$"
+"""A list, tuple, set or frozenset, or a NumPy array, which has no commas."""
+
+
+def are_literals(cells: pl.Series) -> bool:
+    """Whether Python wrote them all. R's {007} is a name, not Python's number."""
+    return cells.str.contains(PYTHON).all() and not cells.str.contains(r"^\{[^'\"]+\}$").any()
+
+
+def from_literals(cells: pl.Series) -> pl.Series | None:
+    """The list of names in each cell, if all are JSON or all are Python.
+
+    >>> from_literals(pl.Series(["['a, b', 'c']", "set()"])).to_list()
+    [['a, b', 'c'], []]
+    """
+    if cells.str.starts_with("[").all():
+        try:
+            return cells.str.json_decode(NAMES)
+        except pl.exceptions.PolarsError:
+            pass
+    if not are_literals(cells):
+        return None
+    literals = cells.str.extract_all(_MEMBER)
+    distinct = literals.explode().drop_nulls().unique()
+    bare = distinct.str.replace(r"^np\.\w+\(", "").str.strip_suffix(")")
+    try:
+        names = [ast.literal_eval(text) if text[0] in "'\"" else text.partition(".")[0] for text in bare]
+    except (SyntaxError, ValueError):
+        return None
+    return literals.list.eval(pl.element().replace(distinct, pl.Series(names, dtype=pl.String)))
