@@ -10,9 +10,12 @@ from .output import tell_written
 _POSITIVE = click.IntRange(min=1)
 
 
-def _support(text: str) -> float:
-    """`1` is one transaction, and `1.0` is all of them."""
-    return int(text) if text.isdecimal() else float(f"{text[:-1]}e-2" if text.endswith("%") else text)
+def _share(text: str) -> float:
+    """As a support, `1` is one transaction, and `1.0` is all of them."""
+    try:
+        return int(text) if text.isdecimal() else float(f"{text[:-1]}e-2" if text.endswith("%") else text)
+    except ValueError:
+        raise click.BadParameter(f"{text!r} is not a number such as 0.05 or 5%") from None
 
 
 @click.command()
@@ -20,11 +23,13 @@ def _support(text: str) -> float:
 @options.out()
 @click.option(
     "--min-support",
-    type=_support,
+    type=_share,
     metavar="S",
     help="A share (0.01 or 1%) or a number of transactions (25).  [default: 0.01; none with --top]",
 )
-@click.option("--min-confidence", type=float, metavar="C", help="[default: 0.5; none with --top]")
+@click.option(
+    "--min-confidence", type=_share, metavar="C", help="0.6 or 60%.  [default: 0.5; none with --top]"
+)
 @click.option("--min-lift", type=float, metavar="L", help="[default: none]")
 @click.option("--max-length", type=_POSITIVE, metavar="L", help="The most items on both sides together.")
 @click.option("--max-consequent", type=_POSITIVE, metavar="L", help="The most on the right.  [default: 1]")

@@ -11,6 +11,7 @@ import polars as pl
 from ..data.counting import Index
 from ..data.flaws import ALPHA, Significance, as_flaws
 from ..data.loading import Data, as_transactions
+from ..data.names import key, keys, loose
 from ..data.transactions import Transactions
 from ..findings import DataError, Finding, UsageError, plural, some
 from ..measures import MEASURES, measure
@@ -21,7 +22,7 @@ from .goal import LIMIT, Goal
 from .results import Found, Results
 from .search import Search
 
-Names = str | Item | Iterable[str | Item]
+Names = str | int | Item | Iterable[str | int | Item]
 
 
 def mine(
@@ -96,12 +97,15 @@ def mine(
 def _allowed(items: pl.DataFrame, names: Names | None) -> Mask:
     if names is None:
         return np.ones(len(items), bool)
-    wanted = pl.Series(sorted(map(str, [names] if isinstance(names, str | Item) else names)), dtype=pl.String)
-    known = pl.concat([items["value"], items["field"]])
-    if unknown := [repr(name) for name in wanted.filter(~wanted.is_in(known.implode()))]:
-        raise UsageError(f"the data has no item or field {some(unknown)}")
-    named = pl.any_horizontal(pl.col("value", "field").is_in(wanted.implode())).fill_null(False)
-    return items.select(named).to_series().to_numpy()
+    names = names if isinstance(names, Iterable) and not isinstance(names, str) else [names]
+    wanted = {key(str(name)) for name in names}
+    values, fields = (keys(items[column]) for column in ("value", "field"))
+    known = {*values, *fields.drop_nulls()}
+    if unknown := sorted(wanted - known):
+        near = sorted(name for name in known if loose(name) == loose(unknown[0]))
+        hint = f", but it has {some(near, repr)}" if near else ""
+        raise UsageError(f"the data has no item or field {some(unknown, repr)}{hint}")
+    return (values.is_in(list(wanted)) | fields.is_in(list(wanted)).fill_null(False)).to_numpy()
 
 
 def _model(data: Transactions, goal: Goal, found: Found, codes: Ints, ranks: Ints) -> AssociationModel:

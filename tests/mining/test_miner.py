@@ -123,6 +123,26 @@ def test_senseless_settings_are_refused(settings, message):
         mine(BASKETS, **settings)
 
 
+def test_a_side_is_named_as_the_data_is_matched():
+    baskets = [[7, "caf\u00e9"]] * 2
+    for seven in (7, [7.0], "7"):
+        assert pairs(mine(baskets, consequent=seven, antecedent="cafe\u0301")) == [({"café"}, {"7"})]
+    with pytest.raises(UsageError, match="no item or field 'Milk', but it has 'milk'"):
+        mine(BASKETS, consequent="Milk")
+
+
+def test_a_misspelt_setting_is_named():
+    with pytest.raises(UsageError, match="no option 'max_len'"):
+        mine(BASKETS, max_len=2)
+
+
+def test_the_command_takes_percentages(run, tmp_path):
+    data, out = tmp_path / "baskets.csv", tmp_path / "out.pmml"
+    data.write_text("a,b\na\n")
+    assert run("mine", data, "-o", out, "--min-support", "50%", "--min-confidence", "60%").exit_code == 0
+    assert pairs(pmml_assoc.read(out)) == [({"b"}, {"a"})]
+
+
 def test_no_transactions_are_an_error_and_no_rules_a_warning():
     with pytest.raises(DataError, match="no transactions"):
         mine([])
