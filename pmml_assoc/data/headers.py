@@ -72,6 +72,10 @@ def _has_role(name: str) -> bool:
     return bool(name) and any(pattern.fullmatch(name) for pattern in (ID_NAME, ITEM_NAME, INDEX_NAME))
 
 
+def _is_value(cell: str) -> bool:
+    return key(cell).isdecimal() or cell.lower() in TRUTH
+
+
 def _is_data(row: Row, seen: Counter[str], options: Options) -> bool:
     filled = [cell for cell in row if cell]
     return any(key(cell) in options.known for cell in filled) or 2 * sum(seen[c] > 1 for c in filled) >= len(
@@ -127,12 +131,18 @@ def _heads_columns(row: Row, below: Sequence[Row], seen: Counter[str], options: 
         return False
     if all(len(other) == len(row) + 1 for other in below):  # R gives the row names no header
         below = [other[1:] for other in below]
-    if any(seen[cell] > 1 for cell in filled) or not _spans(row, below):
+    columns = [[other[n] for other in below[:100] if n < len(other) and other[n]] for n in range(len(row))]
+    # A name may be a value in another column too, if a word above numbers shows that this is no basket.
+    is_typed = any(
+        len(under) > 2 and not _is_value(cell) and all(map(_is_value, under))
+        for cell, under in zip(row, columns, strict=True)
+        if cell
+    )
+    if sum(seen[cell] > 1 for cell in filled) > is_typed or not _spans(row, below):
         return False
     if 10 * sum(len(other) >= len(filled) for other in below) < 9 * len(below):
         return False
-    for place, cell in enumerate(row):
-        under = [other[place] for other in below[:100] if place < len(other) and other[place]]
+    for cell, under in zip(row, columns, strict=True):
         if key(cell) in options.known and not any(key(value).lower() in TRUTH for value in under):
             return False
         if shape(cell) != cell and shape(cell) in map(shape, under):
@@ -171,7 +181,7 @@ def check_first_row(rows: Sequence[Row], numbers: Sequence[int], options: Option
     first = next(filter(None, rows[0]), "")
     row = f"row {numbers[0]} ({first!r})"
     if options.layout is None:
-        is_lone = gap == len(top) == 1
+        is_lone = gap == len(top) == 1 and first[0] not in "#`"
         skip = f"give --item-column {first!r} to skip a title" if is_lone else "remove a title"
         raise DataError(f"{row} may be a title or a basket: {skip}, or give --layout baskets to count it")
     message = f"counted {row} as a basket, though it looks like a header or a title"

@@ -12,7 +12,7 @@ from ..findings import DataError, Finding
 from .grid import Grid, Source
 from .headers import is_numbered
 from .literals import are_literals
-from .names import AMOUNT_NAME, ID_NAME, ITEM_NAME, key, loose, shape
+from .names import AMOUNT_NAME, ITEM_NAME, key, loose, shape
 from .options import Options
 from .profiles import Profile, listed, names_of
 from .reading import Reading
@@ -74,8 +74,7 @@ def _packing(column: Profile, roles: Roles) -> str | None:
         column is roles.item or len(roles.content or roles.free) == 1
     )
     # Where no transaction has a second row, the other columns say nothing against it.
-    ids = roles.ids or roles.group or [other for other in others if other.is_called(ID_NAME)]
-    is_keyed = bool(ids) and all(c.is_unique for c in ids) and (column.hits or column.is_called(ITEM_NAME))
+    is_keyed = roles.has_row_per_id and (column.hits or column.is_called(ITEM_NAME))
     if not (asked or is_keyed) and (len(others) > 1 or any(other.repeats for other in others)):
         return None
     for mark in ",;|":
@@ -133,7 +132,9 @@ def _named(roles: Roles) -> str:
         return "table"
     may_be_id = not ids and first.has_digits and first.repeats and not first.is_flag
     if may_be_id and len(content) == 2 and not content[1].has_digits and not content[1].is_flag:
-        return "long"
+        pairs = pl.DataFrame([column.column for column in content])
+        if len(pairs) < 3 * pairs.n_unique():  # two attributes, such as class and sex, repeat far more
+            return "long"
     is_wide = len(content) > (1 if ids else 2) or any(column.is_flag for column in content)
     if is_wide and not (items or may_be_id or _is_padded(content) or all(c.has_digits for c in content)):
         return "table"

@@ -40,6 +40,8 @@ class Roles:
         ]
         self.places = _places(self.content)
         """Columns such as `Item 1` and `Item 2`. Those beside them are about the basket, not in it."""
+        ids = self.ids or self.group or [column for column in self.free if column.is_called(ID_NAME)]
+        self.has_row_per_id = bool(ids) and all(column.is_unique for column in ids)
 
     def _given(self, name: str) -> Profile:
         columns = {column.name: column for column in self.all}

@@ -5,6 +5,7 @@ from __future__ import annotations
 import glob
 import json
 import os
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -187,6 +188,10 @@ def open_file(source: Any, options: Options, like: Source | None = None) -> Sour
     start = text.head.lstrip()
     if start.startswith(("<?xml", "<PMML", "<!DOCTYPE", "<html")):
         raise DataError("this is XML or HTML, not transactions: give the model first, then the data")
+    if re.match(r"\[\s*[\[{]", start) and (suffix == ".json" or _is_json(start)):
+        raise DataError(
+            "this is one JSON document: save it as JSON Lines, with a basket or a row on each line"
+        )
     if start and (suffix in (".jsonl", ".ndjson", ".json") or _is_json(start.partition("\n")[0])):
         return JsonLines(text)
     separator = text.separator(options.separator, suffix)

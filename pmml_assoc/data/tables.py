@@ -61,7 +61,9 @@ def table_reading(
     items = [column for column in columns if column not in indexes]
     if targets and targets.is_table and fields:
         items = [column for column in items if column.name in fields]
-    kinds |= _guess_kinds(source, [column for column in items if column.name not in kinds], kinds, notes)
+    # A table model's field with no item in any rule is read as it was for mining: as if with no model.
+    is_basket = bool(targets and not targets.is_table and kinds)
+    kinds |= _guess_kinds(source, [c for c in items if c.name not in kinds], kinds, notes, is_basket)
     if targets and not targets.is_table and fields and not any(categories[name] for name in found):
         items = [column for column in items if kinds[column.name]]
     if not items:
@@ -115,7 +117,7 @@ def _is_index(column: Profile, columns: Sequence[Profile], has_ids: bool) -> boo
 
 
 def _guess_kinds(
-    source: Source, columns: Sequence[Profile], known: dict[str, bool], notes: list[Finding]
+    source: Source, columns: Sequence[Profile], known: dict[str, bool], notes: list[Finding], is_basket: bool
 ) -> dict[str, bool]:
     """Whether each column is true/false. It takes every row to know that a column holds nothing else."""
     flags = {column.name for column in columns if column.is_flag or not column.values}
@@ -124,7 +126,7 @@ def _guess_kinds(
         for names, cells in end_to_end(frame, unsure):
             if Profile(cells).others:
                 flags -= {name for name in names if name in flags and Profile(frame[name]).others}
-    if not all(known.values()) or (len(flags) < len(columns) and not known):
+    if not all(known.values()) or (len(flags) < len(columns) and not is_basket):
         flags -= {column.name for column in columns if column.values & _DOUBTFUL}
     spoilt = [
         repr(column.name)

@@ -113,7 +113,11 @@ class Given:
         # Through text, so that a single-precision number keeps the digits that it had.
         cells = text(column).str.strip_chars()
         cells = cells.set(cells.str.to_lowercase().is_in(["", "na", "nan", "null", "none"]), None)
-        values = cells.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
+        values = (
+            cells.str.replace(",", ".", literal=True)
+            .str.replace(r"\s*%$", "e-2")
+            .cast(pl.Float64, strict=False)
+        )
         if len(odd := (~values.is_finite().fill_null(False) & cells.is_not_null()).arg_true()):
             raise ModelError(f"row {odd[0] + 1:,} has {cells[odd[0]]!r} for {name}, which is not a number")
         return values

@@ -344,3 +344,10 @@ def test_a_selection_keeps_its_ids():
     again = from_rules(model.to_frame(), BASKETS)
     assert [rule.id for rule in again.rules] == ["2", "3"]
     assert again.rules == replace(model).rules
+
+
+def test_percentages_as_a_spreadsheet_saves_them():
+    table = b"lhs;rhs;support;confidence\na;b;50%;66,7 %\n"
+    rule = from_rules(table, number_of_transactions=4).rules[0]
+    assert (rule.support, rule.confidence) == (0.5, 0.667)
+    assert from_rules(table, [["a", "b"], ["a", "b"], ["a"], []]).rules[0].confidence == 2 / 3

@@ -131,6 +131,13 @@ def test_a_side_is_named_as_the_data_is_matched():
         mine(BASKETS, consequent="Milk")
 
 
+def test_categories_t_and_f_stay_so_when_no_rule_has_them():
+    table = b"car,pet,area,cap\n" + b"1,1,urban,t\n1,0,rural,f\n0,0,rural,f\n" * 3
+    model = mine(table, antecedent="pet", consequent="car")
+    assert list(pmml_assoc.read_transactions(table, model=model))[1] == ["area=rural", "cap=f", "car"]
+    assert_deployable(model, table)
+
+
 def test_a_misspelt_setting_is_named():
     with pytest.raises(UsageError, match="no option 'max_len'"):
         mine(BASKETS, max_len=2)
