@@ -9,6 +9,7 @@ import numpy as np
 import polars as pl
 
 from ..model import AssociationModel
+from ..model.elements import set_text
 from ..pmml.resolution import FATAL, PLACEHOLDERS
 from ..sets import Ints, Mask, Sets, first_equal
 
@@ -49,7 +50,7 @@ class Family:
         return len(self.sets)
 
     def text(self, number: int) -> str:
-        return "{" + ", ".join(self.model.items[item].value for item in self.sets[number].tolist()) + "}"
+        return set_text(self.model.items[item].value for item in self.sets[number].tolist())
 
     @cached_property
     def _numbers(self) -> pl.DataFrame:

@@ -202,12 +202,7 @@ def absent_findings(model: AssociationModel, found: Mask, names: pl.Series) -> l
         [unescape(name) if "&" in name else name for name in ours.gather(rows)], dtype=pl.String
     )
     others = names.filter(~keys(names).is_in(keys(ours).implode())).sort()
-    near = pl.DataFrame({"like": _likeness(meant)}).join(
-        pl.DataFrame({"like": _likeness(others), "near": others}).unique("like", keep="first"),
-        "like",
-        "left",
-        maintain_order="left",
-    )["near"]
+    near = near_misses(meant, others)
     findings = []
     for place in np.flatnonzero(~found[rows] | near.is_not_null().to_numpy()).tolist():
         row, other = int(rows[place]), near[place]
@@ -232,6 +227,12 @@ def absent_findings(model: AssociationModel, found: Mask, names: pl.Series) -> l
         advice = some(misses) or "check the file, --layout, --item-column and --separator"
         raise DataError(f"none of the model's items ({wanted}) is in the data ({there}): {advice}")
     return findings
+
+
+def near_misses(names: pl.Series, others: pl.Series) -> pl.Series:
+    """For each name, the first of the others that is nearly it, or null."""
+    known = pl.DataFrame({"like": _likeness(others), "near": others}).unique("like", keep="first")
+    return pl.DataFrame({"like": _likeness(names)}).join(known, "like", "left", maintain_order="left")["near"]
 
 
 def _likeness(names: pl.Series) -> pl.Series:

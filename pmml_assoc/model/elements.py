@@ -168,7 +168,7 @@ class ItemSet:
         return hash(self.key)
 
     def __str__(self) -> str:
-        return "{" + ", ".join(map(str, self.items)) + "}"
+        return set_text(item.value for item in self.items)
 
     def __repr__(self) -> str:
         items = [item.value if item == Item(item.value) else item for item in self.items]
@@ -214,6 +214,14 @@ class AssociationRule:
     def __repr__(self) -> str:
         parts = [repr(self.antecedent), repr(self.consequent), *_given(self, (*MEASURES, "id"))]
         return f"AssociationRule({', '.join(parts)})"
+
+
+def set_text(names: Iterable[str]) -> str:
+    """
+    >>> print(set_text(["tea", "jam, plum"]))
+    {tea, 'jam, plum'}
+    """
+    return "{" + ", ".join(repr(name) if ", " in name or not name else name for name in names) + "}"
 
 
 def _given(element: object, names: Iterable[str]) -> list[str]:

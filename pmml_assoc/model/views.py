@@ -12,7 +12,7 @@ import polars as pl
 from ..findings import ModelError, UsageError, some
 from ..measures import MEASURES
 from ..sets import Mask
-from .elements import Item, as_items, as_number
+from .elements import Item, as_items, as_number, set_text
 from .fields import resolve
 
 if TYPE_CHECKING:
@@ -121,7 +121,7 @@ def to_html(model: AssociationModel) -> str:
 def cell_text(value: object) -> str:
     """A cell of a table of rules, for people to read."""
     if isinstance(value, list):
-        return "{" + ", ".join(map(str, value)) + "}"
+        return set_text(map(str, value))
     if isinstance(value, float):
         return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.4g}"
     return "" if value is None else str(value)

@@ -7,7 +7,9 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+import polars as pl
 
+from ..data.matching import near_misses
 from ..data.names import UNKNOWN, key, loose, truth
 from ..data.targets import Targets
 from ..findings import DataError, Finding, Report, UsageError, some
@@ -23,6 +25,7 @@ class Vocabulary:
     """Looks names up in microseconds, where `match` takes milliseconds to line up whole columns."""
 
     def __init__(self, model: AssociationModel) -> None:
+        self._items = model.items
         self._targets = targets = Targets(model)
         self._names = _Spellings(targets.names)
         self._values = _Spellings([item.value for item in model.items])
@@ -43,9 +46,15 @@ class Vocabulary:
         return Sets(np.array([0, len(rows)], np.int64), np.fromiter(rows, np.int32, len(rows)))
 
     def unknown(self, basket: Iterable[str]) -> Report:
-        names = [repr(name) for name in basket if not self._named(name)]
+        names = pl.Series([name for name in basket if not self._named(name)], dtype=pl.String)
+        near = near_misses(names, pl.Series([item.value for item in self._items], dtype=pl.String))
         return Report(
-            [Finding("note", "unknown-item", f"the model has no item {some(names)}")] if names else []
+            Finding(
+                "note",
+                "unknown-item",
+                f"the model has no item {name!r}" + (f", only {other!r}" if other else ""),
+            )
+            for name, other in zip(names, near, strict=True)
         )
 
     def _named(self, name: object) -> Iterable[int]:

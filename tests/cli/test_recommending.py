@@ -107,3 +107,10 @@ def test_the_result_never_replaces_an_input(run, tmp_path, role):
         MODEL.read_bytes(),
         SALES.read_bytes(),
     ]
+
+
+def test_a_near_miss_is_pointed_out(run):
+    assert (
+        "no item 'Bread', only 'bread'"
+        in run("recommend", FIXTURES / "shop.pmml", "--basket", "Bread").stderr
+    )
