@@ -23,13 +23,17 @@ BASKETS = [*map(sorted, oracle.long_baskets(FIXTURES / "sales.csv")), []]
 
 @pytest.fixture(scope="module")
 def spark(tmp_path_factory):
-    """The executors import the package from an archive, and have nowhere to keep compiled code."""
+    """The executors import a copy of the package, and have nowhere to keep compiled code."""
     need_module("pyspark")
     need(shutil.which("java") or os.environ.get("JAVA_HOME"), "Java")
-    archive = shutil.make_archive(tmp_path_factory.mktemp("spark") / "package", "zip", ROOT, "pmml_assoc")
-    nowhere = dict.fromkeys(("HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"), f"{archive}/nowhere")
-    settings = {f"spark.executorEnv.{name}": value for name, value in nowhere.items()}
-    settings |= {"spark.submit.pyFiles": archive, "spark.sql.adaptive.enabled": False}
+    copy = tmp_path_factory.mktemp("installed") / "pmml_assoc"
+    shutil.copytree(ROOT / "pmml_assoc", copy, ignore=shutil.ignore_patterns("__pycache__"))
+    for module in list(copy.rglob("__init__.py")):  # unlike permissions, a file in the way stops root too
+        module.with_name("__pycache__").touch()
+    nowhere = dict.fromkeys(("HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"), copy / "__pycache__/nowhere")
+    variables = nowhere | {"PYTHONPATH": copy.parent}
+    settings = {f"spark.executorEnv.{name}": str(value) for name, value in variables.items()}
+    settings["spark.sql.adaptive.enabled"] = False  # it would merge the partitions
     with cluster(settings) as session:
         yield session
 
@@ -110,7 +114,7 @@ def test_a_task_that_fails_once_counts_once(spark, tmp_path):
     assert {path.name for path in tmp_path.glob("?-?")} == {"0-0", "1-0", "1-1"}
     process, source = (tmp_path / "1-1").read_text().split(" ", 1)
     assert int(process) != os.getpid()
-    assert Path(source).parents[1].suffix == ".zip"
+    assert Path(source).with_name("__pycache__").is_file()
 
 
 def test_faults_in_the_data_are_plain_errors(spark):
