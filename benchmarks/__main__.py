@@ -2,7 +2,7 @@
 
 import sys
 
-from . import baskets, files
+from . import baskets, files, spark
 from .timing import Row
 
 JOBS = {
@@ -10,6 +10,7 @@ JOBS = {
     for job in (
         *(files.read, files.validate, files.write, files.objects, files.start),
         *(baskets.small, baskets.load, baskets.fill, baskets.recommend, baskets.mine),
+        spark.spark,
     )
 }
 

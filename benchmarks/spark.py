@@ -1,4 +1,4 @@
-"""python -m benchmarks.spark: new products for each basket, by us and by FPGrowthModel.transform.
+"""New products for each basket, by us and by FPGrowthModel.transform.
 
 Both run on one local cluster, over the same cached frame. Each is timed from the fitted model to the
 collected result, after a small run that starts the workers.
@@ -50,11 +50,3 @@ def spark():
     agree(own.result.rows(), other.result.rows())
     workload = f"{rules:,} rules, {len(rows):,} baskets"
     yield Row("new products, on Spark", workload, own, "FPGrowthModel.transform", other, target=10)
-
-
-def main():
-    print(Row.HEADER, *spark(), sep="\n")
-
-
-if __name__ == "__main__":
-    main()

@@ -14,8 +14,6 @@ from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, partial
-from pathlib import Path
-from tempfile import TemporaryFile
 from threading import Lock
 from typing import Any, TypeVar, cast
 
@@ -75,12 +73,8 @@ def _compile(function: Callable[..., Any]) -> Any:
         overload = numba.extending.overload(called, {"error_model": "numpy"}, strict=False)
         overload(lambda *types, called=called: _loops.get(called, called))
     njit = partial(numba.njit, _loops.get(function, function), nogil=True, error_model="numpy")
-    with suppress(RuntimeError, OSError):
-        cached = njit(cache=True)
-        # For a package in a zip, as Spark ships it, Numba picks a folder without trying it.
-        Path(cached.stats.cache_path).mkdir(parents=True, exist_ok=True)
-        TemporaryFile(dir=cached.stats.cache_path).close()
-        return cached
+    with suppress(RuntimeError):
+        return njit(cache=True)
     return njit()  # no folder is writable, so each process compiles for itself
 
 

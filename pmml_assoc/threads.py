@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import pairwise
 from typing import TypeVar
 
+import polars as pl
+
 from .progress import advance
 
-CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+CORES = pl.thread_pool_size()
+"""polars knows a container's share of the machine, and POLARS_MAX_THREADS then limits all our threads."""
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")

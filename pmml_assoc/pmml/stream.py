@@ -17,7 +17,7 @@ from ..files import Input, file_errors
 from ..findings import Finding, ModelError, Report
 from ..progress import advance
 
-CHUNK = 512 << 10
+CHUNK = 256 << 10
 MAX_INFLATION = 200
 """Real models shrink 5 to 40 times in gzip. The limit applies past FREE_BYTES."""
 FREE_BYTES = 4 << 20
