@@ -45,8 +45,8 @@ def _in_r(script, sets, rows):
 
 _R_SUPPORT = """
 runs <- if (length(baskets) > 2e5) 1 else 3
-times <- sapply(c(TRUE, FALSE), function(r) best(function() support(wanted, baskets, reduce = r), runs))
-cat(min(times), sprintf("%.0f", sum(answer) * length(baskets)))
+time <- best(function() support(wanted, baskets, reduce = TRUE), runs)  # its fastest setting
+cat(time, sprintf("%.0f", sum(answer) * length(baskets)))
 """
 
 

@@ -64,7 +64,7 @@ def _packed(roles: Roles) -> Reading | None:
 
 def _packing(column: Profile, roles: Roles) -> str | None:
     known, others = roles.options.known, [other for other in roles.all if other is not column]
-    if column.column.dtype != pl.String or not column.values or (others and not roles.source.is_named):
+    if column.column.dtype != pl.String or (others and not roles.source.is_named) or not column.values:
         return None
     is_bracketed = all(value[0] + value[-1] == "[]" for value in column.values)
     is_quoted = any("'" in value for value in column.values)  # unlike (0, 40], an interval

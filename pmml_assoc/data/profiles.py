@@ -35,6 +35,11 @@ class Profile:
             return set()
         return set(map(key, text(column.unique()).drop_nulls().to_list())) - {""}
 
+    @property
+    def has_values(self) -> bool:
+        """The first cells mostly settle it."""
+        return bool(Profile(self.column.drop_nulls().head(5)).values or self.values)
+
     @cached_property
     def hits(self) -> int:
         """How many of the model's items it holds."""

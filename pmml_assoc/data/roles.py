@@ -29,7 +29,9 @@ class Roles:
         self.item = None if options.item is None or is_heading else self._given(options.item)
         if self.item in self.ids:
             raise DataError(f"column {options.item!r} cannot be both the id and the item")
-        self.free = [c for c in self.all if c not in self.ids and (c.values or (source.is_named and c.name))]
+        self.free = [
+            c for c in self.all if c not in self.ids and ((source.is_named and c.name) or c.has_values)
+        ]
         if not self.free and (source.is_named or self.ids):
             raise DataError("there is no column of items")
         group = options.targets and options.targets.model.group_field

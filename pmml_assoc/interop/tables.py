@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable
+from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import BinaryIO
@@ -12,6 +13,7 @@ import polars as pl
 
 from ..files import Writable, output
 from ..findings import UsageError, require_choice
+from ..threads import in_parallel
 
 FORMULA_GUARD = "'"
 """Goes before a CSV cell that a spreadsheet would run, and before one that starts with the guard itself."""
@@ -34,12 +36,16 @@ def table_format(target: object) -> str | None:
 
 
 def _csv(frames: Iterable[pl.DataFrame], file: BinaryIO) -> None:
-    for number, frame in enumerate(frames):
-        cells = frame.select(_cell(name, kind) for name, kind in frame.schema.items())
+    def encoded(numbered: tuple[int, pl.DataFrame]) -> bytes:
+        (number, frame), buffer = numbered, BytesIO()
         if not number:
             header = pl.DataFrame({"name": frame.columns}).select(_cell("name", pl.String()))
-            file.write(header.transpose().write_csv(include_header=False).encode())
-        file.write(cells.write_csv(include_header=False).encode())
+            header.transpose().write_csv(buffer, include_header=False)
+        cells = frame.select(_cell(name, kind) for name, kind in frame.schema.items())
+        cells.write_csv(buffer, include_header=False)
+        return buffer.getvalue()
+
+    file.writelines(in_parallel(encoded, enumerate(frames)))
 
 
 def _cell(name: str, kind: pl.DataType) -> pl.Expr:

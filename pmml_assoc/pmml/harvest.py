@@ -98,6 +98,14 @@ class Harvest:
         self._set_aside += crop.set_aside
         self.stray_text = self.stray_text or crop.stray_text
 
+    def take_instead_of_head(self, crop: Crop) -> None:
+        """Add a crop whose first element the tree has too, just before its last child."""
+        del self.element[-2]
+        if self.element.find("*") is not None:
+            self.gather()
+        del self.element[:-1]
+        self.add(crop)
+
     def gather(self, *, last: bool = False) -> None:
         """Take every finished child. Unless this is the `last` call, the final one may still be growing."""
         growing = None if last else next(self.element.iterchildren(reversed=True), None)
@@ -146,12 +154,13 @@ def harvested(source: XmlInput, top: etree._Element) -> tuple[etree._Element, li
         for piece in pieces(source.chunks(), top):
             before = children()
             feed(piece.head)
-            crop = piece.crop if children() > before else None
-            # In the crop's place go a comment, which ends the head, and its line ends, for messages.
-            feed(b"<!---->" + b"\n" * piece.rest.count(b"\n") if crop else piece.rest)
-            gather()
-            if crop:
-                harvests[-1].add(crop)
+            if piece.crop and children() > before:
+                # In the place of the rest go a comment, which ends the head, and line ends, for messages.
+                feed(b"<!---->" + b"\n" * piece.rest.count(b"\n"))
+                harvests[-1].take_instead_of_head(piece.crop)
+            else:
+                feed(piece.rest)
+                gather()
         at_end = True
         root: etree._Element = parser.close()
     except etree.XMLSyntaxError as error:

@@ -28,6 +28,7 @@ class Piece:
     """With a crop, one whole element. If that becomes a child of the model, so would all of `rest`."""
     rest: bytes = b""
     crop: Crop | None = None
+    """Of the head and the rest together."""
 
 
 def pieces(chunks: Iterator[bytes], root: etree._Element) -> Iterator[Piece]:
@@ -59,8 +60,8 @@ def _parse_ahead(opening: bytes, uri: str | None, xml: bytes) -> Piece:
     head, rest = xml[: second.start()], xml[second.start() :]
     parser: etree.XMLParser = etree.XMLParser(**SAFE)
     try:
-        etree.fromstring(opening + head + b"</run>", parser)
-        crop = Crop(etree.fromstring(opening + rest + b"</run>", parser), uri)
+        in_head = len(etree.fromstring(opening + head + b"</run>", parser))
+        crop = Crop(etree.fromstring(b"".join([opening, xml, b"</run>"]), parser), uri)
     except etree.XMLSyntaxError:
         return Piece(xml)
-    return Piece(xml) if crop.others else Piece(head, rest, crop)
+    return Piece(xml) if crop.others or in_head != 1 else Piece(head, rest, crop)

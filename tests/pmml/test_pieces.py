@@ -29,6 +29,7 @@ DOCUMENTS = {
     "CDATA": before_the_end(f"<Extension><![CDATA[{DECOYS}]]></Extension>"),
     "Extension": before_the_end(f"<Extension>{DECOYS}</Extension>"),
     "after the model": TEXT.replace("</PMML>", f"<Extension>{DECOYS}</Extension></PMML>").encode(),
+    "itemsets with no attributes": TEXT.replace("</Itemset>", "</Itemset><Itemset/>").encode(),
     "two models": TEXT.replace("</PMML>", WHOLE_MODEL + "</PMML>").encode(),
     "Latin-1": TEXT.replace("UTF-8", "ISO-8859-1").replace("é", "Ã©").encode("latin-1"),
     "UTF-16": TEXT.replace("UTF-8", "UTF-16").encode("utf-16"),
