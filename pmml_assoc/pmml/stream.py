@@ -21,6 +21,8 @@ CHUNK = 256 << 10
 MAX_INFLATION = 200
 """Real models shrink 5 to 40 times in gzip. The limit applies past FREE_BYTES."""
 FREE_BYTES = 4 << 20
+TAG_BYTES = 20
+"""A shorter tag counts as this much, since it takes as much memory as a long one."""
 
 MARK = f"mark-{os.urandom(8).hex()}"
 """Text at which serialised XML is cut. No file can hold it, and none gets it."""
@@ -50,13 +52,14 @@ class XmlInput:
         return stream
 
     def chunks(self) -> Iterator[bytes]:
-        done = 0
+        done = tags = 0
         with file_errors("read", self.input.name), self.open() as stream:
             packed = getattr(stream, "fileobj", None)
             total = None if packed else self.input.size
             while chunk := self._read(stream):
                 done += len(chunk)
-                if packed and done > max(FREE_BYTES, MAX_INFLATION * packed.tell()):
+                tags += chunk.count(b"<") if packed else 0
+                if packed and max(done, tags * TAG_BYTES) > max(FREE_BYTES, MAX_INFLATION * packed.tell()):
                     self.refuse(
                         "limit-exceeded",
                         f"the gzip stream inflates over {MAX_INFLATION} times",
