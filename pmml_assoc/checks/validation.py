@@ -11,7 +11,7 @@ from ..model import AssociationModel
 from ..model.invariants import broken_references, missing_numbers, out_of_range
 from ..pmml.declarations import declaration_findings
 from ..pmml.reader import Document, read_document
-from ..pmml.schema import is_valid, schema_findings
+from ..pmml.schema import compiled, first_error, schema_findings
 from ..pmml.stream import XmlInput
 from ..pmml.versions import WITH_SCHEMA, elements
 from .consumers import CONSUMERS, consumer_findings
@@ -54,10 +54,13 @@ def read_checked(source: Readable | Input) -> tuple[Document, bool]:
     version, uri = top.get("version", ""), top.nsmap.get(top.prefix) or ""
     if version not in WITH_SCHEMA:
         return read_document(xml.input), False
+    # Compiled here: a thread that builds XML before it parses any shares lxml's table of names with the main
+    # thread, which the reader is adding to.
+    schema = compiled(version, uri)
     # The stream is closed first, which stops the check at once when the reader refuses the file.
     with ThreadPoolExecutor(1) as pool, xml.open() as stream:
-        passed = pool.submit(is_valid, lambda: stream, version, uri)
-        return read_document(xml.input), passed.result()
+        problem = pool.submit(first_error, lambda: stream, schema)
+        return read_document(xml.input), problem.result() is None
 
 
 def document_findings(

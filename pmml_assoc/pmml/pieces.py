@@ -58,10 +58,12 @@ def _parse_ahead(opening: bytes, uri: str | None, xml: bytes) -> Piece:
     if not second or _LEAVES_COMMENT_CDATA_OR_PI.search(xml, 0, second.start()):
         return Piece(xml)
     head, rest = xml[: second.start()], xml[second.start() :]
-    parser: etree.XMLParser = etree.XMLParser(**SAFE)
+    # Only within an Extension, or an element that is put into one, can white space be content.
+    parser: etree.XMLParser = etree.XMLParser(remove_blank_text=b"Extension" not in xml, **SAFE)
     try:
         in_head = len(etree.fromstring(opening + head + b"</run>", parser))
         crop = Crop(etree.fromstring(b"".join([opening, xml, b"</run>"]), parser), uri)
     except etree.XMLSyntaxError:
         return Piece(xml)
-    return Piece(xml) if crop.others or in_head != 1 else Piece(head, rest, crop)
+    has_strangers = crop.others or any(name.startswith("<") for _, name in crop.foreign)
+    return Piece(xml) if has_strangers or in_head != 1 else Piece(head, rest, crop)

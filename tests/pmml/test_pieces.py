@@ -1,14 +1,16 @@
 """However a document is cut for parsing on several cores, it reads as it does in one piece."""
 
 import re
+import threading
 
 import pytest
 from lxml import etree
 
-from pmml_assoc import AssociationModel, AssociationRule, ModelError, read, to_bytes
+from pmml_assoc import AssociationModel, AssociationRule, ModelError, read, to_bytes, validate
 from pmml_assoc.files import Input
 from pmml_assoc.pmml import stream
 from pmml_assoc.pmml.pieces import pieces
+from pmml_assoc.pmml.schema import compiled
 
 MODEL = AssociationModel(
     [AssociationRule([f"é{n}", "b"], [f"c{n}"], n / 100, 0.5) for n in range(40)], number_of_transactions=100
@@ -30,6 +32,9 @@ DOCUMENTS = {
     "Extension": before_the_end(f"<Extension>{DECOYS}</Extension>"),
     "after the model": TEXT.replace("</PMML>", f"<Extension>{DECOYS}</Extension></PMML>").encode(),
     "itemsets with no attributes": TEXT.replace("</Itemset>", "</Itemset><Itemset/>").encode(),
+    "unknown elements": TEXT.replace(
+        'confidence="0.5"/>', 'confidence="0.5"><a><b/> <b/></a></AssociationRule>'
+    ).encode(),
     "two models": TEXT.replace("</PMML>", WHOLE_MODEL + "</PMML>").encode(),
     "Latin-1": TEXT.replace("UTF-8", "ISO-8859-1").replace("é", "Ã©").encode("latin-1"),
     "UTF-16": TEXT.replace("UTF-8", "UTF-16").encode("utf-16"),
@@ -71,3 +76,21 @@ def test_a_syntax_error_keeps_its_line(monkeypatch):
     with pytest.raises(ModelError) as error:
         read(broken)
     assert error.value.findings[0].line == expected.value.lineno
+
+
+def test_no_thread_shares_the_main_threads_table_of_names(monkeypatch):
+    """libxml2 does not lock it, so reading it while the main thread parses would now and then misread."""
+    etree.fromstring("<a>" + "".join(f"<n{number}/>" for number in range(20_000)) + "</a>")
+    sizes, run = [], threading.Thread.run
+
+    def run_and_measure(thread):
+        run(thread)
+        etree.fromstring("<a/>")
+        sizes.append(etree.memory_debugger.dict_size())  # which counts a shared table's names too
+
+    monkeypatch.setattr(threading.Thread, "run", run_and_measure)
+    monkeypatch.setattr(stream, "CHUNK", 700)
+    compiled.cache_clear()
+    validate(DOCUMENTS["plain"])
+    to_bytes(MODEL)
+    assert 0 < max(sizes) < 20_000
