@@ -9,7 +9,7 @@ JOBS = {
     job.__name__: job
     for job in (
         *(files.read, files.validate, files.write, files.objects, files.start),
-        *(baskets.small, baskets.load, baskets.fill, baskets.recommend, baskets.mine),
+        *(baskets.small, baskets.load, baskets.fill, baskets.large, baskets.recommend, baskets.mine),
         spark.spark,
     )
 }

@@ -15,7 +15,7 @@ from tests.peers import Arules
 
 from .files import jpmml
 from .timing import Row, Run, agree, call, command, process, python
-from .workloads import SCRATCH, baskets, data, long_data, model, shaped, table, transactions
+from .workloads import SCRATCH, baskets, catalogue, data, long_data, model, shaped, table, transactions
 
 arules = cache(Arules)
 
@@ -111,6 +111,18 @@ def load():
         peak = python(f"import pmml_assoc; pmml_assoc.read_transactions({str(path)!r})", runs=1).megabytes
         goals = (10, 500) if name == "retail 1M" else ()
         yield Row("load baskets", name, replace(ours, megabytes=peak), "mlxtend", theirs, *goals)
+
+
+def large():
+    """More than one batch. Each model is first filled from its data, so that verifying it passes."""
+    path, runs = SCRATCH / "large.pmml", {}
+    for name, file in (*((name, data(name)) for name in ("retail 2M", "retail 20M")), ("", catalogue())):
+        unbounded = replace(pmml_assoc.read(model("retail", "100k")), minimum_support=0, minimum_confidence=0)
+        pmml_assoc.write(pmml_assoc.fill(unbounded, file, weak="drop"), path)
+        runs[name] = command("verify", path, file, runs=1)
+        beside = ("10 times retail 2M", Run(10 * runs["retail 2M"].seconds), 10 / 12) if "20M" in name else ()
+        workload = f"{len(pmml_assoc.read(path).rules):,} rules, {name or '2.7M baskets of 350k products'}"
+        yield Row("`verify`", workload, runs[name], *beside, limit=2000)
 
 
 _R_SUBSET = "cat(best(function() is.subset(wanted, baskets, sparse = TRUE), 2), length(answer@i))"

@@ -9,15 +9,20 @@ from heapq import nlargest
 from pathlib import Path
 
 import fim
+import numpy as np
+import polars as pl
 
 import pmml_assoc
 from pmml_assoc import AssociationModel, AssociationRule, Item, ItemSet
 from tests.support import CORPUS
 
 FOLDER = Path(tempfile.gettempdir(), "pmml-assoc-benchmarks")
-SIZES = {"1k": 1_000, "10k": 10_000, "100k": 100_000, "300k": 300_000, "1M": 1_000_000, "20k": 20_000}
 SCRATCH = FOLDER / "out"
 SCRATCH.mkdir(parents=True, exist_ok=True)
+
+
+def number(size):
+    return round(float(size[:-1]) * {"k": 1e3, "M": 1e6}[size[-1]])
 
 
 def kept(suffix):
@@ -42,7 +47,17 @@ def data(name):
     """ "retail" or "mushroom" as they are, or resampled, as in "retail 1M"."""
     source, _, size = name.partition(" ")
     lines = (CORPUS / "data" / f"{source}.dat").read_text().splitlines(keepends=True)
-    return "".join(random.Random(1).choices(lines, k=SIZES[size]) if size else lines)
+    return "".join(random.Random(1).choices(lines, k=number(size)) if size else lines)
+
+
+@kept(".dat")
+def catalogue():
+    """2.7M baskets of about ten among 350k products, a few of them common."""
+    random = np.random.default_rng(1)
+    owners = np.sort(random.integers(0, 2_700_000, 27_000_000))
+    rows = pl.DataFrame({"basket": owners, "item": (350_000 * random.random(len(owners)) ** 4).astype(int)})
+    lines = rows.group_by("basket", maintain_order=True).agg(pl.col("item").cast(pl.String).str.join(" "))
+    return lines.select("item").write_csv(include_header=False)
 
 
 def baskets(name):
@@ -65,7 +80,7 @@ def transactions(name):
 @kept(".pmml")
 def model(name, size):
     """The rules with the most support, at a confidence of 0.3 or more."""
-    rows, wanted = baskets(name), SIZES[size]
+    rows, wanted = baskets(name), number(size)
     least = len(rows) // 2
     while len(found := fim.arules(rows, supp=-least, conf=30, zmin=2, zmax=6, mode="o", report="a")) < wanted:
         least = min(least - 1, int(least * (0.8 if len(found) * 20 > wanted else 0.5)))
