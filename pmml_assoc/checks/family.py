@@ -69,14 +69,23 @@ class Family:
         """Pairs of superset and subset: all of them, or in a large model a number linear in its size."""
         owners, members = self.sets.owners, self.sets.members
         if self.is_exhaustive:
-            held = pl.DataFrame({"set": owners, "item": members})
-            pairs = held.join(held, on="item").group_by("set", "set_right").len().sort(pl.all())
-            supersets, subsets, shared = (column.to_numpy() for column in pairs)
-            inside = shared == self.sets.sizes[subsets]
-            yield supersets[inside], subsets[inside]
+            yield self._every_inclusion()
             return
         yield self.of_rule, self.antecedent
         yield self.of_rule, self.consequent
         one_fewer = self._look_up(self._keys[owners] - self._item_keys[members])
         for subsets in (one_fewer, self._look_up(self._item_keys)[members]):
             yield owners[subsets >= 0], subsets[subsets >= 0]
+
+    def _every_inclusion(self) -> tuple[Ints, Ints]:
+        """Only the sets that hold a set's rarest item can hold all of it."""
+        sets = self.sets
+        holders = Sets.from_pairs(sets.members, sets.owners, len(self.model.items))
+        subsets = np.flatnonzero(sets.sizes)
+        rarest = sets.members[np.lexsort([holders.sizes[sets.members], sets.owners])[sets.offsets[subsets]]]
+        candidates = holders.take(rarest)
+        supersets, subsets = candidates.members.astype(np.int64), subsets[candidates.owners]
+        wanted, held = sets.take(subsets), sets.owners.astype(np.int64) << 32 | sets.members
+        lacking = ~np.isin(supersets[wanted.owners] << 32 | wanted.members, held)
+        inside = np.bincount(wanted.owners[lacking], minlength=len(wanted)) == 0
+        return supersets[inside], subsets[inside]

@@ -19,6 +19,7 @@ from .versions import allows, allows_exponents
 
 _ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "\t": "&#9;", "\n": "&#10;", "\r": "&#13;"}
 _FORBIDDEN = r"[\x00-\x08\x0B\x0C\x0E-\x1F\uFFFE\uFFFF]"
+_SPECIAL = f"{_FORBIDDEN}|[{''.join(_ESCAPES)}]"
 _BATCH = 1 << 15
 
 
@@ -127,8 +128,10 @@ def require_xml_text(what: str, texts: Iterable[str | None]) -> None:
 
 
 def _escaped(kind: str, texts: pl.Series) -> pl.Series:
-    require_xml_text(f"{kind} {texts.name}", texts.filter(texts.str.contains(_FORBIDDEN)))
-    return texts.str.replace_many(_ESCAPES) if texts.str.contains_any(list(_ESCAPES)).any() else texts
+    if not texts.count() or not (special := texts.str.contains(_SPECIAL)).any():
+        return texts
+    require_xml_text(f"{kind} {texts.name}", texts.filter(special))
+    return texts.str.replace_many(_ESCAPES)
 
 
 def _elements(

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from pmml_assoc import validate
+from pmml_assoc import AssociationModel, ItemSet, validate
 from pmml_assoc.checks import family
 from pmml_assoc.interop.conversion import converted
 from tests.checks.printing import MEASURES, STYLES, line_of, printed, problems, true_numbers
@@ -174,3 +174,13 @@ def test_convert_keeps_and_reports_contradictions():
     assert [rule.support for rule in model.rules] == [0.2, 0.3]
     (kept,) = [change for change in model.changes if change.code == "conflicting-support"]
     assert kept.severity == "warning" and "0.3 by rule 2" in kept.message
+
+
+@given(st.lists(st.frozensets(st.sampled_from("abcdef")), min_size=1, max_size=12))
+def test_a_small_model_has_every_set_compared_with_every_subset(sets):
+    found = family.Family(AssociationModel([], itemsets=[ItemSet(items) for items in sets]))
+    members = list(map(set, found.sets.tolist()))
+    pairs = {
+        pair for supersets, subsets in found.inclusions() for pair in zip(supersets, subsets, strict=True)
+    }
+    assert pairs == {(i, j) for i, a in enumerate(members) for j, b in enumerate(members) if b and b <= a}
