@@ -126,7 +126,10 @@ def _parse(block: str, rest: TextIO, separator: str, start: int) -> pl.DataFrame
             cells += row
             sizes.append(len(row))
     except csv.Error as error:
-        raise DataError(f"row {start + len(sizes):,} has a misplaced or unclosed quote ({error})") from None
+        raise DataError(
+            f"row {start + len(sizes):,} has a misplaced or unclosed quote ({error}): "
+            f"mend it, or give --separator if {separator!r} is not what separates the cells"
+        ) from None
     lists = Sets.from_sizes(sizes, ()).nest(pl.Series(cells, dtype=pl.String))
     joined = lists.list.join("")
     is_empty_basket = (joined == "") & (lists.list.len() == 1)  # a lone "", as CSV writers mark an empty row

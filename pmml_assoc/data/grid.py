@@ -10,7 +10,7 @@ import polars as pl
 
 from ..findings import DataError, Finding, plural
 from .headers import Row, check_first_row, find_header
-from .names import SPACE, clean, loose
+from .names import SPACE, SPARE_NAME, clean, loose
 from .objects import column_names
 from .options import Options
 from .reading import ROW, Reading
@@ -70,6 +70,8 @@ class Grid(Source):
             )
         else:
             found = find_header(cells, options)
+        if found is None and cells and any(SPARE_NAME.fullmatch(loose(cell)) for cell in cells[0]):
+            found = 0
         self.is_named = found is not None
         if found is None:
             self.notes += check_first_row(cells, numbers, options)

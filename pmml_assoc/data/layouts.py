@@ -9,6 +9,7 @@ from itertools import pairwise
 import polars as pl
 
 from ..findings import DataError, Finding
+from .cells import Cells
 from .grid import Grid, Source
 from .headers import is_numbered
 from .literals import are_literals
@@ -70,6 +71,8 @@ def _packing(column: Profile, roles: Roles) -> str | None:
     is_quoted = any("'" in value for value in column.values)  # unlike (0, 40], an interval
     if not column.hits and (is_bracketed or (is_quoted and are_literals(pl.Series(list(column.values))))):
         return "list"
+    if not column.hits and all(value[0] + value[-1] == "{}" for value in column.values):
+        return "braces"
     asked = roles.options.layout == "baskets" and (
         column is roles.item or len(roles.content or roles.free) == 1
     )
@@ -105,6 +108,8 @@ def _named(roles: Roles) -> str:
     if is_numbered(names_of(content)):
         is_plain = most or len(content) < len(roles.all) or ITEM_NAME.match(loose(content[0].name))
         return "baskets" if is_plain or _is_padded(content) else _unnamed(roles)
+    if any(column in roles.spare for column in content) and _is_padded(content):
+        return "baskets"
     if roles.places:
         if any(column.hits for column in roles.places) or _is_padded(roles.places):
             return "baskets"
@@ -202,7 +207,9 @@ def _spread(roles: Roles) -> Reading:
     """Baskets whose items lie side by side."""
     if roles.source.is_named:
         ids = roles.ids or (roles.row_ids(roles.free) if len(roles.all) > 1 else [])
-        items = roles.places or roles.content or roles.free
+        named = {*(roles.places or roles.content or roles.free), *roles.spare}
+        items = [column for column in roles.free if column in named]
+        _refuse_basket_as_header([column for column in items if column not in (*ids, *roles.spare)])
     else:
         first, *rest = items = roles.all
         is_free = not (roles.options.layout or roles.ids) and bool(rest) and first.is_unique
@@ -220,6 +227,35 @@ def _spread(roles: Roles) -> Reading:
     left = [column for column in roles.content if roles.places and column not in (*ids, *items)]
     notes = (Finding("note", "columns-ignored", f"took no items from {listed(left)}"),) if left else ()
     return Reading("baskets", names_of(ids), names_of(items), spread=not roles.item, notes=notes)
+
+
+def _refuse_basket_as_header(columns: Sequence[Profile]) -> None:
+    """Unless told otherwise, pandas and polars take a file's first basket for its header."""
+    values = set[str]().union(*(column.values | column.known for column in columns))
+    worded = [column for column in columns if not column.name.isdecimal() and column.values - {column.name}]
+    eaten = [column for column in worded if key(column.name) in values]
+    if 2 * len(eaten) > len(columns) > 1:
+        raise DataError(
+            f"the columns' names ({listed(eaten)}) are items, so a basket was taken for a header: "
+            "pass the original file, or read it with header=None"
+        )
+
+
+def refuse_long_rows(options: Options, cells: Cells) -> None:
+    """The `values` or `itertuples()` of a long frame would pass for baskets of an id and an item."""
+    sizes = cells.rows.sizes
+    if len(sizes) < 4 or sizes[0] < 2 or (sizes != sizes[0]).any():
+        return
+    rows = cells.rows.members.reshape(len(sizes), -1)[:1000, :8]
+    columns = [Profile(cells.names["name"].gather(codes), options.known) for codes in rows.T]
+    words = [column for column in columns if column.values and not column.has_digits]
+    for ids in columns if words else ():
+        shapes = set(map(shape, ids.values))
+        if ids.repeats and _is_id(ids, words) and len(shapes) == 1 and "=" not in min(shapes):
+            raise DataError(
+                f"these look like rows of an id ({ids.column[0]!r}) and an item: pass the frame itself, "
+                "or give layout='baskets' if each one is a basket"
+            )
 
 
 def _ambiguous(roles: Roles) -> DataError:

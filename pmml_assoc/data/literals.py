@@ -1,4 +1,4 @@
-"""A list of items in one cell of text, as JSON and Python write it."""
+"""A list of items in one cell of text, as JSON, Python, R and PostgreSQL write it."""
 
 from __future__ import annotations
 
@@ -7,7 +7,8 @@ import ast
 import polars as pl
 
 NAMES = pl.List(pl.String)
-_QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
+_DOUBLE_QUOTED = r'"(?:[^"\\]|\\.)*"'
+_QUOTED = rf"'(?:[^'\\]|\\.)*'|{_DOUBLE_QUOTED}"
 _MEMBER = rf"(?:np\.\w+\()?(?:{_QUOTED}|-?\d+(?:\.0*)?)\)?"
 PYTHON = rf"^(?:(?:frozen)?set\(\)|(?:frozenset\()?[\[{{(]\s*(?:{_MEMBER}[,\s]*)*[\]}})]\)?)$"
 """A list, tuple, set or frozenset, or a NumPy array, which has no commas."""
@@ -39,3 +40,16 @@ def from_literals(cells: pl.Series) -> pl.Series | None:
     except (SyntaxError, ValueError):
         return None
     return literals.list.eval(pl.element().replace(distinct, pl.Series(names, dtype=pl.String)))
+
+
+def from_braces(cells: pl.Series) -> pl.Series:
+    """
+    >>> from_braces(pl.Series(['{a b,"c, d"}', "{}"])).to_list()
+    [['a b', 'c, d'], []]
+    """
+    inside = cells.str.strip_chars().str.strip_prefix("{").str.strip_suffix("}")
+    name = pl.element()
+    unquoted = name.str.slice(1).str.head(-1).str.replace_all(r"\\(.)", "$1")
+    return inside.str.extract_all(rf"{_DOUBLE_QUOTED}|[^,]+").list.eval(
+        pl.when(name.str.contains(f"^{_DOUBLE_QUOTED}$")).then(unquoted).otherwise(name)
+    )

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
 
 import polars as pl
@@ -15,7 +16,7 @@ from ..findings import DataError, Finding, UsageError, plural
 from ..threads import in_parallel
 from . import objects
 from .grid import Source
-from .layouts import decide
+from .layouts import decide, refuse_long_rows
 from .options import Options
 from .piles import Part, Vocabulary, piled, whole_transactions
 from .reading import Reading
@@ -88,9 +89,9 @@ def _from_object(data: Any, options: Options) -> Transactions:
         return data
     is_baskets = not (objects.is_matrix(data) or objects.is_sparse_frame(data))
     if options.named or options.layout not in (None, "baskets" if is_baskets else "table"):
-        raise UsageError("layout, id_column and item_column are for files and frames")
+        raise UsageError("layout, id_column and item_column are for files and frames: pass a frame itself")
     if is_baskets:
-        return objects.from_baskets(data)
+        return objects.from_baskets(data, None if options.layout else partial(refuse_long_rows, options))
     return objects.from_matrix(data) if objects.is_matrix(data) else objects.from_sparse_frame(data)
 
 

@@ -42,6 +42,7 @@ def _match_baskets(data: Transactions, targets: Targets) -> Match:
         cells = data.cells()
         gaps = cells.names["name"].fill_null("")
         missing = keys(gaps).is_in([*map(key, field.missing_values), *([""] if data.item_column else [])])
+        data = _noting(data, cells, dict.fromkeys(missing.arg_true(), field))
         mended = gaps.set(missing, field.missing_value_replacement)
         cells = replace(cells, names=cells.names.with_columns(name=mended))
     found = _look_up(data, wanted, cells)
@@ -93,7 +94,9 @@ def _match_table(data: Transactions, targets: Targets) -> Match:
         return column, category
 
     frame = pl.DataFrame([cell(*target) for target in wanted], NAMES, orient="row")
-    cells = _retyped(data, kinds, spellings, fields)
+    gaps = _gaps(data, kinds, fields)
+    cells = _retyped(data, kinds, spellings, gaps)
+    data = _noting(data, data.cells(), gaps)
     return _look_up(replace(data, columns=kinds), frame, cells)
 
 
@@ -103,27 +106,42 @@ def _by_truth(categories: Sequence[str]) -> dict[bool | None, str]:
     return {} if None in spellings or len(spellings) < len(set(categories)) else spellings
 
 
+def _gaps(data: Transactions, kinds: Mapping[str, bool], fields: Mapping[str, Field]) -> dict[int, Field]:
+    """Which of a table's names stand for no value, and in which field."""
+    gaps = {}
+    for row, (column, name) in enumerate(data.cells().names.rows()):
+        if column in kinds and not (data.columns[column] and name):
+            field, spelt = fields.get(column) or Field(column), key(name or "")
+            if spelt in ("", *map(key, field.missing_values)) or (kinds[column] and spelt.lower() in UNKNOWN):
+                gaps[row] = field
+    return gaps
+
+
+def _noting(data: Transactions, cells: Cells, gaps: Mapping[int, Field]) -> Transactions:
+    """A model that redefines the data can make any numbers true, so say what it did to these names."""
+    gaps = {row: field for row, field in gaps.items() if _mends(field)}
+    notes = []
+    for row in np.intersect1d(list(gaps), cells.rows.members).astype(int).tolist() if gaps else ():
+        name, new = key(cells.names["name"][row] or ""), gaps[row].missing_value_replacement
+        if name or new is not None:
+            was, now = repr(name) if name else "empty cells", "no item" if new is None else repr(new)
+            message = f"counted {was} as {now}, since the model takes that for missing in {gaps[row].name!r}"
+            is_rewrite = new is not None and name.lower() not in UNKNOWN
+            notes.append(Finding("warning" if is_rewrite else "note", "missing-value", message))
+    return replace(data, notes=(*data.notes, *dict.fromkeys(notes)))
+
+
 def _retyped(
     data: Transactions,
     kinds: Mapping[str, bool],
     spellings: Mapping[str, Mapping[bool | None, str]],
-    fields: Mapping[str, Field],
+    gaps: Mapping[int, Field],
 ) -> Cells | None:
     """A table's cells with the model's kinds, spellings and missing values, or None if they have them."""
 
     def respell(column: str, name: str | None, state: bool | None = None) -> str | None:
         """`state` is the truth of a cell in a column that was read as true/false."""
-        if column not in kinds:
-            return None
-        field = fields.get(column) or Field(column)
-        spelt = key(name or "")
-        if state is None and (
-            not spelt
-            or spelt in map(key, field.missing_values)
-            or (kinds[column] and spelt.lower() in UNKNOWN)
-        ):
-            name = field.missing_value_replacement
-        if name is None:
+        if column not in kinds or name is None:
             return None
         if kinds[column]:
             if state is None and (state := truth(name)) is None:
@@ -133,16 +151,15 @@ def _retyped(
             return name if state else None
         ours = spellings.get(column, {}).get(truth(name) if state is None else state, name)
         # As categories, y and n are too often codes for other things to be taken for t and f.
-        return name if state is None and {ours.lower(), spelt.lower()} & {"y", "n"} else ours
+        return name if state is None and {ours.lower(), key(name).lower()} & {"y", "n"} else ours
 
     cells = data.cells()
     rows, old = cells.rows, cells.names.rows()
     new = [
-        (
-            column,
-            respell(column, "true", True) if data.columns.get(column) and name else respell(column, name),
-        )
-        for column, name in old
+        (column, respell(column, "true", True))
+        if data.columns.get(column) and name
+        else (column, respell(column, gaps[row].missing_value_replacement if row in gaps else name))
+        for row, (column, name) in enumerate(old)
     ]
     opened = [column for column, is_flag in kinds.items() if data.columns[column] and not is_flag]
     for column in opened:  # false cells are not stored: they are the rows that have no cell of the column

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sized
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sized
 from dataclasses import replace
 from datetime import date
 from decimal import Decimal
@@ -67,10 +67,13 @@ def _cells(baskets: Iterable[Any]) -> Cells:
     return Cells.of(Sets.stack(parts), _texts(codes))
 
 
-def from_baskets(baskets: Iterable[Any]) -> Transactions:
+def from_baskets(baskets: Iterable[Any], check: Callable[[Cells], None] | None = None) -> Transactions:
     if is_frame(baskets) and getattr(baskets, "ndim", 2) == 2 and not isinstance(baskets, pl.Series):
         raise UsageError("this is a frame: use Transactions.from_frame")
-    return tidy(_cells(baskets))
+    cells = _cells(baskets)
+    if check:
+        check(cells)
+    return tidy(cells)
 
 
 def is_matrix(data: Any) -> bool:

@@ -13,7 +13,7 @@ import polars as pl
 from ..findings import DataError, Finding, plural, some
 from ..sets import Ints, Sets
 from .cells import ID_JOINT, Cells
-from .literals import from_literals
+from .literals import from_braces, from_literals
 from .names import TRUTH, UNKNOWN, keys, text
 from .piles import Part, Pile, Vocabulary
 from .transactions import Transactions, tidy
@@ -40,7 +40,7 @@ class Reading:
     spread: bool = False
     """A basket's items lie side by side, rather than in one cell."""
     packing: str | None = None
-    """How one cell holds a basket: as a "list" of JSON or Python, or with this character between items."""
+    """How one cell holds a basket: as a "list" of JSON or Python, in "braces", or joined by this mark."""
     flags: frozenset[str] = frozenset()
     """A table's true/false columns."""
     fields: Mapping[str, str] = field(default_factory=dict)
@@ -208,6 +208,8 @@ def end_to_end(frame: pl.DataFrame, names: Iterable[str]) -> Iterator[tuple[list
 
 def unpack(cells: pl.Series, packing: str) -> pl.Series:
     """A list column from cells that each hold a whole basket."""
+    if packing == "braces":
+        return from_braces(cells)
     if packing != "list":
         return cells.str.split(packing)
     if (lists := from_literals(cells.str.strip_chars().replace("", None))) is None:

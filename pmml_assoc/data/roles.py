@@ -9,7 +9,18 @@ import polars as pl
 
 from ..findings import DataError
 from .grid import Source
-from .names import AMOUNT_NAME, ID_NAME, INDEX_NAME, ITEM_NAME, PLACE_NAME, keys, loose, pair_up, text
+from .names import (
+    AMOUNT_NAME,
+    ID_NAME,
+    INDEX_NAME,
+    ITEM_NAME,
+    PLACE_NAME,
+    SPARE_NAME,
+    keys,
+    loose,
+    pair_up,
+    text,
+)
 from .options import Options
 from .profiles import Profile, listed, names_of
 from .reading import Reading
@@ -37,9 +48,9 @@ class Roles:
         group = options.targets and options.targets.model.group_field
         self.group = _called([group.name] if group else [], self.free)
         self.item_fields = _called(self.targets.item_fields if self.targets else [], self.free)
-        self.content = [
-            column for column in self.free if not column.is_called_id and column not in self.group
-        ]
+        self.spare = [column for column in self.free if column.is_called(SPARE_NAME)]
+        aside = {*self.group, *(column for column in self.spare if not column.has_values)}
+        self.content = [column for column in self.free if not column.is_called_id and column not in aside]
         self.places = _places(self.content)
         """Columns such as `Item 1` and `Item 2`. Those beside them are about the basket, not in it."""
         ids = self.ids or self.group or [column for column in self.free if column.is_called(ID_NAME)]

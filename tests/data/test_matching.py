@@ -2,7 +2,7 @@ import numpy as np
 import polars as pl
 import pytest
 
-from pmml_assoc import AssociationModel, DataError, Field, Item, Transactions
+from pmml_assoc import AssociationModel, DataError, Field, Item, Report, Transactions
 from pmml_assoc.data.matching import absent_findings, match
 from tests.data.examples import cell, model_of, read
 
@@ -132,3 +132,23 @@ def test_an_item_in_no_itemset_may_be_absent():
 def test_data_with_none_of_the_items_is_an_error():
     with pytest.raises(DataError, match="'milk' is not 'MILK'"):
         absent_findings(model_of("milk"), np.array([False]), pl.Series(["MILK"]))
+
+
+@pytest.mark.parametrize("text", ["order,p\n1,x\n2,{}\n", "p,q\nx,z\n{},z\n"])
+@pytest.mark.parametrize(
+    ("typed", "replacement", "said"),
+    [
+        ("beer", "x", ["warning: counted 'beer' as 'x'"]),
+        ("beer", None, ["note: counted 'beer' as no item"]),
+        ("NA", "x", ["note: counted 'NA' as 'x'"]),
+        ("", "x", ["note: counted empty cells as 'x'"]),
+        ("", None, []),
+        ("y", "x", []),
+    ],
+)
+def test_what_a_model_does_to_the_data_is_said(text, typed, replacement, said):
+    field = Field("p", missing_values=["beer", "NA"], missing_value_replacement=replacement)
+    is_long = text.startswith("order")
+    model = model_of("x", fields=[GROUP, field]) if is_long else model_of(cell("p", "x"), fields=[field])
+    notes = Report(match(read(text.format(typed), model), model).data.notes).only("missing-value")
+    assert [f"{note.severity}: {note.message.partition(',')[0]}" for note in notes] == said

@@ -1,3 +1,4 @@
+import io
 import pickle
 
 import numpy as np
@@ -151,3 +152,40 @@ def test_what_pandas_makes_of_long_data(reshape):
 
 def test_product_numbers_that_became_floats_name_columns_as_integers():
     assert list(as_transactions(pd.DataFrame({7.0: [True, False], 8.0: [True, True]}))) == [["7", "8"], ["8"]]
+
+
+WIDE = [["tea", "milk"], ["milk", "jam", "tea", "bread"], ["jam"], ["bread", "tea", "jam"], ["tea", "jam"]]
+PADDED = "".join(",".join(basket + [""] * (5 - len(basket))) + "\n" for basket in WIDE)
+SAVED = [lambda f: f, lambda f: f.to_csv().encode(), lambda f: f.to_csv(index=False).encode()]
+
+
+@pytest.mark.parametrize("saved", SAVED)
+@pytest.mark.parametrize("header", ["Items,,,,", "Item 1,Item 2,,,"])
+def test_columns_that_pandas_calls_unnamed_keep_their_items(header, saved):
+    frame = pd.read_csv(io.StringIO(f"{header}\n{PADDED}"))
+    assert list(as_transactions(saved(frame))) == list(map(sorted, WIDE))
+
+
+@pytest.mark.parametrize("saved", SAVED)
+def test_a_basket_that_became_the_header_is_not_lost(saved):
+    with pytest.raises(DataError, match="a basket was taken for a header"):
+        as_transactions(saved(pd.read_csv(io.StringIO(PADDED))))
+
+
+@pytest.mark.parametrize("rows", [lambda f: f.values, lambda f: f.values.tolist(), pd.DataFrame.itertuples])
+def test_the_rows_of_a_long_frame_are_not_taken_for_baskets(rows):
+    with pytest.raises(DataError, match="pass the frame itself"):
+        as_transactions(rows(FRAMES["long"]))
+    assert len(as_transactions(rows(FRAMES["long"]), layout="baskets")) == len(PAIRS)
+    assert len(as_transactions([[f"age={n % 2}", "tea"] for n in range(9)])) == 9
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '"","items","transactionID"\n"1","{tea,whole milk}","7"\n"2","{}","8"\n"3","{007}","9"\n',
+        'order_id,array_agg\n7,"{tea,""whole milk""}"\n8,{}\n9,{007}\n',
+    ],
+)
+def test_baskets_in_braces_as_r_and_postgresql_write_them(text):
+    assert list(read(text)) == [["tea", "whole milk"], [], ["007"]]
