@@ -11,7 +11,7 @@ from ..findings import Report, UsageError
 from ..model import AssociationModel
 from ..scoring.comparison import compare
 from ..scoring.counts import Counts
-from .validation import doubts, read_checked
+from .validation import doubts, other_models, read_checked
 
 
 def verify(
@@ -33,8 +33,10 @@ def verify(
         document, passed = read_checked(model)
         model = document.pick(name)
     found = verdict(model, Counts.of(model, data, **reading), tolerance)
-    invalid = doubts(model, document=document, passed=passed, numbers=not found.ok or tolerance is not None)
-    return Report([found, invalid], strict=strict)
+    unproved = not found.ok or tolerance is not None
+    invalid = doubts(model, document=document, passed=passed, numbers=unproved, strict=strict)
+    others = other_models(len(model.origin.models) - 1 if model.origin else 0)
+    return Report([found, others, invalid], strict=strict)
 
 
 def verdict(model: AssociationModel, counts: Counts, tolerance: float | None) -> Report:

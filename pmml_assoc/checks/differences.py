@@ -42,6 +42,8 @@ def diff(old: ModelLike, new: ModelLike, *, name: str | None = None) -> Report:
     changed = {name: _changed_rows(name, old.rules, new.rules, rules) for name in MEASURES}
     return Differences(
         [
+            *_unreadable(old),
+            *_unreadable(new),
             *_attributes(old, new),
             *_declarations(old, new),
             *_items(old, new, items),
@@ -60,6 +62,11 @@ def _read(source: ModelLike, name: str | None) -> AssociationModel:
     if origin is None or len(model.rules) + len(model.itemsets) <= LINES_UP_TO:
         return model
     return replace(model, origin=replace(origin, place=lambda tag, _: origin.place(tag, None)))
+
+
+def _unreadable(model: AssociationModel) -> Iterator[Finding | Repeated]:
+    for part in model.file_findings.only("bad-number").parts:
+        yield replace(part, severity="warning", hint="it is compared as if it were absent")
 
 
 def _changed(old: Floats, new: Floats, digits: Callable[[], tuple[Digits, Digits]]) -> Mask:

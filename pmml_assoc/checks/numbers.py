@@ -41,7 +41,9 @@ def _thresholds(supports: Supports) -> Iterator[Repeated]:
         least = value - float(model.digits(attribute).slack(value))
         weak = np.flatnonzero(stored(rows, measure).high < least)
         coverage = supports.known[supports.family.antecedent]
-        if len(weak) and model.rules and measure == "support" and (coverage.high >= least).all():
+        # An antecedent whose claims clash has no span, and has been reported.
+        is_met = (coverage.high >= least).any() and not (coverage.high < least).any()
+        if len(weak) and model.rules and measure == "support" and is_met:
             yield antecedent_support(model, len(weak))
             return
         yield Repeated(

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 from ..files import Input, PathLike, Readable
-from ..findings import Finding, ModelError, Report, plural, require_choice, some
+from ..findings import Finding, ModelError, Report, Severity, plural, require_choice, some
 from ..model import AssociationModel
 from ..model.invariants import broken_references, missing_numbers, out_of_range
 from ..pmml.declarations import declaration_findings
@@ -85,6 +85,7 @@ def document_findings(
     if consumer:
         yield consumer_findings(document, consumer)
     if models:
+        yield other_models(len(document.models) - len(models))
         against = f"the schema {schema}" if schema else f"the PMML {document.version} schema"
         yield _checked(
             models, against if schema or document.version in WITH_SCHEMA else None, consumer, document.name
@@ -122,22 +123,34 @@ def _absent_numbers(model: AssociationModel) -> Report:
     return Report(finding for finding in missing if finding.line not in unreadable) if unreadable else missing
 
 
-def doubts(model: AssociationModel, *, document: Document | None, passed: bool, numbers: bool) -> Report:
-    """For `verify`: one warning if `validate` would fail.
+def other_models(count: int) -> Report:
+    message = f"did not check the file's {plural(count, 'other association model')}"
+    return Report([Finding("note", "other-models", message, hint="--model picks one")] if count > 0 else [])
+
+
+def doubts(
+    model: AssociationModel, *, document: Document | None, passed: bool, numbers: bool, strict: bool
+) -> Report:
+    """For `verify`: one warning if `validate` would fail, were it just as `strict`.
 
     Numbers that the data bears out cannot contradict each other, so `numbers` can save looking at them.
     """
-    parts = [Report(broken_references(model)), structure_errors(model), model.file_findings]
+    parts = [model.file_findings]
     if document:
         parts += [declaration_findings(document, [model]), Report() if passed else schema_findings(document)]
-        parts.append(replay_findings(model))
         parts.append(Report() if document.version in WITH_SCHEMA else _absent_numbers(model))
-    parts.append(number_findings(model) if numbers else Report(out_of_range(model)))
-    errors = Report(parts).only("error")
-    if errors.ok:
+    if strict:
+        parts.append(model_findings(model))
+    else:
+        parts += [Report(broken_references(model)), structure_errors(model)]
+        parts.append(replay_findings(model) if document else Report())
+        parts.append(number_findings(model) if numbers else Report(out_of_range(model)))
+    found = Report(parts, strict=strict)
+    if found.ok:
         return Report()
-    codes = list(dict.fromkeys(part.code for part in errors.parts))
-    message = f"validate would fail, with {plural(errors.count('error'), 'error')}: {some(codes)}"
+    worst: Severity = "error" if found.count("error") else "warning"
+    codes = list(dict.fromkeys(part.code for part in found.only(worst).parts))
+    message = f"validate would fail, with {plural(found.count(worst), worst)}: {some(codes)}"
     file = document.name if document else None
     return Report([Finding("warning", "fails-validation", message, file, hint="run validate to see them")])
 

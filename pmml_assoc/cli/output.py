@@ -44,14 +44,17 @@ def _coloured(line: str) -> str:
     return _LABEL.sub(lambda label: click.style(label[0], fg=_COLOURS[label[1]], bold=True), line, count=1)
 
 
+def _verdict(report: Report) -> str:
+    return click.style(report.verdict, fg="green" if report.ok else "red", bold=True)
+
+
 def conclude(*reports: Report) -> NoReturn:
     """Print a report, or one for each file, as the command's result, and exit with the verdict."""
     report = Report(reports, strict=any(part.strict for part in reports)) if reports[1:] else reports[0]
     if chosen_format() == "json":
         lines = [json.dumps(report.to_dict())]
     else:
-        verdict = click.style(report.verdict, fg="green" if report.ok else "red", bold=True)
-        lines = [*(_coloured(line) for part in reports for line in part.lines()), verdict]
+        lines = [*(_coloured(line) for part in reports for line in part.lines()), _verdict(report)]
     try:
         _echo("\n".join(lines), err=False)
     except BrokenPipeError:  # the reader has seen enough, and the verdict stands
@@ -72,6 +75,14 @@ def tell_written(report: Report, out: str) -> None:
         _echo(json.dumps(Report([report, done]).to_dict()), err=out == "-")
     else:
         tell(Report([report, done]))
+
+
+def conclude_written(report: Report, out: str) -> NoReturn:
+    """Say what went into a file, and exit with the verdict."""
+    tell_written(report, out)
+    if chosen_format() != "json":
+        _echo(_verdict(report), err=True)
+    sys.exit(0 if report.ok else 1)
 
 
 def fail(error: PmmlAssocError) -> NoReturn:

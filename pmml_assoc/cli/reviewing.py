@@ -1,11 +1,9 @@
 """Commands that show a model to a reviewer."""
 
-import sys
-
 import click
 
 from . import options
-from .output import conclude, tell_written
+from .output import conclude, conclude_written
 
 
 @click.command()
@@ -45,6 +43,4 @@ def report(
     """
     from ..page.rendering import write_html
 
-    findings = write_html(model, out, data=data, tolerance=tolerance, name=name, **reading)
-    tell_written(findings, out)
-    sys.exit(0 if findings.ok else 1)
+    conclude_written(write_html(model, out, data=data, tolerance=tolerance, name=name, **reading), out)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import os
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from io import BufferedReader
 from pathlib import Path, PurePath
 from typing import Any, cast
@@ -52,17 +52,20 @@ class Recount:
     report: Report
     columns: list[Column]
     thresholds: list[Threshold]
-    """Those that the model's own numbers meet: as in fill, no other can fail a rule."""
+    tolerance: float | None
     holds: Mask
-    """Which rules, or itemsets in a model without rules, occur in the data and meet the thresholds."""
+    """Which rules, or itemsets in a model without rules, occur in the data and meet the thresholds.
+
+    As in fill, a threshold that the model's own numbers break cannot fail a rule.
+    """
 
     @classmethod
     def of(cls, model: AssociationModel, counts: Counts, tolerance: float | None) -> Recount:
-        binding = [threshold for threshold in thresholds(model, counts) if not threshold.never_met]
+        bounds = list(thresholds(model, counts))
         occurs = (counts.both if model.rules else counts.itemsets) > 0
-        holds = np.all([occurs, *(~threshold.below for threshold in binding)], axis=0)
+        holds = np.all([occurs, *(~bound.below for bound in bounds if not bound.never_met)], axis=0)
         report = verdict(model, counts, tolerance)
-        return cls(counts, report, list(columns(model, counts, tolerance)), binding, holds)
+        return cls(counts, report, list(columns(model, counts, tolerance)), bounds, tolerance, holds)
 
     @property
     def checked(self) -> int:
@@ -91,6 +94,8 @@ class Evidence:
         data, files = (None, []) if data is None else _with_files(data, Options.of(model, **reading))
         clear = model.origin is None or model.origin.findings.only(*FATAL).ok
         counts = Counts.of(model, data, **reading) if data is not None and clear else None
+        if counts:  # the advice to verify has been taken
+            validity = Report(replace(p, hint=None) if p.code == "checked" else p for p in validity.parts)
         application = None if document is None else document.root.find("Header/Application")
         return cls(
             model,
@@ -102,6 +107,13 @@ class Evidence:
             validity,
             Recount.of(model, counts, tolerance) if counts else None,
         )
+
+    @property
+    def findings(self) -> Report:
+        """Those of both checks, and once what both of them say."""
+        said = self.validity.codes & {"antecedent-support", "bad-number", "wrong-count"}
+        recounted = self.recount.report.parts if self.recount else []
+        return Report([self.validity, *(part for part in recounted if part.code not in said)])
 
 
 def _with_files(data: Any, options: Options) -> tuple[Any, list[Input | None]]:

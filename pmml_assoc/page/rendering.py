@@ -35,7 +35,7 @@ def write_html(
     page = render(evidence=evidence, shown=page_data(evidence.model, evidence.recount))
     with output(target) as file:
         file.write(page.encode(errors="backslashreplace"))  # a file's name may not be Unicode
-    return Report([evidence.validity, *([evidence.recount.report] if evidence.recount else [])])
+    return evidence.findings
 
 
 def _renderer() -> Callable[..., str]:

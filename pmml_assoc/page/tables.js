@@ -75,7 +75,8 @@ function detail(rule) {
   return element("div", { className: "beside" }, twoByTwo(rule), element("dl", {}, sentences));
 }
 
-const claim = (row, measure) => element("span", { className: "bad" }, `The model says ${precise(row.stored[measure])}.`);
+const claim = (row, measure) =>
+  element("span", { className: "bad" }, `The model says ${telling(row, measure, precise)(row.stored[measure])}.`);
 
 function twoByTwo({ counts }) {
   if (!counts) return element("p", { className: "quiet" }, "No counts follow from the model's numbers. They need the data.");
@@ -94,7 +95,7 @@ const itemsColumn = (title, side) => ({ title, kind: "side", key: (row) => liste
 const numberColumn = (title, key, format, kind = "") => ({ title, key, cell: (row) => format(key(row)), kind: `number ${kind}` });
 
 function measureColumn(measure) {
-  const stored = (row) => (brief(row.stored[measure]) === brief(row.value[measure]) ? precise : brief)(row.stored[measure]);
+  const stored = (row) => telling(row, measure, brief, precise)(row.stored[measure]);
   const cell = (row) => [
     element(data.recounted || row.stored[measure] != null ? "span" : "i", {}, brief(row.value[measure])),
     row.wrong.includes(measure) && element("small", { className: "bad" }, stored(row)),
@@ -120,10 +121,11 @@ onComparison(({ title, measure, rows }) => {
   const gap = (row) => (row.value[measure] == null ? null : row.value[measure] - row.stored[measure]);
   const size = (row) => (row.wrong.includes(measure) ? Math.abs(gap(row) ?? Number.MAX_VALUE) : 0);
   const marked = (row, text) => element("span", { className: size(row) ? "bad" : "" }, text);
+  const spelt = (row, side) => telling(row, measure, precise)(row[side][measure]);
   const columns = [
     ...(measure === title ? RULE : ITEMSET),
-    { ...numberColumn("Stored", (row) => row.stored[measure]), cell: (row) => marked(row, precise(row.stored[measure])) },
-    numberColumn("Recomputed", (row) => row.value[measure], precise),
+    { ...numberColumn("Stored", (row) => row.stored[measure]), cell: (row) => marked(row, spelt(row, "stored")) },
+    { ...numberColumn("Recomputed", (row) => row.value[measure]), cell: (row) => spelt(row, "value") },
     { ...numberColumn("Difference", size, brief, "minor"), cell: (row) => marked(row, size(row) ? brief(gap(row)) : "agrees") },
     ...("holds" in rows[0] ? [HOLDS] : []),
   ];

@@ -18,10 +18,17 @@ const formatter = (options) => {
 const whole = formatter({ maximumFractionDigits: 0 });
 const brief = formatter({ minimumSignificantDigits: 3, maximumSignificantDigits: 3 });
 const precise = formatter({ maximumSignificantDigits: 8 });
+const inFull = formatter({ maximumSignificantDigits: 17 });
 const roughly = formatter({ maximumFractionDigits: 1, maximumSignificantDigits: 2, roundingPriority: "morePrecision" });
 const rounded = formatter({ style: "percent", maximumSignificantDigits: 3 });
 const percent = (share) => (share < 1 && rounded(share) === "100%" ? "over 99.9%" : rounded(share));
 const capital = (word) => word[0].toUpperCase() + word.slice(1);
+
+/** The first of these formats in which a stored number that disagrees does not look like the recomputed one. */
+function telling(row, measure, ...formats) {
+  const shows = (format) => !row.wrong.includes(measure) || format(row.stored[measure]) !== format(row.value[measure]);
+  return formats.find(shows) ?? inFull;
+}
 
 const names = (items) => items.map((item) => data.items[item]);
 const listed = (items) => names(items).join(", ") || "(no items)";

@@ -135,7 +135,10 @@ def _disagreements(column: Column) -> Repeated:
         }
 
     code = f"wrong-{column.title.replace(' ', '-')}"
-    return Repeated("error", code, np.flatnonzero(column.wrong), message, column.place, REFILL, details)
+    rows = np.flatnonzero(column.wrong)
+    is_slight = np.allclose(stored[rows], exact[rows], rtol=2.0**-22, atol=0)
+    hint = f"they agree to single precision, which --tolerance can allow; {REFILL}" if is_slight else REFILL
+    return Repeated("error", code, rows, message, column.place, hint, details)
 
 
 def _thresholds(model: AssociationModel, counts: Counts) -> Iterator[Repeated]:

@@ -49,9 +49,9 @@ def filled_from(model: AssociationModel, counts: Counts, weak: Weak) -> Associat
         changes=tuple(change for change in model.changes if change.code != "number-dropped"),
         **counts.attributes,
     )
-    notes = [counts.summary, *counts.findings, *_changed_measures(model, filled)]
+    kept, filled = _without(model, dropped), _without(filled, dropped)
+    notes = [counts.summary, *counts.findings, *_changed_measures(kept, filled)]
     if dropped.any():
-        filled = _without(filled, dropped)
         rows = model.rules or model.itemsets
         names = some(np.flatnonzero(dropped), rows.label)
         what = plural(int(dropped.sum()), "weak rule" if model.rules else "weak itemset")
@@ -95,6 +95,8 @@ def _weak_rows(model: AssociationModel, counts: Counts, weak: Weak) -> Mask:
 
 def _without(model: AssociationModel, dropped: Mask) -> AssociationModel:
     """Itemsets that only the dropped rules needed go with them."""
+    if not dropped.any():
+        return model
     if not model.rules:
         return model.keep(itemsets=np.flatnonzero(~dropped))
     used = np.concatenate([model.rules.antecedents, model.rules.consequents])
@@ -139,7 +141,9 @@ def _changed_attributes(old: AssociationModel, new: AssociationModel) -> Iterato
         was, now = getattr(old, attribute), getattr(new, attribute)
         if was is None and now is not None:
             yield Finding("note", "attribute-added", f"set {name} to {now:.15g}")
-        elif was != now and attribute in THRESHOLDS.values() and now < was:
+        elif was == now or identical(was, now):
+            continue
+        elif attribute in THRESHOLDS.values() and now < was:
             yield Finding("warning", "threshold-lowered", f"lowered {name} from {was:.15g} to {now:.15g}")
-        elif was != now and not identical(was, now):
+        else:
             yield Finding("note", "attribute-updated", f"changed {name} from {was:.15g} to {now:.15g}")

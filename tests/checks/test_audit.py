@@ -115,3 +115,32 @@ def test_arguments_of_the_wrong_type_are_named():
         verify(SHOP.encode(), SALES, tolerance="1")
     with pytest.raises(UsageError, match="give a document as bytes"):
         validate(SHOP)
+
+
+def test_a_verdict_on_one_model_says_that_there_are_others():
+    two = shop(MODEL, MODEL + MODEL.replace('modelName="shop"', 'modelName="other"'))
+    for report in (verify(two, SALES, name="shop"), verify(read(two), SALES), validate(two, name="shop")):
+        (note,) = report.only("other-models")
+        assert note.message == "did not check the file's 1 other association model"
+    assert "other-models" not in validate(two).codes | verify(SHOP.encode(), SALES).codes
+
+
+def test_strict_verify_fails_where_strict_validate_does():
+    model = read(SHOP.encode())
+    twice = to_bytes(replace(model, rules=[*model.rules, replace(model.rules[0], id="99")]))
+    assert not verify(twice, SALES).count("warning")
+    (warning,) = verify(twice, SALES, strict=True).only("warning")
+    assert warning.message == "validate would fail, with 1 warning: duplicate-rule"
+
+
+def test_single_precision_printed_in_full_is_named():
+    single = shop('lift="1.7777777777777777"', 'lift="1.7777777910232544"')
+    assert "single precision" in verify(single, SALES).only("wrong-lift").findings[0].hint
+    assert "single" not in verify(FIXTURES / "vendor.pmml", SALES).only("wrong-lift").findings[0].hint
+
+
+def test_one_fault_does_not_turn_the_spss_warning_into_errors(corpus):
+    spss = (corpus / "models" / "spss-clementine10-shopping.pmml").read_text("utf-8")
+    report = validate(spss.replace("0.17784878", "0.17780487", 1).encode())
+    assert not report.ok
+    assert report.codes & {"antecedent-support", "below-threshold"} == {"antecedent-support"}

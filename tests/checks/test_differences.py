@@ -20,7 +20,7 @@ from pmml_assoc import (
     to_bytes,
     write,
 )
-from tests.support import ROOT
+from tests.support import FIXTURES, ROOT
 
 RULES = [
     AssociationRule(["milk"], ["bread"], 3 / 7, 3 / 4, 21 / 20),
@@ -241,3 +241,9 @@ def test_how_a_field_is_computed_and_treated_counts(old, new, expected):
 
 def test_writing_changes_no_definition():
     assert diff(EVERYTHING, to_bytes(read(EVERYTHING))).ok
+
+
+def test_a_number_that_cannot_be_read_is_mentioned():
+    vendor = (FIXTURES / "vendor.pmml").read_bytes()
+    old, new = (vendor.replace(b'lift="2.0000"', b'lift="%s"' % text, 1) for text in (b"NaN", b"INF"))
+    assert [(finding.severity, finding.code) for finding in diff(old, new)] == [("warning", "bad-number")] * 2

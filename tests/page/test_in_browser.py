@@ -182,3 +182,11 @@ def test_vendors_models(audit, corpus, model, data, borne_out):
     page = audit(path, data=corpus / "data" / data)
     assert verdicts(page)[1] == borne_out
     assert page.locator("#scatter .point").count() == len(read(path).rules)
+
+
+def test_a_disagreement_never_shows_as_two_equal_numbers(audit):
+    page = audit(SHOP.read_bytes().replace(b"1.7777777777777777", b"1.7777777910232544", 1), data=SALES)
+    assert (column(page, "gaps", 4)[0], column(page, "gaps", 5)[0]) == (
+        "1.7777777910232544",
+        "1.7777777777777777",
+    )

@@ -2,6 +2,7 @@ import gzip
 import hashlib
 import io
 import json
+import re
 import shutil
 import sys
 from dataclasses import replace
@@ -37,7 +38,8 @@ def sha256(content):
 
 def test_the_findings_are_those_of_validate_and_verify(tmp_path):
     report = write_html(VENDOR, tmp_path / "audit.html", data=SALES)
-    assert report.findings == validate(VENDOR).findings + verify(VENDOR, SALES).findings
+    assert list(map(str, report)) == list(map(str, [*validate(VENDOR), *verify(VENDOR, SALES)]))
+    assert "only verify" not in str(report)
     (wrong,) = report.only("wrong-lift")
     assert f"line {wrong.line} {wrong.message}" in text((tmp_path / "audit.html").read_bytes(), "findings")
 
@@ -81,7 +83,9 @@ def test_the_command_writes_the_page_and_exits_with_its_verdict(run, tmp_path):
     failed = run("report", VENDOR, SALES, "-o", out, "--format", "json")
     assert (failed.exit_code, json.loads(failed.stdout)["ok"]) == (1, False)
     assert "Not borne out 1 of 12 stored numbers disagrees" in text(out.read_bytes(), "top")
+    assert run("report", VENDOR, SALES, "-o", out).stderr.splitlines()[-1].startswith("failed: 1 error")
     assert run("report", VENDOR, SALES, "-o", out, "--tolerance", 1).exit_code == 0
+    assert "20 transactions, allowing a difference of 1." in text(out.read_bytes(), "top")
 
 
 @pytest.mark.parametrize(("arguments", "piped"), [(["-", SALES], SHOP), ([SHOP, "-"], SALES)])
@@ -119,3 +123,17 @@ def test_every_file_of_a_folder_is_hashed(tmp_path):
     page = page_of(SHOP, data=tmp_path)
     assert "Borne out" in text(page, "top")
     assert all(sha256(part) in text(page, "files") for part in parts)
+
+
+def test_the_first_screen_says_what_limits_a_pass():
+    shop = read(SHOP)
+    (model,) = re.findall(b"(?s)<AssociationModel.*</AssociationModel>", xml := SHOP.read_bytes())
+    assert "the rest was not checked" in text(page_of(xml.replace(model, model * 2), name="#1"), "top")
+    fields = [replace(f, missing_values=["jam"], missing_value_replacement="tea") for f in shop.fields]
+    assert "counted as other items" in text(page_of(replace(shop, fields=fields), data=SALES), "top")
+    assert not re.search("not checked|other items|allowing", text(page_of(SHOP, data=SALES), "top"))
+
+
+def test_a_threshold_that_is_not_applied_is_named():
+    page = page_of(replace(read(SHOP), minimum_support=0.9), data=SALES)
+    assert "The minimum support is left aside" in text(page, "comparison")

@@ -158,3 +158,18 @@ def test_the_spss_threshold_is_lowered(corpus):
 def test_the_length_limit_of_an_itemset_model_is_met():
     model = AssociationModel(itemsets=[["bread", "butter"]], length_limit=1)
     assert fill(model, SALES).length_limit == 2
+
+
+def test_a_threshold_that_moves_in_its_last_bit_is_not_called_lowered():
+    thirds = [["a", "b"], ["c"], ["c"]]
+    model = fill(AssociationModel([AssociationRule(ItemSet(["a"]), ItemSet(["b"]))]), thirds)
+    model = replace(model, minimum_support=0.333333333333334, changes=())
+    assert "threshold-lowered" not in {c.code for c in fill(model, thirds).changes}
+
+
+def test_dropped_rules_do_not_count_as_changed():
+    model = fill(SHOP, BASKETS[:7], weak="drop")
+    counts = [
+        c.details["count"] for c in model.changes if c.message.endswith(("rule", "rules")) and c.details
+    ]
+    assert 0 < max(counts) <= len(model.rules) < len(read(SHOP).rules)
