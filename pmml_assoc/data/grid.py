@@ -20,6 +20,10 @@ _PLACES = 32
 """How many columns of a file without a header are looked at."""
 
 
+class EmptyFile(DataError):
+    """An error on its own, but not as one part of many."""
+
+
 class Source(ABC):
     is_named = True
     """Whether the columns have names of their own, rather than 1, 2, 3 and so on."""
@@ -55,7 +59,7 @@ class Grid(Source):
         self.start = 0
         top = next((part for frame in rows() if len(part := frame.filter(~pl.col("blank")))), None)
         if top is None:
-            raise DataError("the file is empty")
+            raise EmptyFile("the file is empty")
         if top["cells"][0][0].lstrip('"').startswith("sep="):
             self.start, top = top[ROW][0], top[1:]
         few = top.head(max(int((top["cells"].list.len().cum_sum() < _CELLS_FOR_HEADER).sum()), 12))

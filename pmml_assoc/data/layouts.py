@@ -59,7 +59,9 @@ def _packed(roles: Roles) -> Reading | None:
             return None
         if not column.is_called(ITEM_NAME) and any(other.is_called(ITEM_NAME) for other in others):
             return None
-    ids = roles.ids or roles.row_ids(others) or [c for c in others if len(others) == 1 and c.is_unique]
+    unique = [other for other in others if other.is_unique and not other.is_called(AMOUNT_NAME)]
+    unique = [other for other in unique if loose(other.name).endswith("id")] or unique
+    ids = roles.ids or roles.row_ids(others) or (unique if len(unique) == 1 else [])
     return Reading("baskets", names_of(ids), (column.name,), packing=found[column])
 
 

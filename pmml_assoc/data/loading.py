@@ -15,12 +15,13 @@ from ..files import Input, Readable
 from ..findings import DataError, Finding, UsageError, plural
 from ..threads import in_parallel
 from . import objects
+from .folders import open_source
 from .grid import Source
 from .layouts import decide, refuse_long_rows
 from .options import Options
 from .piles import Part, Vocabulary, piled, whole_transactions
 from .reading import Reading
-from .sources import Frame, naming, open_source
+from .sources import Frame, naming
 from .transactions import Transactions
 
 if TYPE_CHECKING:

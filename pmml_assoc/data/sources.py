@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
-import glob
 import json
-import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from itertools import islice
 from pathlib import Path, PurePath
 from typing import Any
@@ -16,10 +13,10 @@ from typing import Any
 import polars as pl
 
 from ..files import Input, file_errors
-from ..findings import DataError, FileError, some
+from ..findings import DataError, some
 from .delimited import Text
 from .grid import Grid, Source
-from .names import SPACE, pair_up
+from .names import SPACE
 from .objects import column_names
 from .options import Options
 from .reading import ROW, Reading
@@ -94,77 +91,6 @@ class JsonLines(Source):
             start += len(part)
 
 
-class Files(Source):
-    """Several files of one kind. The first settles how all are read."""
-
-    def __init__(self, paths: Sequence[str], options: Options) -> None:
-        with naming(paths[0]):
-            first = open_file(paths[0], options)
-        super().__init__(first.name, first.sample, first.notes)
-        self.paths, self.first, self.is_named = paths, first, first.is_named
-        self.options = replace(options, separator=first.separator) if isinstance(first, Grid) else options
-
-    def frames(self, reading: Reading) -> Iterator[pl.DataFrame]:
-        self.blank_rows = 0
-        for path in self.paths:
-            self.name = path
-            with naming(path):
-                part = open_file(path, self.options, self.first)
-                yield from (
-                    self._aligned(part, reading) if part.is_named or self.is_named else part.frames(reading)
-                )
-            self.blank_rows += part.blank_rows
-        self.name = None
-
-    def _aligned(self, part: Source, reading: Reading) -> Iterator[pl.DataFrame]:
-        """The frames of a file whose columns may be in another order or letter case."""
-        columns = pair_up(self.sample.columns, part.sample.columns) | {"": ""}
-        if lacking := [
-            repr(name)
-            for name in (reading.ids if reading.spread else reading.columns)
-            if columns.get(name) not in part.sample.columns
-        ]:
-            raise DataError(f"no column {some(lacking)}, which {self.paths[0]} has")
-        if reading.layout != "long" and part.sample.width > self.sample.width and not reading.spread:
-            raise DataError(f"more columns than {self.paths[0]} has")
-        ids, items = (
-            tuple(columns[name] for name in names if name in columns)
-            for names in (reading.ids, reading.items)
-        )
-        if reading.spread:  # each file is padded to its own largest basket
-            items += tuple(name for name in part.sample.columns if name not in columns.values())
-        for frame in part.frames(replace(reading, ids=ids, items=items)):
-            yield frame.rename({own: name for name, own in columns.items()}, strict=False)
-
-
-def open_source(source: Any, options: Options) -> Source:
-    """A file, a glob, a folder, or `book.xlsx#sheet`."""
-    if not isinstance(source, str | os.PathLike) or (name := os.fspath(source)) == "-":
-        return open_file(source, options)
-    if os.path.isdir(name):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
-        inside = (path.relative_to(name) for path in Path(name).rglob("*") if path.is_file())
-        paths = [str(name / path) for path in inside if not any(map(_is_hidden, path.parts))]
-    elif os.path.exists(name):  # noqa: PTH110
-        return open_file(name, options)
-    elif (book := name.rpartition("#"))[0].lower().endswith((".xlsx", ".xlsm", ".xls", ".ods")):
-        return _sheet(Input.of(book[0]), options, book[2])
-    elif glob.escape(name) != name:
-        paths = [path for path in glob.glob(name, recursive=True) if Path(path).is_file()]  # noqa: PTH207
-    else:
-        return open_file(name, options)
-    if not (paths := sorted(path for path in paths if Path(path).stat().st_size)):
-        raise FileError(f"cannot read {name}: it has no files with data")
-    if any("=" in PurePath(path).parent.name for path in paths) and _magic(Input.of(paths[0])) == b"PAR1":
-        return Frame(
-            pl.scan_parquet(paths, glob=False, hive_partitioning=True, try_parse_hive_dates=False), name
-        )
-    return Files(paths, options)
-
-
-def _is_hidden(name: str) -> bool:
-    return name.startswith((".", "_")) and "=" not in name  # Spark leaves _SUCCESS and checksums
-
-
 def _magic(file: Input) -> bytes:
     with file.open() as stream:
         return stream.read(4)
@@ -183,7 +109,7 @@ def open_file(source: Any, options: Options, like: Source | None = None) -> Sour
     if magic == b"PAR1":
         return Frame(pl.scan_parquet(_whole(file), glob=False, hive_partitioning=False), file.name)
     if magic in (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"):
-        return _sheet(file, options, None, like)
+        return open_sheet(file, options, None, like)
     text = Text(file, options.encoding)
     start = text.head.lstrip()
     if start.startswith(("<?xml", "<PMML", "<!DOCTYPE", "<html")):
@@ -205,7 +131,7 @@ def _is_json(line: str) -> bool:
         return False
 
 
-def _sheet(file: Input, options: Options, name: str | None, like: Source | None = None) -> Grid:
+def open_sheet(file: Input, options: Options, name: str | None, like: Source | None = None) -> Grid:
     import fastexcel
 
     try:

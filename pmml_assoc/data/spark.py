@@ -128,7 +128,7 @@ def _with_clean_ids(names: list[str], parts: Iterable[Any]) -> Iterator[Any]:
 def _batches(reading: Reading, parts: Iterable[Any]) -> Iterator[Transactions]:
     try:
         yield from (reading.apply(frame) for frame in _frames(reading, parts) if len(frame))
-    except DataError as error:
+    except (DataError, pl.exceptions.PolarsError) as error:
         raise DataError(f"in one part of the DataFrame, {error.args[0]}") from None
 
 

@@ -14,9 +14,9 @@ import numpy as np
 
 from ..checks.audit import verdict
 from ..checks.validation import document_findings, read_checked, validate
+from ..data.folders import Files, open_source
 from ..data.loading import Data
 from ..data.options import Options
-from ..data.sources import Files, open_source
 from ..files import Input, Readable, file_errors
 from ..findings import PmmlAssocError, Report
 from ..model import AssociationModel
@@ -122,7 +122,7 @@ def _with_files(data: Any, options: Options) -> tuple[Any, list[Input | None]]:
     if is_path and data != "-" and (os.path.isdir(data) or not os.path.exists(data)):  # noqa: PTH110, PTH112
         with file_errors("read", data):
             source = open_source(data, options)  # a folder, a glob, or a sheet of a workbook
-        paths = source.paths if isinstance(source, Files) else [str(source.name)]
+        paths = [file.path for file in source.members] if isinstance(source, Files) else [str(source.name)]
         return data, [Input.of(path) if Path(path).is_file() else None for path in paths]
     if is_path or isinstance(data, bytes) or hasattr(type(data), "read"):
         file = Input.of(data)

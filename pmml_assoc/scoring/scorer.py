@@ -15,7 +15,7 @@ from ..data import spark
 from ..data.loading import Data, batches
 from ..data.matching import match
 from ..data.transactions import Transactions
-from ..findings import Finding, ModelError, Report
+from ..findings import Finding, ModelError, Report, plural
 from ..pmml.reader import ModelLike, as_model
 from ..progress import advance
 from ..sets import Sets
@@ -73,8 +73,10 @@ class Scorer(ABC):
             baskets = self.coded(batch)
             yield from self._slices(baskets, _names(batch, done), done)
             done, known = done + len(batch), known + len(baskets.members)
+        message = f"applied the model to {plural(done, 'transaction')}: {batch.description}"
+        tell(Report([Finding("note", "data-used", message)]))
         if done and not known:
-            message = f"none of the model's items is in the data, read as {batch.description}"
+            message = "none of the model's items is in the data"
             hint = "check the file, --layout, --item-column and --separator"
             tell(Report([Finding("warning", "no-known-item", message, hint=hint)]))
 

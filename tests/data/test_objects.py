@@ -189,3 +189,9 @@ def test_the_rows_of_a_long_frame_are_not_taken_for_baskets(rows):
 )
 def test_baskets_in_braces_as_r_and_postgresql_write_them(text):
     assert list(read(text)) == [["tea", "whole milk"], [], ["007"]]
+
+
+@pytest.mark.parametrize("name", ["customer_id", "uuid", "member"])
+def test_the_one_column_that_tells_baskets_apart_names_them(name):
+    frame = pl.DataFrame({name: [501, 502], "items": [["a"], ["b"]], "store": "x", "total": [1.5, 2.5]})
+    assert as_transactions(frame).ids.to_list() == ["501", "502"]

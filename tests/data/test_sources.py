@@ -149,23 +149,6 @@ def test_joined_files_repeat_their_header():
     assert list(read("order,item\n1,a\n1,b\norder,item\n2,a\n")) == [["a", "b"], ["a"]]
 
 
-def test_several_files(tmp_path):
-    (tmp_path / "1.csv").write_text("order,item\n1,a\n1,c\n2,b\n")
-    (tmp_path / "2.csv").write_text("Title\nITEM,Order\nb,1\n")
-    (tmp_path / "_SUCCESS").write_text("done")
-    for source in (tmp_path, tmp_path / "*.csv"):
-        assert list(read_transactions(source)) == [["a", "b", "c"], ["b"]]
-    (tmp_path / "3.csv").write_text("order,sku\n1,a\n")
-    with pytest.raises(DataError, match=r"^[^:]*3\.csv: no column 'item'"):
-        read_transactions(tmp_path)
-
-
-def test_a_partitioned_folder_gives_its_keys_as_columns(tmp_path):
-    frame = pl.DataFrame({"day": [1, 1, 2], "till": [5, 5, 5], "item": ["a", "b", "a"]})
-    frame.write_parquet(tmp_path, partition_by="day")
-    assert list(read_transactions(tmp_path, id_column=["day", "till"])) == [["a", "b"], ["a"]]
-
-
 def test_one_sheet_of_several_must_be_named(tmp_path):
     (book := tmp_path / "book.xlsx").write_bytes(as_xlsx(May=[["x"]], June=GRIDS["long"]))
     with pytest.raises(DataError, match="'May', 'June'"):
