@@ -43,7 +43,8 @@ class Sets:
         """`rows` sorted sets without repeats, from (row, member) pairs in any order."""
         pairs = owners.astype(np.int64) << 32
         pairs |= members
-        pairs.sort()
+        # Rows mostly come in a few ordered runs, which the stable sort only has to merge.
+        pairs.sort(kind="stable" if np.count_nonzero(owners[1:] < owners[:-1]) < 32 else None)
         first = np.ones(len(pairs), bool)
         np.not_equal(pairs[1:], pairs[:-1], out=first[1:])
         pairs = pairs if first.all() else pairs[first]
