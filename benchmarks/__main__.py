@@ -1,5 +1,6 @@
 """python -m benchmarks [JOB]...: prints a Markdown table. Run it on a machine that is doing nothing else."""
 
+import subprocess
 import sys
 
 from . import baskets, files, spark
@@ -14,9 +15,13 @@ JOBS = {
     )
 }
 
-if unknown := set(sys.argv[1:]) - set(JOBS):
+if unknown := set(sys.argv[1:]) - {*JOBS, "--rows"}:
     sys.exit(f"no job named {', '.join(sorted(unknown))}; there are {', '.join(JOBS)}")
-print(Row.HEADER)
-for name in sys.argv[1:] or JOBS:
-    for row in JOBS[name]():
+if sys.argv[1:2] == ["--rows"]:
+    for row in JOBS[sys.argv[2]]():
         print(row, flush=True)
+else:
+    print(Row.HEADER, flush=True)
+    # A process each, since a JVM that one job starts would slow the garbage collector in the next.
+    for name in sys.argv[1:] or JOBS:
+        subprocess.run([sys.executable, "-m", "benchmarks", "--rows", name], check=True)
