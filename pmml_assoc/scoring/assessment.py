@@ -9,10 +9,11 @@ from typing import Any, NamedTuple
 import numpy as np
 import polars as pl
 
+from ..data.absences import absent_findings
 from ..data.counting import count
 from ..data.flaws import ALPHA, Flaws, Significance, as_flaws
 from ..data.loading import Data, as_transactions
-from ..data.matching import absent_findings, match
+from ..data.matching import match
 from ..data.splits import require_few_subsets, splits
 from ..data.transactions import Transactions
 from ..findings import DataError, Finding, plural, some

@@ -11,9 +11,10 @@ import numpy as np
 import polars as pl
 
 from ..data import spark
+from ..data.absences import absent_findings
 from ..data.counting import count
 from ..data.loading import Data, batches
-from ..data.matching import absent_findings, match
+from ..data.matching import match
 from ..data.transactions import Transactions
 from ..findings import DataError, Finding, Report, plural
 from ..measures import measure

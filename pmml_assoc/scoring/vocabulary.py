@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from ..data.matching import near_misses
+from ..data.absences import near_misses
 from ..data.names import UNKNOWN, key, loose, truth
 from ..data.targets import Targets
 from ..findings import DataError, Finding, Report, UsageError, some
