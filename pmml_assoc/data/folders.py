@@ -6,6 +6,7 @@ import glob
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from fnmatch import fnmatch
 from itertools import takewhile
 from pathlib import Path
 from typing import Any
@@ -13,10 +14,11 @@ from urllib.parse import unquote
 
 import polars as pl
 
-from ..files import Input
+from ..files import Input, file_errors
 from ..findings import DataError, FileError, Finding, plural, some
 from .grid import EmptyFile, Grid, Source
-from .names import pair_up
+from .headers import is_numbered
+from .names import ID_NAME, ITEM_NAME, loose, pair_up
 from .options import Options
 from .reading import Reading
 from .sources import naming, open_file, open_sheet
@@ -29,13 +31,14 @@ def open_source(source: Any, options: Options) -> Source:
     if not isinstance(source, str | os.PathLike) or (name := os.fspath(source)) == "-":
         return open_file(source, options)
     if os.path.isdir(name):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
-        return Files(name, _members([name], len(Path(name).parts)), options)
+        return Files(name, _members([name], Path(name).parts, ()), options)
     if not os.path.exists(name):  # noqa: PTH110
         if (book := name.rpartition("#"))[0].lower().endswith((".xlsx", ".xlsm", ".xls", ".ods")):
             return open_sheet(Input.of(book[0]), options, book[2])
         if glob.escape(name) != name:
-            fixed = list(takewhile(lambda part: glob.escape(part) == part, Path(name).parts))
-            return Files(name, _members(glob.glob(name, recursive=True), len(fixed)), options)  # noqa: PTH207
+            parts, found = Path(name).parts, glob.glob(name, recursive=True)  # noqa: PTH207
+            fixed = list(takewhile(lambda part: glob.escape(part) == part, parts))
+            return Files(name, _members(found, fixed, [part for part in parts if part[0] in "._"]), options)
     return open_file(name, options)
 
 
@@ -54,18 +57,24 @@ class Member:
     @property
     def keys(self) -> dict[str, str | None]:
         """The columns that its `key=value` folders stand for, as text."""
-        pairs = (unquote(part).split("=", 1) for part in self.parts[:-1] if "=" in part)
+        folders = list(takewhile(lambda part: "=" in part, reversed(Path(self.path).parent.parts)))
+        pairs = (unquote(part).split("=", 1) for part in reversed(folders))
         return {key: None if value == _NULL_KEY else value for key, value in pairs}
 
 
-def _members(found: Sequence[str], fixed: int) -> list[Member]:
-    """The files with content among these and within them, each once however many links lead to it."""
+def _members(found: Sequence[str], fixed: Sequence[str], wanted: Sequence[str]) -> list[Member]:
+    """The files with content among these and within them, each once however many links lead to it.
+
+    Their paths start with the `fixed` parts. No name that fits a `wanted` pattern counts as hidden.
+    """
     members, seen, rest = [], set(), sorted(map(Path, found), reverse=True)
     while rest:
         path = rest.pop()
-        if any(part.startswith(".") for part in path.parts[fixed:]):
+        parts = tuple(p for p in path.parts[len(fixed) :] if not any(fnmatch(p, each) for each in wanted))
+        if any(part.startswith(".") for part in parts):
             continue
-        member = Member(str(path), path.stat().st_size, path.parts[fixed:])
+        with file_errors("read", path):
+            member = Member(str(path), path.stat().st_size, parts)
         if (real := path.resolve()) in seen:
             continue
         seen |= set() if member.is_hidden else {real}
@@ -87,9 +96,14 @@ class Files(Source):
                 break
         else:
             raise FileError(f"cannot read {name}: it has no files with data")
+        if not first.is_named and (lead := _opened(self.members[0], options)) and lead.is_named:
+            member, first = self.members[0], lead  # a file that was cut into parts has one header
         skipped = ["/".join(member.parts) for member in members if member.is_hidden]
         message = f"read {plural(len(self.members), 'file')}" + f", but not {some(skipped)}" * bool(skipped)
-        sample = first.sample.with_columns(_columns(_keys(member, first)))
+        keys = _keys(member, first)
+        if isinstance(first, Grid) or is_numbered(first.sample.columns):  # a key could upset the guesses
+            keys = {key: value for key, value in keys.items() if _is_asked_for(key, options)}
+        sample = first.sample.with_columns(_columns(keys))
         super().__init__(first.name, sample, [Finding("note", "files-read", message, name), *first.notes])
         self.first, self.is_named = first, first.is_named
         self.options = replace(options, separator=first.separator) if isinstance(first, Grid) else options
@@ -138,6 +152,11 @@ def _opened(member: Member, options: Options, like: Source | None = None) -> Sou
 def _keys(member: Member, source: Source) -> dict[str, str | None]:
     """The keys that the file has no column for. Rows with no header take none."""
     return {key: value for key, value in member.keys.items() if source.is_named and key not in source.sample}
+
+
+def _is_asked_for(key: str, options: Options) -> bool:
+    names = (*options.named, *(options.targets.fields if options.targets else ()))
+    return loose(key) in map(loose, names) or any(p.fullmatch(loose(key)) for p in (ID_NAME, ITEM_NAME))
 
 
 def _columns(keys: dict[str, str | None]) -> list[pl.Expr]:

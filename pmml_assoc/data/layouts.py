@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -12,9 +13,9 @@ from ..findings import DataError, Finding
 from .cells import Cells
 from .grid import Grid, Source
 from .headers import is_numbered
-from .literals import are_literals
 from .names import AMOUNT_NAME, ITEM_NAME, key, loose, shape
 from .options import Options
+from .packing import packed_reading
 from .profiles import Profile, listed, names_of
 from .reading import Reading
 from .roles import Roles
@@ -23,7 +24,7 @@ from .tables import fields_found, table_reading
 
 def decide(source: Source, options: Options) -> Reading:
     roles = Roles(source, options)
-    reading = (options.layout in (None, "baskets") and _packed(roles)) or _by_layout(roles)
+    reading = (options.layout in (None, "baskets") and packed_reading(roles)) or _by_layout(roles)
     layout, ids = reading.layout, [column for column in roles.all if column.name in reading.ids]
     is_settled = options.layout or (options.targets and options.targets.is_table)
     if layout != "long" and not is_settled and len(ids) == 1 and ids[0].name and ids[0].repeats:
@@ -46,56 +47,6 @@ def _by_layout(roles: Roles) -> Reading:
     return Reading("long", names_of(ids), (item.name,))
 
 
-def _packed(roles: Roles) -> Reading | None:
-    """The reading of data that has a whole basket in each cell of one column."""
-    wanted = [roles.item] if roles.item else [column for column in roles.free if column not in roles.places]
-    found: dict[Profile, str | None] = dict.fromkeys(column for column in wanted if column.is_list)
-    found = found or {column: packing for column in wanted if (packing := _packing(column, roles))}
-    if not found:
-        return None
-    column, others = roles.item_among(list(found)), [other for other in roles.free if other not in found]
-    if not (roles.item or roles.options.layout or column.hits):  # a list may be just one more attribute
-        if any(other.hits for other in others) or fields_found(others, roles.targets):
-            return None
-        if not column.is_called(ITEM_NAME) and any(other.is_called(ITEM_NAME) for other in others):
-            return None
-    unique = [other for other in others if other.is_unique and not other.is_called(AMOUNT_NAME)]
-    unique = [other for other in unique if loose(other.name).endswith("id")] or unique
-    ids = roles.ids or roles.row_ids(others) or (unique if len(unique) == 1 else [])
-    return Reading("baskets", names_of(ids), (column.name,), packing=found[column])
-
-
-def _packing(column: Profile, roles: Roles) -> str | None:
-    known, others = roles.options.known, [other for other in roles.all if other is not column]
-    if column.column.dtype != pl.String or (others and not roles.source.is_named) or not column.values:
-        return None
-    is_bracketed = all(value[0] + value[-1] == "[]" for value in column.values)
-    is_quoted = any("'" in value for value in column.values)  # unlike (0, 40], an interval
-    if not column.hits and (is_bracketed or (is_quoted and are_literals(pl.Series(list(column.values))))):
-        return "list"
-    if not column.hits and all(value[0] + value[-1] == "{}" for value in column.values):
-        return "braces"
-    asked = roles.options.layout == "baskets" and (
-        column is roles.item or len(roles.content or roles.free) == 1
-    )
-    # Where no transaction has a second row, the other columns say nothing against it.
-    is_keyed = roles.has_row_per_id and (column.hits or column.is_called(ITEM_NAME))
-    if not (asked or is_keyed) and (len(others) > 1 or any(other.repeats for other in others)):
-        return None
-    for mark in ",;|":
-        parts = {key(part) for value in column.values if mark in value for part in value.split(mark)}
-        if not parts or any(mark in value for value in column.values & known):
-            continue
-        if asked or parts & known:
-            return mark
-        if not roles.targets and not roles.item:
-            raise DataError(
-                f"column {column.name!r} may hold a basket in each cell, with {mark!r} between the items: "
-                "give --layout baskets if so, and otherwise --item-column"
-            )
-    return None
-
-
 def _named(roles: Roles) -> str:
     """The layout of columns that have names."""
     content, targets = roles.content, roles.targets
@@ -105,13 +56,13 @@ def _named(roles: Roles) -> str:
         return "table"
     if len(roles.all) == 1 and not roles.all[0].is_flag:
         return "baskets"
+    if any(column.values for column in roles.spare) and _is_padded([*content, *roles.spare]):
+        return "baskets"
     if content and not most and all(column.is_flag or not column.values for column in content):
         return "long" if len(content) == 1 and content[0].is_called(ITEM_NAME) else "table"
     if is_numbered(names_of(content)):
         is_plain = most or len(content) < len(roles.all) or ITEM_NAME.match(loose(content[0].name))
         return "baskets" if is_plain or _is_padded(content) else _unnamed(roles)
-    if any(column in roles.spare for column in content) and _is_padded(content):
-        return "baskets"
     if roles.places:
         if any(column.hits for column in roles.places) or _is_padded(roles.places):
             return "baskets"
@@ -211,7 +162,7 @@ def _spread(roles: Roles) -> Reading:
         ids = roles.ids or (roles.row_ids(roles.free) if len(roles.all) > 1 else [])
         named = {*(roles.places or roles.content or roles.free), *roles.spare}
         items = [column for column in roles.free if column in named]
-        _refuse_basket_as_header([column for column in items if column not in (*ids, *roles.spare)])
+        _refuse_wrong_header(roles, [column for column in items if column not in ids])
     else:
         first, *rest = items = roles.all
         is_free = not (roles.options.layout or roles.ids) and bool(rest) and first.is_unique
@@ -231,12 +182,16 @@ def _spread(roles: Roles) -> Reading:
     return Reading("baskets", names_of(ids), names_of(items), spread=not roles.item, notes=notes)
 
 
-def _refuse_basket_as_header(columns: Sequence[Profile]) -> None:
-    """Unless told otherwise, pandas and polars take a file's first basket for its header."""
+def _refuse_wrong_header(roles: Roles, columns: Sequence[Profile]) -> None:
+    """Unless told otherwise, pandas and polars take a file's first line for its header."""
     values = set[str]().union(*(column.values | column.known for column in columns))
-    worded = [column for column in columns if not column.name.isdecimal() and column.values - {column.name}]
+    top = [str(column.column[0]) for column in roles.all if roles.spare and column.has_values]
+    if any(is_numbered(top[start:]) for start in (0, 1, 2)):
+        raise DataError("the first row is the real header, below a title: pass the original file")
+    named = [column for column in columns if column not in roles.spare]
+    worded = [column for column in named if not column.name.isdecimal() and column.values - {column.name}]
     eaten = [column for column in worded if key(column.name) in values]
-    if 2 * len(eaten) > len(columns) > 1:
+    if 2 * len(eaten) > len(named) > 1:
         raise DataError(
             f"the columns' names ({listed(eaten)}) are items, so a basket was taken for a header: "
             "pass the original file, or read it with header=None"
@@ -252,8 +207,9 @@ def refuse_long_rows(options: Options, cells: Cells) -> None:
     columns = [Profile(cells.names["name"].gather(codes), options.known) for codes in rows.T]
     words = [column for column in columns if column.values and not column.has_digits]
     for ids in columns if words else ():
-        shapes = set(map(shape, ids.values))
-        if ids.repeats and _is_id(ids, words) and len(shapes) == 1 and "=" not in min(shapes):
+        is_many = len(ids.values) > max(2, len(rows) // 50)  # unlike the values of an attribute
+        is_code = all(re.fullmatch(r"[^=]*\d", value) for value in ids.values)
+        if is_many and is_code and ids.repeats and _is_id(ids, words):
             raise DataError(
                 f"these look like rows of an id ({ids.column[0]!r}) and an item: pass the frame itself, "
                 "or give layout='baskets' if each one is a basket"

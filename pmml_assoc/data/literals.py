@@ -10,6 +10,7 @@ NAMES = pl.List(pl.String)
 _DOUBLE_QUOTED = r'"(?:[^"\\]|\\.)*"'
 _QUOTED = rf"'(?:[^'\\]|\\.)*'|{_DOUBLE_QUOTED}"
 _MEMBER = rf"(?:np\.\w+\()?(?:{_QUOTED}|-?\d+(?:\.0*)?)\)?"
+_BRACED = rf'(?:{_DOUBLE_QUOTED}|[^,"\s][^,]*)'
 PYTHON = rf"^(?:(?:frozen)?set\(\)|(?:frozenset\()?[\[{{(]\s*(?:{_MEMBER}[,\s]*)*[\]}})]\)?)$"
 """A list, tuple, set or frozenset, or a NumPy array, which has no commas."""
 
@@ -42,14 +43,21 @@ def from_literals(cells: pl.Series) -> pl.Series | None:
     return literals.list.eval(pl.element().replace(distinct, pl.Series(names, dtype=pl.String)))
 
 
+def are_braced(cells: pl.Series) -> bool:
+    """Whether they are all flat lists in braces, which a JSON object or a dict is not."""
+    if cells.str.contains(rf"^\{{(?:{_QUOTED}):").any():
+        return False
+    return cells.str.contains(rf"^\{{(?:{_BRACED}\s*(?:,\s*{_BRACED}\s*)*)?\}}$").all()
+
+
 def from_braces(cells: pl.Series) -> pl.Series:
     """
-    >>> from_braces(pl.Series(['{a b,"c, d"}', "{}"])).to_list()
-    [['a b', 'c, d'], []]
+    >>> from_braces(pl.Series(['{a b, "c, d",NULL}', "{}"])).to_list()
+    [['a b', 'c, d', None], []]
     """
     inside = cells.str.strip_chars().str.strip_prefix("{").str.strip_suffix("}")
     name = pl.element()
     unquoted = name.str.slice(1).str.head(-1).str.replace_all(r"\\(.)", "$1")
-    return inside.str.extract_all(rf"{_DOUBLE_QUOTED}|[^,]+").list.eval(
-        pl.when(name.str.contains(f"^{_DOUBLE_QUOTED}$")).then(unquoted).otherwise(name)
+    return inside.str.extract_all(_BRACED).list.eval(
+        pl.when(name.str.starts_with('"')).then(unquoted).when(name != "NULL").then(name)
     )

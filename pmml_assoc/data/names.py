@@ -25,7 +25,7 @@ _CODE = "(id|no|nr|num|number|key|code)?"
 ID_NAME = re.compile(
     f"(transactions?|trans|txn?|basket|order|invoice|receipt|ticket|bill|cart|session){_CODE}|tid"
 )
-INDEX_NAME = re.compile(r"|id|index|row(id|names?)?|unnamed0\d*|indexlevel\d+")
+INDEX_NAME = re.compile(r"|id|index|row(id|names?)?|unnamed\d+|indexlevel\d+")
 SPARE_NAME = re.compile(r"unnamed[1-9]\d*")
 """What pandas calls a column, other than the first, that had nothing in the header."""
 ITEM_NAME = re.compile(

@@ -48,9 +48,12 @@ class Roles:
         group = options.targets and options.targets.model.group_field
         self.group = _called([group.name] if group else [], self.free)
         self.item_fields = _called(self.targets.item_fields if self.targets else [], self.free)
-        self.spare = [column for column in self.free if column.is_called(SPARE_NAME)]
-        aside = {*self.group, *(column for column in self.spare if not column.has_values)}
-        self.content = [column for column in self.free if not column.is_called_id and column not in aside]
+        self.content = [
+            column for column in self.free if not column.is_called_id and column not in self.group
+        ]
+        after = self.free[self.free.index(self.content[0]) :] if self.content else []
+        self.spare = [column for column in after if column.is_called(SPARE_NAME)]
+        """Columns that pandas found no name for, and that lie too far right to be its index."""
         self.places = _places(self.content)
         """Columns such as `Item 1` and `Item 2`. Those beside them are about the basket, not in it."""
         ids = self.ids or self.group or [column for column in self.free if column.is_called(ID_NAME)]
@@ -68,7 +71,8 @@ class Roles:
     def row_ids(self, columns: Sequence[Profile]) -> list[Profile]:
         """The column, if any, whose name says that it tells rows apart."""
         named = [column for column in columns if column in self.group or column.is_called(ID_NAME)]
-        return (named or [column for column in reversed(columns) if column.is_called(INDEX_NAME)])[:1]
+        indexes = [c for c in reversed(columns) if c.is_called(INDEX_NAME) and c not in self.spare]
+        return (named or indexes)[:1]
 
     def item_among(self, columns: list[Profile]) -> Profile:
         if self.targets:

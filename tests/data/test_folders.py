@@ -6,6 +6,7 @@ import polars as pl
 import pytest
 
 from pmml_assoc import DataError, read_transactions
+from tests.data.examples import model_of
 
 
 def put(path, content):
@@ -33,7 +34,7 @@ def test_a_partitioned_folder_gives_its_keys_as_columns(tmp_path):
     assert list(read_transactions(tmp_path, id_column=["day", "till"])) == [["a", "b"], ["a"]]
 
 
-@pytest.mark.parametrize("first", [b"", b"\n", gzip.compress(b""), b"order_id,items\n"])
+@pytest.mark.parametrize("first", [b"", b"\n", gzip.compress(b"", mtime=0), b"order_id,items\n"])
 def test_an_empty_first_part_settles_nothing(tmp_path, first):
     put(tmp_path / "0.csv", first)
     put(tmp_path / "1.csv", b"order_id,items\n1,\"['a', 'b']\"\n2,['a']\n")
@@ -77,3 +78,28 @@ def test_a_file_may_hold_nothing_but_what_is_not_read(tmp_path):
     for order, item in ("1a", "1b", "2a"):
         put(tmp_path / f"order={order}" / f"item={item}" / "p.parquet", {"price": [2.5]})
     assert list(read_transactions(tmp_path, id_column="order", item_column="item")) == [["a", "b"], ["a"]]
+
+
+def test_a_key_that_nobody_asked_for_leaves_the_layout_alone(tmp_path):
+    for day in "ab":
+        put(tmp_path / f"day={day}" / "p.csv", b"V1,V2\nmilk,tea\ntea,\n")
+    assert list(read_transactions(tmp_path)) == [["milk", "tea"], ["tea"]] * 2
+
+
+def test_the_one_header_of_a_file_that_was_cut_up_is_no_basket(tmp_path):
+    put(tmp_path / "1.csv", b"Item 1,Item 2\ntea,jam\n")
+    put(tmp_path / "2.csv", b"tea,jam\n" * 30)
+    assert list(read_transactions(tmp_path)) == [["jam", "tea"]] * 31
+
+
+def test_what_is_spelt_out_is_not_hidden_and_keeps_its_key(tmp_path):
+    put(tmp_path / "till=1" / "_p.parquet", {"order": [1, 1], "item": ["a", "b"]})
+    assert list(read_transactions(tmp_path / "till=1" / "_*", id_column=["till", "order"])) == [["a", "b"]]
+
+
+def test_a_key_does_not_hide_baskets_in_parquet(tmp_path):
+    for store in "ab":
+        put(tmp_path / "joined" / f"store={store}" / "p.parquet", {"items": ["tea|jam", "tea"]})
+        put(tmp_path / "padded" / f"store={store}" / "p.parquet", {"0": ["tea", "tea"], "1": ["jam", None]})
+    for folder, model in (("joined", model_of("tea", "jam")), ("padded", None)):
+        assert list(read_transactions(tmp_path / folder, model=model)) == [["jam", "tea"], ["tea"]] * 2

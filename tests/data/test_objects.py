@@ -195,3 +195,29 @@ def test_baskets_in_braces_as_r_and_postgresql_write_them(text):
 def test_the_one_column_that_tells_baskets_apart_names_them(name):
     frame = pl.DataFrame({name: [501, 502], "items": [["a"], ["b"]], "store": "x", "total": [1.5, 2.5]})
     assert as_transactions(frame).ids.to_list() == ["501", "502"]
+
+
+def test_other_things_in_braces_are_no_baskets():
+    assert list(read("order_id,milk,tea\n{A1},1,0\n{A2},1,1\n")) == [["milk"], ["milk", "tea"]]
+    for items in (["{A1}", "{A2}"], ['{"a": 1, "b": 2}', '{"c": 3}'], ["{'a': 1, 'b': 2}"] * 2):
+        assert list(as_transactions(pl.DataFrame({"order": [1, 1], "item": items}))) == [sorted({*items})]
+
+
+def test_an_unnamed_level_of_the_index_holds_no_items():
+    padded = pd.DataFrame([["milk", "tea"], ["tea", None]])
+    frame = pd.read_csv(io.StringIO(pd.concat([padded, padded], keys=[2023, 2024]).to_csv()))
+    assert list(as_transactions(frame, layout="baskets")) == [["milk", "tea"], ["tea"]] * 2
+
+
+@pytest.mark.parametrize(
+    "text", ["Item 1,Item 2,Item 3\ntea,jam,milk\njam,tea,\n", "order,item,qty\n1,tea,1\n"]
+)
+def test_a_title_that_became_the_header_is_refused(text):
+    with pytest.raises(DataError):
+        as_transactions(pd.read_csv(io.StringIO(f"Sales,,\n{text}")))
+
+
+def test_attributes_with_digits_are_not_taken_for_ids():
+    assert len(as_transactions([[f"class_{n % 3}", "tea"] for n in range(300)])) == 300
+    frame = pl.DataFrame({"ref": ["1", "2", "guest"], "paid": [1.5, 2.5, 3.5], "items": [["a"]] * 3})
+    assert as_transactions(frame).ids is None

@@ -175,7 +175,7 @@ def test_standard_input(run):
         (b'{"a": true}\n{"a": tr\n', "JSON Lines"),
         (b"PAR1 cut short", "(?i)parquet"),
         (b"PK\x03\x04 cut short", "spreadsheet"),
-        (gzip.compress(b"a,b\n" * 100)[:-12], "cannot read"),
+        (gzip.compress(b"a,b\n" * 100, mtime=0)[:-12], "cannot read"),
         (bytes(range(256)), "--encoding"),
         ("молоко,хлеб\n".encode("cp1251"), "--encoding"),
     ],
