@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 import polars as pl
 
-from ..sets import Ints, Sets
+from ..sets import Ints, Mask, Sets
 from ..threads import in_parallel
 
 ID_JOINT = "\x1f"
@@ -28,6 +28,13 @@ class Cells:
     @classmethod
     def of(cls, rows: Sets, names: pl.Series, ids: pl.Series | None = None) -> Cells:
         return cls(rows, pl.DataFrame({"field": names.clear(len(names)), "name": names}), ids)
+
+    @property
+    def used(self) -> Mask:
+        """Which of the names some row holds."""
+        used = np.zeros(len(self.names), bool)
+        used[self.rows.members] = True
+        return used
 
     def baskets(self, codes: Ints) -> Sets:
         """The rows as normalised sets of `codes`, less the negative ones. Slices keep the sorting small."""

@@ -184,7 +184,7 @@ def _spread(roles: Roles) -> Reading:
 
 def _refuse_wrong_header(roles: Roles, columns: Sequence[Profile]) -> None:
     """Unless told otherwise, pandas and polars take a file's first line for its header."""
-    values = set[str]().union(*(column.values | column.known for column in columns))
+    values = roles.options.known.union(*(column.values for column in columns))
     top = [str(column.column[0]) for column in roles.all if roles.spare and column.has_values]
     if any(is_numbered(top[start:]) for start in (0, 1, 2)):
         raise DataError("the first row is the real header, below a title: pass the original file")

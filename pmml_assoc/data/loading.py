@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import partial
 from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
 
 import polars as pl
@@ -22,7 +21,7 @@ from .options import Options
 from .piles import Part, Vocabulary, piled, whole_transactions
 from .reading import Reading
 from .sources import Frame, naming
-from .transactions import Transactions
+from .transactions import Transactions, tidy
 
 if TYPE_CHECKING:
     from ..model import AssociationModel
@@ -92,7 +91,10 @@ def _from_object(data: Any, options: Options) -> Transactions:
     if options.named or options.layout not in (None, "baskets" if is_baskets else "table"):
         raise UsageError("layout, id_column and item_column are for files and frames: pass a frame itself")
     if is_baskets:
-        return objects.from_baskets(data, None if options.layout else partial(refuse_long_rows, options))
+        cells = objects.basket_cells(data)
+        if options.layout is None:
+            refuse_long_rows(options, cells)
+        return tidy(cells)
     return objects.from_matrix(data) if objects.is_matrix(data) else objects.from_sparse_frame(data)
 
 

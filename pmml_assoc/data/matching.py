@@ -41,7 +41,7 @@ def _match_baskets(data: Transactions, targets: Targets) -> Match:
         cells = data.cells()
         gaps = cells.names["name"].fill_null("")
         missing = keys(gaps).is_in([*map(key, field.missing_values), *([""] if data.item_column else [])])
-        data = _noting(data, cells, dict.fromkeys(missing.arg_true(), field))
+        data = _noting(data, dict.fromkeys(missing.arg_true(), field))
         mended = gaps.set(missing, field.missing_value_replacement)
         cells = replace(cells, names=cells.names.with_columns(name=mended))
     found = _look_up(data, wanted, cells)
@@ -95,7 +95,7 @@ def _match_table(data: Transactions, targets: Targets) -> Match:
     frame = pl.DataFrame([cell(*target) for target in wanted], NAMES, orient="row")
     gaps = _gaps(data, kinds, fields)
     cells = _retyped(data, kinds, spellings, gaps)
-    data = _noting(data, data.cells(), gaps)
+    data = _noting(data, gaps)
     return _look_up(replace(data, columns=kinds), frame, cells)
 
 
@@ -116,11 +116,13 @@ def _gaps(data: Transactions, kinds: Mapping[str, bool], fields: Mapping[str, Fi
     return gaps
 
 
-def _noting(data: Transactions, cells: Cells, gaps: Mapping[int, Field]) -> Transactions:
+def _noting(data: Transactions, gaps: Mapping[int, Field]) -> Transactions:
     """A model that redefines the data can make any numbers true, so say what it did to these names."""
     gaps = {row: field for row, field in gaps.items() if _mends(field)}
-    notes = []
-    for row in np.intersect1d(list(gaps), cells.rows.members).astype(int).tolist() if gaps else ():
+    if not gaps:
+        return data
+    cells, notes = data.cells(), []
+    for row in filter(cells.used.__getitem__, gaps):
         name, new = key(cells.names["name"][row] or ""), gaps[row].missing_value_replacement
         if name or new is not None:
             was, now = repr(name) if name else "empty cells", "no item" if new is None else repr(new)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sized
+from collections.abc import Iterable, Iterator, Mapping, Sized
 from dataclasses import replace
 from datetime import date
 from decimal import Decimal
@@ -42,7 +42,7 @@ def _texts(values: Iterable[Any]) -> pl.Series:
         raise DataError(f"an item is not valid text: {error}") from None
 
 
-def _cells(baskets: Iterable[Any]) -> Cells:
+def basket_cells(baskets: Iterable[Any]) -> Cells:
     if isinstance(baskets, str | bytes | Mapping) or not isinstance(baskets, Iterable):
         hint = "; pass its .values(), or make a frame of it" if isinstance(baskets, Mapping) else ""
         raise UsageError(f"expected a path, a frame, a matrix or baskets, not {type(baskets).__name__}{hint}")
@@ -67,13 +67,10 @@ def _cells(baskets: Iterable[Any]) -> Cells:
     return Cells.of(Sets.stack(parts), _texts(codes))
 
 
-def from_baskets(baskets: Iterable[Any], check: Callable[[Cells], None] | None = None) -> Transactions:
+def from_baskets(baskets: Iterable[Any]) -> Transactions:
     if is_frame(baskets) and getattr(baskets, "ndim", 2) == 2 and not isinstance(baskets, pl.Series):
         raise UsageError("this is a frame: use Transactions.from_frame")
-    cells = _cells(baskets)
-    if check:
-        check(cells)
-    return tidy(cells)
+    return tidy(basket_cells(baskets))
 
 
 def is_matrix(data: Any) -> bool:
@@ -180,7 +177,9 @@ def _from_pandas(column: Any) -> pl.Series:
     if isinstance(first, Mapping):
         column = column.map(str, na_action="ignore")
     elif isinstance(first, Iterable) and not isinstance(first, str | bytes):
-        cells = _cells([() if gap else basket for basket, gap in zip(column, column.isna(), strict=True)])
+        cells = basket_cells(
+            [() if gap else basket for basket, gap in zip(column, column.isna(), strict=True)]
+        )
         return cells.rows.nest(cells.names["name"].gather(cells.rows.members))
     codes, values = column.factorize()
     names = _texts(

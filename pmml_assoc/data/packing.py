@@ -14,6 +14,9 @@ from .reading import Reading
 from .roles import Roles
 from .tables import fields_found
 
+_MARKS = ",;|"
+_MARK = re.compile(f"[{_MARKS}]")
+
 
 def packed_reading(roles: Roles) -> Reading | None:
     """The reading of data that has a whole basket in each cell of one column."""
@@ -47,11 +50,11 @@ def _packing(column: Profile, roles: Roles) -> str | None:
     known, others = roles.options.known, [other for other in roles.all if other is not column]
     if column.column.dtype != pl.String or (others and not roles.source.is_named) or not column.values:
         return None
-    is_bracketed = all(value[0] + value[-1] == "[]" for value in column.values)
+    ends = {value[0] + value[-1] for value in column.values}
     is_quoted = any("'" in value for value in column.values)  # unlike (0, 40], an interval
-    if not column.hits and (is_bracketed or (is_quoted and are_literals(pl.Series(list(column.values))))):
+    if not column.hits and (ends == {"[]"} or (is_quoted and are_literals(pl.Series(list(column.values))))):
         return "list"
-    if not column.hits and are_braced(cells := pl.Series(list(column.values))):
+    if not column.hits and ends == {"{}"} and are_braced(cells := pl.Series(list(column.values))):
         is_likely = column is roles.item or column.is_called(ITEM_NAME) or len(others) <= 1
         lists = from_braces(cells)  # a GUID has braces too, but no comma
         if Profile(lists, known).hits or (is_likely and (lists.list.len() > 1).any()):
@@ -61,12 +64,10 @@ def _packing(column: Profile, roles: Roles) -> str | None:
     )
     # Where no transaction has a second row, the other columns say nothing against it.
     is_keyed = roles.has_row_per_id and (column.hits or column.is_called(ITEM_NAME))
-    unknown = column.values - known if known else set()
-    joined = [value for value in unknown if {*map(key, re.split("[,;|]", value))} <= known]
-    is_evident = 5 * len(joined) > len(column.values)
-    if not (asked or is_keyed or is_evident) and (len(others) > 1 or any(other.repeats for other in others)):
+    is_doubtful = not (asked or is_keyed) and (len(others) > 1 or any(other.repeats for other in others))
+    if is_doubtful and not _joins_known_items(column):
         return None
-    for mark in ",;|":
+    for mark in _MARKS:
         parts = {key(part) for value in column.values if mark in value for part in value.split(mark)}
         if not parts or any(mark in value for value in column.values & known):
             continue
@@ -78,3 +79,10 @@ def _packing(column: Profile, roles: Roles) -> str | None:
                 "give --layout baskets if so, and otherwise --item-column"
             )
     return None
+
+
+def _joins_known_items(column: Profile) -> bool:
+    """Whether over a fifth of its values are several of the model's items, joined by marks."""
+    marked = filter(_MARK.search, column.values - column.known if column.known else ())
+    joined = sum({*map(key, _MARK.split(value))} <= column.known for value in marked)
+    return 5 * joined > len(column.values)

@@ -100,9 +100,7 @@ def tidy(
     exact: Collection[str] = (),
 ) -> Transactions:
     """Transactions in which the spellings of one name are one item. Names in `exact` stay as typed."""
-    used = np.zeros(len(cells.names), bool)
-    used[cells.rows.members] = True
-    names = cells.names.with_row_index("row").filter(pl.Series(used))
+    names = cells.names.with_row_index("row").filter(pl.Series(cells.used))
     flags, typed = [name for name, is_flag in (columns or {}).items() if is_flag], names["name"]
     name = cleaned(typed)
     name = typed.zip_with(typed.is_in(list(exact)).fill_null(False), name) if exact else name
@@ -118,7 +116,7 @@ def tidy(
         .sort("value", "field")
     )
     first, merged = distinct_rows(names.select("field", "key"))
-    codes = np.full(len(used), -1, np.int32)
+    codes = np.full(len(cells.names), -1, np.int32)
     codes[names["row"].to_numpy()] = merged
     respelt = len(first) < len(names) or (names["name"] != names["typed"]).any()
     has_gaps = len(names) < len(typed) and bool(columns or item_column)

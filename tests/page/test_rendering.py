@@ -38,7 +38,8 @@ def sha256(content):
 
 def test_the_findings_are_those_of_validate_and_verify(tmp_path):
     report = write_html(VENDOR, tmp_path / "audit.html", data=SALES)
-    assert list(map(str, report)) == list(map(str, [*validate(VENDOR), *verify(VENDOR, SALES)]))
+    *found, checked = validate(VENDOR)
+    assert report.findings == (*found, replace(checked, hint=None), *verify(VENDOR, SALES))
     assert "only verify" not in str(report)
     (wrong,) = report.only("wrong-lift")
     assert f"line {wrong.line} {wrong.message}" in text((tmp_path / "audit.html").read_bytes(), "findings")
