@@ -12,7 +12,7 @@ from lxml import etree
 from nyoka import PMML44
 
 import pmml_assoc
-from pmml_assoc.pmml.schema import first_error
+from pmml_assoc.pmml.schema.check import first_error
 from tests.peers import Jpmml, Pmml4s
 from tests.support import CORPUS
 

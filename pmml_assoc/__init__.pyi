@@ -1,19 +1,19 @@
 # The public names, for type checkers and for the lazy loader alike.
 
-from .checks.audit import verify as verify
-from .checks.differences import diff as diff
-from .checks.validation import validate as validate
+from .auditing.filling import fill as fill
+from .auditing.verification import verify as verify
+from .conversion import write_rules as write_rules
+from .data.read_transactions import read_transactions as read_transactions
 from .data.transactions import Transactions as Transactions
-from .findings import DataError as DataError
-from .findings import FileError as FileError
+from .differences.report import diff as diff
+from .errors import DataError as DataError
+from .errors import FileError as FileError
+from .errors import ModelError as ModelError
+from .errors import PmmlAssocError as PmmlAssocError
+from .errors import UsageError as UsageError
 from .findings import Finding as Finding
-from .findings import ModelError as ModelError
-from .findings import PmmlAssocError as PmmlAssocError
 from .findings import Report as Report
-from .findings import UsageError as UsageError
-from .interop.conversion import write_rules as write_rules
-from .interop.importing import from_rules as from_rules
-from .interop.transactions import read_transactions as read_transactions
+from .html_report.rendering import write_html as write_html
 from .mining.miner import mine as mine
 from .model import AssociationModel as AssociationModel
 from .model import AssociationRule as AssociationRule
@@ -21,19 +21,19 @@ from .model import Field as Field
 from .model import Item as Item
 from .model import ItemSet as ItemSet
 from .model import OutputField as OutputField
-from .page.rendering import write_html as write_html
-from .pmml.reader import read as read
-from .pmml.writer import to_bytes as to_bytes
-from .pmml.writer import write as write
-from .scoring.assessment import assess as assess
-from .scoring.assessment import itemset_leverage as itemset_leverage
-from .scoring.assessment import prune as prune
-from .scoring.exporting import with_outputs as with_outputs
-from .scoring.exporting import with_verification as with_verification
-from .scoring.filling import fill as fill
-from .scoring.outputs import OutputEvaluator as OutputEvaluator
-from .scoring.recommending import ItemRecommender as ItemRecommender
-from .scoring.recommending import Recommender as Recommender
-from .scoring.recommending import Suggestion as Suggestion
+from .pmml.reading.document import read as read
+from .pmml.writing.document import to_bytes as to_bytes
+from .pmml.writing.document import write as write
+from .recommending.output_fields import OutputEvaluator as OutputEvaluator
+from .recommending.recommenders import ItemRecommender as ItemRecommender
+from .recommending.recommenders import Recommender as Recommender
+from .recommending.recommenders import Suggestion as Suggestion
+from .recommending.sample_records import with_outputs as with_outputs
+from .recommending.sample_records import with_verification as with_verification
+from .rule_tables.importing import from_rules as from_rules
+from .significance.assessment import assess as assess
+from .significance.assessment import itemset_leverage as itemset_leverage
+from .significance.assessment import prune as prune
+from .validation.validator import validate as validate
 
 __version__: str

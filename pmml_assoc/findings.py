@@ -1,45 +1,25 @@
-"""What the library has to say: findings, reports of them, and errors."""
+"""What the library has to say: findings, and reports of them."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import islice
-from typing import Any, Literal
+from typing import Any, Literal, Protocol
+
+from .wording import EXAMPLES, plural, printable
 
 Severity = Literal["error", "warning", "note"]
 Place = tuple[str | None, int | None]
 """A file and a line, as far as they are known."""
-
-EXAMPLES = 5
-"""How many findings of one code a text report spells out."""
-
-
-def printable(text: str) -> str:
-    r"""Spell out control characters, so that a file's text cannot drive a terminal.
-
-    >>> print(printable("red\x1b[31m"))
-    red\x1b[31m
-    """
-    return text if text.isprintable() else "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+Locate = Callable[[str | None, int | None], Place]
+"""Gives the place of a model's n-th child of some tag, or of the model itself for no tag."""
 
 
-def plural(count: int, noun: str) -> str:
-    """
-    >>> plural(1, "rule"), plural(1200, "rule")
-    ('1 rule', '1,200 rules')
-    """
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
-def some(things: Collection[Any], name: Callable[[Any], str] = str) -> str:
-    """
-    >>> some(list("abcdefg"))
-    'a, b, c, d, e and 2 more'
-    """
-    rest = len(things) - EXAMPLES
-    return ", ".join(map(name, islice(things, EXAMPLES))) + (f" and {rest:,} more" if rest > 0 else "")
+def nowhere(*_: object) -> Place:
+    """The place of whatever came from no file."""
+    return None, None
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,7 +44,7 @@ class Finding:
 
 
 @dataclass(frozen=True)
-class Repeated:
+class RowFindings:
     """The same finding on many rows. Each is worded and located only when someone looks at it."""
 
     severity: Severity
@@ -84,7 +64,7 @@ class Repeated:
         message: str,
         hint: str | None,
         **details: object,
-    ) -> Repeated:
+    ) -> RowFindings:
         """A single finding, since even one line number costs a pass over the file."""
         return cls(severity, code, [0], lambda _: message, lambda _: place(), hint, lambda _: details)
 
@@ -96,6 +76,62 @@ class Repeated:
             yield Finding(
                 self.severity, self.code, self.message(row), *self.place(row), self.hint, self.details(row)
             )
+
+
+class Rows(Protocol):
+    """A model's rules or itemsets, as far as a finding needs them."""
+
+    def label(self, row: int) -> str: ...
+
+    def place(self, row: int) -> Place: ...
+
+
+@dataclass(frozen=True)
+class Code:
+    """One kind of finding. Each is declared once, in `finding_codes/`, and makes its own findings."""
+
+    name: str
+    severity: Severity
+    example: str
+    """A message of this kind, for the manual."""
+    hint: str | Callable[[], str] | None = None
+    """What would mend it. A hint that names an option is a function, since callers spell options differently."""
+
+    @property
+    def advice(self) -> str | None:
+        return self.hint() if callable(self.hint) else self.hint
+
+    def with_hint(self, hint: str | None) -> Code:
+        """This code, for a case that needs advice of its own."""
+        return replace(self, hint=hint)
+
+    def with_severity(self, severity: Severity) -> Code:
+        return replace(self, severity=severity)
+
+    def finding(self, message: str, place: Place = (None, None), /, **details: object) -> Finding:
+        return Finding(self.severity, self.name, message, *place, self.advice, details)
+
+    def once(self, place: Callable[[], Place], message: str, /, **details: object) -> RowFindings:
+        """A single finding whose place is costly to look up."""
+        return self.each([0], lambda _: message, lambda _: place(), lambda _: details)
+
+    def each(
+        self,
+        subjects: Collection[Any],
+        message: Callable[[Any], str],
+        place: Callable[[Any], Place] = nowhere,
+        details: Callable[[Any], Mapping[str, Any]] = lambda subject: {},
+    ) -> RowFindings:
+        """A finding for each of the subjects."""
+        return RowFindings(self.severity, self.name, subjects, message, place, self.advice, details)
+
+    def on(self, rows: Rows, *, where: Any, says: str | Callable[[int], str]) -> RowFindings:
+        """A finding on each rule or itemset that the NumPy mask `where` marks: its label, then `says`."""
+
+        def message(row: int) -> str:
+            return f"{rows.label(row)} {says(row) if callable(says) else says}"
+
+        return self.each(where.nonzero()[0], message, rows.place)
 
 
 @dataclass(frozen=True)
@@ -111,9 +147,9 @@ class Group:
 class Report:
     """Findings and a verdict. True when it holds no error and, if `strict`, no warning."""
 
-    def __init__(self, parts: Iterable[Finding | Repeated | Report] = (), *, strict: bool = False) -> None:
+    def __init__(self, parts: Iterable[Finding | RowFindings | Report] = (), *, strict: bool = False) -> None:
         self.strict = strict
-        self.parts: list[Finding | Repeated] = []
+        self.parts: list[Finding | RowFindings] = []
         for part in parts:
             if isinstance(part, Report):
                 self.parts += part.parts
@@ -140,7 +176,7 @@ class Report:
         return Report(part for part in self.parts if part.severity in kinds or part.code in kinds)
 
     def groups(self, examples: int = EXAMPLES) -> list[Group]:
-        alike: dict[tuple[Severity, str], list[Finding | Repeated]] = {}
+        alike: dict[tuple[Severity, str], list[Finding | RowFindings]] = {}
         for part in self.parts:
             alike.setdefault((part.severity, part.code), []).append(part)
         return [
@@ -187,41 +223,5 @@ class Report:
         return Report, (self.findings,), {"strict": self.strict}
 
 
-def _size(part: Finding | Repeated) -> int:
+def _size(part: Finding | RowFindings) -> int:
     return 1 if isinstance(part, Finding) else len(part)
-
-
-class PmmlAssocError(Exception):
-    """The base of every error that the library raises. `report` holds any findings behind it."""
-
-    def __init__(self, message: str, report: Report | None = None) -> None:
-        super().__init__(message)
-        self.report = Report() if report is None else report
-
-    @property
-    def findings(self) -> tuple[Finding, ...]:
-        return self.report.findings
-
-    def __str__(self) -> str:
-        return "\n".join([printable(self.args[0]), *self.report.lines()])
-
-
-class ModelError(PmmlAssocError, ValueError):
-    """A model or a PMML file cannot be used for this."""
-
-
-class DataError(PmmlAssocError, ValueError):
-    """The transactions cannot be read, or do not fit the model."""
-
-
-class UsageError(PmmlAssocError, ValueError):
-    """An argument makes no sense."""
-
-
-class FileError(PmmlAssocError, OSError):
-    """A file cannot be opened, read or written."""
-
-
-def require_choice(name: str, value: object, choices: Collection[str]) -> None:
-    if value not in choices:
-        raise UsageError(f"{name} must be one of {', '.join(choices)}, not {value!r}")

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from .sets import Floats, Ints
+from .int_sets import Floats, Ints
 
 
 def support(both: Any, antecedent: Any, consequent: Any, n: Any) -> Any:

@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import ArrayLike
 
-from .sets import Floats, Mask
+from .int_sets import Floats, Mask
 
 NOISE = 1e-12
 """Allows for a producer's own floating-point arithmetic."""
@@ -19,11 +19,11 @@ _SAMPLE = 500
 
 
 @dataclass(frozen=True, slots=True)
-class Digits:
+class PrintedPrecision:
     """How finely one attribute is printed: the most decimals and significant digits among its values.
 
-    >>> Digits.of(pl.Series([0.25, 0.0015]), pl.Series(["0.250", "1.5e-3"]))
-    Digits(decimals=4, significant=3, whole=False)
+    >>> PrintedPrecision.of(pl.Series([0.25, 0.0015]), pl.Series(["0.250", "1.5e-3"]))
+    PrintedPrecision(decimals=4, significant=3, whole=False)
     """
 
     decimals: int = 0
@@ -31,7 +31,7 @@ class Digits:
     whole: bool = True
 
     @classmethod
-    def of(cls, numbers: pl.Series, printed: pl.Series | None = None) -> Digits:
+    def of(cls, numbers: pl.Series, printed: pl.Series | None = None) -> PrintedPrecision:
         """From the numbers as `printed`, or else from their shortest spellings."""
         if not numbers.count():
             return cls()
@@ -58,10 +58,10 @@ class Digits:
         """Whether the unit is far below NOISE already, so that further values cannot change a verdict."""
         return min(self.decimals, self.significant) >= 15 and not self.whole
 
-    def __or__(self, other: Digits) -> Digits:
+    def __or__(self, other: PrintedPrecision) -> PrintedPrecision:
         """The digits of two groups of values taken together."""
         decimals, significant = max(self.decimals, other.decimals), max(self.significant, other.significant)
-        return Digits(decimals, significant, self.whole and other.whole)
+        return PrintedPrecision(decimals, significant, self.whole and other.whole)
 
     def unit(self, stored: ArrayLike) -> Floats:
         """The place of each value's last printed digit."""
@@ -91,4 +91,4 @@ class Digits:
 
 def identical(stored: ArrayLike, exact: ArrayLike) -> Mask:
     """Whether values agree without any allowance for printing."""
-    return Digits(significant=17).agrees(stored, exact)
+    return PrintedPrecision(significant=17).agrees(stored, exact)

@@ -2,8 +2,8 @@ import pytest
 from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 
-from pmml_assoc import jit
 from pmml_assoc.cli import main
+from pmml_assoc.runtime import jit
 from tests import peers
 from tests.support import CORPUS, need
 

@@ -1,6 +1,9 @@
 import ast
 import subprocess
 import sys
+import tomllib
+from collections import Counter
+from graphlib import TopologicalSorter
 from importlib.util import resolve_name
 
 import pytest
@@ -11,57 +14,102 @@ from tests.support import FIXTURES, ROOT
 LAYERS = [
     {"__main__"},
     {"cli"},
-    {"page", "interop"},
-    {"checks"},
-    {"scoring", "mining"},
-    {"pmml"},
+    {"html_report", "conversion", "testing"},
+    {"rule_tables"},
+    {"evaluation", "differences"},
+    {"auditing"},
+    {"validation"},
+    {"recommending", "mining"},
+    {"significance"},
+    {"counting"},
     {"data"},
-    {"model", "threads"},
-    {"jit", "precision"},
-    {"measures"},
-    {"files", "sets", "threads"},
-    {"findings", "progress"},
+    {"pmml"},
+    {"model"},
+    {"finding_codes", "measures", "precision"},
+    {"runtime"},
+    {"errors", "int_sets"},
+    {"findings"},
+    {"wording"},
 ]
 DEPTH = {part: depth for depth, parts in enumerate(LAYERS) for part in parts}
-MODULES = [path for path in (ROOT / "pmml_assoc").rglob("*.py") if path != ROOT / "pmml_assoc/__init__.py"]
+PACKAGE = ROOT / "pmml_assoc"
+MODULES = {
+    ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path
+    for path in PACKAGE.rglob("*.py")
+    if path != PACKAGE / "__init__.py"
+}
 
 
-def imports(path):
+def statements_that_run(node):
+    """Every node of a module, also within functions, but none that only a type checker sees."""
+    yield node
+    for child in ast.iter_child_nodes(node):
+        if not (isinstance(child, ast.If) and ast.unparse(child.test) == "TYPE_CHECKING"):
+            yield from statements_that_run(child)
+
+
+def imports(module):
+    path = MODULES[module]
     package = ".".join(path.relative_to(ROOT).parts[:-1])
-    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+    for node in statements_that_run(ast.parse(path.read_text(encoding="utf-8"))):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
-            module = resolve_name("." * node.level + (node.module or ""), package)
-            yield from (f"{module}.{alias.name}" for alias in node.names)
+            source = resolve_name("." * node.level + (node.module or ""), package)
+            for alias in node.names:
+                submodule = f"{source}.{alias.name}"
+                yield submodule if submodule in MODULES else source
 
 
-def part_of(path):
-    return path.relative_to(ROOT).parts[1].removesuffix(".py")
+def own_imports(module):
+    return {name for name in imports(module) if name in MODULES}
+
+
+def part_of(module):
+    return module.split(".")[1]
 
 
 def test_imports_point_down():
     upward = [
-        f"{path.relative_to(ROOT)} imports {name}"
-        for path in MODULES
-        for name in imports(path)
-        if name.startswith("pmml_assoc.")
-        and (used := name.split(".")[1]) not in (part_of(path), "__version__")
-        if DEPTH[used] <= DEPTH[part_of(path)]
+        f"{module} imports {used}"
+        for module in MODULES
+        for used in own_imports(module)
+        if part_of(used) != part_of(module) and DEPTH[part_of(used)] <= DEPTH[part_of(module)]
     ]
     assert upward == []
 
 
+def test_no_import_goes_in_a_circle():
+    order = TopologicalSorter({module: own_imports(module) for module in MODULES}).static_order()
+    assert set(order) == set(MODULES)  # a circle raises CycleError, which names it
+
+
+def test_no_two_classes_share_a_name():
+    names = Counter(
+        node.name
+        for path in MODULES.values()
+        for node in ast.parse(path.read_text(encoding="utf-8")).body
+        if isinstance(node, ast.ClassDef)
+    )
+    assert [name for name, count in names.items() if count > 1] == []
+
+
+def test_every_package_is_installed():
+    listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"]
+    packages = {module for module, path in MODULES.items() if path.name == "__init__.py"}
+    assert set(listed) == {"pmml_assoc", "pmml_assoc.schemas", *packages}
+
+
 def test_only_one_part_knows_xml():
     knowing = {
-        part_of(path) for path in MODULES for name in imports(path) if name.startswith(("lxml", "xml"))
+        part_of(module) for module in MODULES for name in imports(module) if name.startswith(("lxml", "xml"))
     }
     assert knowing == {"pmml"}
 
 
 def test_every_public_name_loads_and_no_module_shares_one():
     assert all(getattr(pmml_assoc, name).__name__ == name for name in pmml_assoc.__all__)
-    assert not {path.stem for path in MODULES} & set(pmml_assoc.__all__)
+    assert not set(map(part_of, MODULES)) & set(pmml_assoc.__all__)
 
 
 @pytest.mark.parametrize(

@@ -4,8 +4,8 @@ import ast
 import re
 from itertools import chain
 
-from pmml_assoc.checks.consumers import CONSUMERS
 from pmml_assoc.measures import MEASURES
+from pmml_assoc.validation.consumers.selection import CONSUMERS
 from tests.support import ROOT
 
 MODULES = [ast.parse(path.read_text("utf-8")) for path in sorted((ROOT / "pmml_assoc").rglob("*.py"))]

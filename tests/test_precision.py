@@ -2,22 +2,22 @@ import numpy as np
 import polars as pl
 import pytest
 
-from pmml_assoc.precision import Digits
+from pmml_assoc.precision import PrintedPrecision
 
 
 def digits(*texts):
     printed = pl.Series(texts)
-    return Digits.of(printed.str.strip_chars().cast(pl.Float64), printed)
+    return PrintedPrecision.of(printed.str.strip_chars().cast(pl.Float64), printed)
 
 
 @pytest.mark.parametrize(
     ("texts", "expected"),
     [
-        (["0.3500", "0.2"], Digits(4, 4, False)),
-        (["-0.00123", " 12.5 "], Digits(5, 3, False)),
-        (["1.25E-7", "0.5"], Digits(9, 3, False)),
-        (["1.0", "0", "3"], Digits(1, 2, True)),
-        ([".5", "1e3"], Digits(1, 1, False)),
+        (["0.3500", "0.2"], PrintedPrecision(4, 4, False)),
+        (["-0.00123", " 12.5 "], PrintedPrecision(5, 3, False)),
+        (["1.25E-7", "0.5"], PrintedPrecision(9, 3, False)),
+        (["1.0", "0", "3"], PrintedPrecision(1, 2, True)),
+        ([".5", "1e3"], PrintedPrecision(1, 1, False)),
     ],
 )
 def test_digits(texts, expected):

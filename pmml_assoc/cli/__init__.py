@@ -5,10 +5,10 @@ from typing import Any
 import click
 
 from .. import __version__
-from ..files import refuse_overwrite
-from ..findings import PmmlAssocError, UsageError
+from ..errors import PmmlAssocError, UsageError
+from ..runtime.files import refuse_overwrite
 from . import auditing, mining, recommending, reviewing, showing, writing
-from .output import abandon_stdout, fail, showing_progress
+from .printing import abandon_stdout, fail, showing_progress
 
 
 class _Main(click.Group):

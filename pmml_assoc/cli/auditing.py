@@ -2,9 +2,10 @@
 
 import click
 
-from ..findings import Finding, PmmlAssocError, Report, UsageError
+from ..errors import PmmlAssocError, UsageError
+from ..findings import Finding, Report
 from . import options
-from .output import conclude
+from .printing import conclude
 
 
 @click.command()
@@ -22,7 +23,7 @@ def validate(
     files: tuple[str, ...], consumer: str | None, schema: str | None, strict: bool, name: str | None
 ) -> None:
     """Find every problem in each FILE, without data."""
-    from ..checks.validation import validate
+    from ..validation.validator import validate
 
     reports = []
     for file in files:
@@ -52,6 +53,6 @@ def verify(
     reading: options.Bundle,
 ) -> None:
     """Check every number in MODEL against DATA."""
-    from ..checks.audit import verify
+    from ..auditing.verification import verify
 
     conclude(verify(model, data, tolerance=tolerance, strict=strict, name=name, **reading))

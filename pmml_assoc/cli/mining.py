@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from . import options
-from .output import tell_written
+from .printing import tell_written
 
 _POSITIVE = click.IntRange(min=1)
 
@@ -64,8 +64,8 @@ def mine(
 ) -> None:
     """Find the rules in DATA and write them as PMML."""
     from ..mining.miner import mine
-    from ..pmml.writer import write
-    from ..scoring.exporting import exported
+    from ..pmml.writing.document import write
+    from ..recommending.sample_records import exported
 
     given = {name: value for name, value in settings.items() if value not in (None, ())}
     tell_written(

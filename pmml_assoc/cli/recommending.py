@@ -4,10 +4,11 @@ from typing import Any
 
 import click
 
-from ..files import refuse_overwrite
-from ..findings import Report, UsageError
+from ..errors import UsageError
+from ..findings import Report
+from ..runtime.files import refuse_overwrite
 from . import options
-from .output import chosen_format, print_table, tell, tell_written
+from .printing import chosen_format, print_table, tell, tell_written
 
 
 @click.command()
@@ -47,10 +48,10 @@ def recommend(
         raise UsageError("--items finds products that a basket lacks, and ruleAssociation finds none")
     refuse_overwrite(out, "model", model)
 
-    from ..interop.tables import table_format, write_table
-    from ..pmml.reader import as_model
-    from ..scoring.outputs import OutputEvaluator
-    from ..scoring.recommending import ItemRecommender, Recommender
+    from ..pmml.reading.document import as_model
+    from ..recommending.output_fields import OutputEvaluator
+    from ..recommending.recommenders import ItemRecommender, Recommender
+    from ..rule_tables.writing import table_format, write_table
 
     kind = OutputEvaluator if outputs else ItemRecommender if items else Recommender
     scorer = kind(as_model(model, name), **ranking)

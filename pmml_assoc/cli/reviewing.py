@@ -3,7 +3,7 @@
 import click
 
 from . import options
-from .output import conclude, conclude_written
+from .printing import conclude, conclude_written
 
 
 @click.command()
@@ -16,7 +16,7 @@ def diff(old: str, new: str, name: str | None) -> None:
 
     Ids do not count, nor rounding, nor order unless it decides a tie.
     """
-    from ..checks.differences import diff
+    from ..differences.report import diff
 
     conclude(diff(old, new, name=name))
 
@@ -41,6 +41,6 @@ def report(
 
     The page is written whatever its verdict, which the exit status gives.
     """
-    from ..page.rendering import write_html
+    from ..html_report.rendering import write_html
 
     conclude_written(write_html(model, out, data=data, tolerance=tolerance, name=name, **reading), out)

@@ -3,7 +3,7 @@
 import click
 
 from . import options
-from .output import print_table, tell
+from .printing import print_table, tell
 
 
 @click.command()
@@ -32,8 +32,8 @@ def show(
 
     DATA adds counts, coverage, itemset leverage, Fisher's exact p, and what is worth keeping.
     """
-    from ..pmml.reader import as_model
-    from ..scoring.listing import listing
+    from ..pmml.reading.document import as_model
+    from ..significance.rule_listing import listing
 
     table, notes = listing(
         as_model(model, name),

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from . import options
-from .output import tell_written
+from .printing import tell_written
 
 
 @click.command()
@@ -29,10 +29,10 @@ def fill(
     exporting: options.Bundle,
 ) -> None:
     """Recompute every number in MODEL from DATA."""
-    from ..pmml.reader import as_model
-    from ..pmml.writer import write
-    from ..scoring.exporting import exported
-    from ..scoring.filling import fill
+    from ..auditing.filling import fill
+    from ..pmml.reading.document import as_model
+    from ..pmml.writing.document import write
+    from ..recommending.sample_records import exported
 
     filled = fill(as_model(model, name), data, weak=weak, **reading)
     tell_written(write(exported(filled, exporting, reading), out, version=version), out)
@@ -100,7 +100,7 @@ def convert(
     IN is a PMML file or a table of rules. What has one right answer is mended.
     With DATA, every number is computed from it.
     """
-    from ..interop.conversion import convert
+    from ..conversion import convert
 
     importing = {
         name: dict(value) if isinstance(value, tuple) else value for name, value in importing.items()

@@ -1,1 +1,1 @@
-"""Transactions: loading them, matching them to a model's items, counting."""
+"""Transactions: loading them, and finding a model's items in them."""

@@ -9,18 +9,20 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
 
 import polars as pl
 
-from .. import progress
-from ..files import Input, Readable
-from ..findings import DataError, Finding, UsageError, plural
-from ..threads import in_parallel
-from . import objects
-from .folders import open_source
-from .grid import Source
-from .layouts import decide, refuse_long_rows
+from ..errors import DataError, UsageError
+from ..findings import Finding
+from ..runtime import progress
+from ..runtime.files import Input, Readable
+from ..runtime.threads import in_parallel
+from ..wording import plural
+from .grouping import Part, StringCodes, piled, whole_transactions
+from .layout.choice import decide, refuse_long_rows
+from .layout.reading import Reading
 from .options import Options
-from .piles import Part, Vocabulary, piled, whole_transactions
-from .reading import Reading
-from .sources import Frame, naming
+from .sources import objects
+from .sources.folders import open_source
+from .sources.formats import Frame, naming
+from .sources.grid import Source
 from .transactions import Transactions, tidy
 
 if TYPE_CHECKING:
@@ -65,7 +67,7 @@ def _load(data: Any, options: Options, limit: int | None) -> Iterator[Transactio
         source = open_source(data, options) if is_file else Frame(objects.to_polars(data))
         reading = decide(source, options)
         limit = limit if is_file or isinstance(data, pl.LazyFrame) else None
-        notes, said, vocabulary = (*source.notes, *reading.notes), set[str](), Vocabulary()
+        notes, said, vocabulary = (*source.notes, *reading.notes), set[str](), StringCodes()
         parts, is_long = _extracted(source, reading, vocabulary), reading.layout == "long"
         for part, is_last in whole_transactions(parts, limit) if is_long else piled(parts, False, limit):
             if is_file and not len(part.rows):
@@ -98,7 +100,7 @@ def _from_object(data: Any, options: Options) -> Transactions:
     return objects.from_matrix(data) if objects.is_matrix(data) else objects.from_sparse_frame(data)
 
 
-def _extracted(source: Source, reading: Reading, vocabulary: Vocabulary) -> Iterator[Part]:
+def _extracted(source: Source, reading: Reading, vocabulary: StringCodes) -> Iterator[Part]:
     def extract(job: tuple[str | None, pl.DataFrame]) -> tuple[int, Part]:
         with naming(job[0]):
             return len(job[1]), reading.extract(job[1], vocabulary)

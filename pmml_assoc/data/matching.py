@@ -8,13 +8,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 import polars as pl
 
-from ..findings import DataError, Finding, some
+from ..errors import DataError
+from ..findings import Finding
+from ..int_sets import Ints, IntSets
 from ..model import AssociationModel, Field
 from ..model.fields import resolve
-from ..sets import Ints, Sets
+from ..model.item_bindings import Binding, ItemBindings
+from ..model.item_names import UNKNOWN, key, keys, pair_up, truth
+from ..wording import first_few
 from .cells import NAMES, Cells
-from .names import UNKNOWN, key, keys, pair_up, truth
-from .targets import Target, Targets
 from .transactions import Transactions, tidy
 
 
@@ -28,11 +30,11 @@ class Match:
 
 def match(data: Transactions, model: AssociationModel) -> Match:
     """Finds the model's items, whether or not the data was loaded with the model."""
-    targets = Targets(model)
+    targets = ItemBindings(model)
     return _match_table(data, targets) if data.columns else _match_baskets(data, targets)
 
 
-def _match_baskets(data: Transactions, targets: Targets) -> Match:
+def _match_baskets(data: Transactions, targets: ItemBindings) -> Match:
     names = pl.Series(targets.names, dtype=pl.String)
     wanted = pl.DataFrame({"field": names.clear(len(names)), "name": names})
     cells = None
@@ -60,7 +62,7 @@ def _match_baskets(data: Transactions, targets: Targets) -> Match:
     return found
 
 
-def _match_table(data: Transactions, targets: Targets) -> Match:
+def _match_table(data: Transactions, targets: ItemBindings) -> Match:
     wanted, columns = targets.in_table(data.columns)
     # A product that a true/false table has no column for was never bought. Any other lack is a fault.
     splits = any(category is not None and name in columns for name, category in wanted)
@@ -86,7 +88,7 @@ def _match_table(data: Transactions, targets: Targets) -> Match:
     spellings = {columns[name]: _by_truth(found) for name, found in categories.items() if found}
     fields = {column: targets.fields[name] for name, column in columns.items() if name in targets.fields}
 
-    def cell(name: str, category: str | None) -> Target:
+    def cell(name: str, category: str | None) -> Binding:
         column = columns.get(name, "\0")
         if category is None and not kinds.get(column, True):
             return column, spellings[column].get(True, "true")
@@ -165,7 +167,7 @@ def _retyped(
     opened = [column for column, is_flag in kinds.items() if data.columns[column] and not is_flag]
     for column in opened:  # false cells are not stored: they are the rows that have no cell of the column
         is_false = cells.rows.hits(cells.names["field"].eq_missing(column).to_numpy()) == 0
-        rows = rows.union(Sets.from_sizes(is_false, np.full(is_false.sum(), len(new))))
+        rows = rows.union(IntSets.from_sizes(is_false, np.full(is_false.sum(), len(new))))
         new.append((column, respell(column, "false", False)))
     same = kinds == data.columns and all(
         bool(a and a.strip()) == bool(b) if kinds.get(column) else key(a or "") == key(b or "")
@@ -201,11 +203,11 @@ def _codes(data: Transactions, wanted: pl.DataFrame, exact: set[str]) -> Ints:
     return found["row"].cast(pl.Int32).fill_null(-1).to_numpy()
 
 
-def _refuse(targets: Targets, lacking: Sequence[str | None]) -> None:
+def _refuse(targets: ItemBindings, lacking: Sequence[str | None]) -> None:
     """`lacking` has, for each item, the column that it needs and the data lacks."""
     rows = [row for row, name in enumerate(lacking) if name is not None and targets.used[row]]
     if rows:
-        items = some([repr(targets.model.items[row].value) for row in rows])
+        items = first_few([repr(targets.model.items[row].value) for row in rows])
         names = dict.fromkeys(lacking[row] for row in rows)
-        columns = some([f"{name!r}{' (a DerivedField)' * (name in targets.derived)}" for name in names])
+        columns = first_few([f"{name!r}{' (a DerivedField)' * (name in targets.derived)}" for name in names])
         raise DataError(f"the data has no column {columns}, which the model needs for {items}")

@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..findings import UsageError, require_choice
+from ..errors import UsageError, require_choice
 from ..model import AssociationModel
-from .reading import LAYOUTS
-from .targets import Targets
+from ..model.item_bindings import ItemBindings
+from .layout.reading import LAYOUTS
 
 
 @dataclass(frozen=True)
 class Options:
-    targets: Targets | None = None
+    targets: ItemBindings | None = None
     layout: str | None = None
     ids: tuple[str, ...] = ()
     item: str | None = None
@@ -42,7 +42,7 @@ class Options:
             raise UsageError(f"model must be an AssociationModel, not {type(model).__name__}")
         ids = [id_column] if isinstance(id_column, str | int) else id_column or ()
         item = None if item_column is None else str(item_column)
-        targets = None if model is None else Targets(model)
+        targets = None if model is None else ItemBindings(model)
         return cls(targets, layout, tuple(dict.fromkeys(map(str, ids))), item, separator, encoding)
 
     @property

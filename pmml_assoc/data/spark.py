@@ -14,13 +14,13 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 import polars as pl
 
-from ..findings import DataError, PmmlAssocError
-from .grid import Source
-from .layouts import decide
-from .names import keys
-from .objects import column_names
+from ..errors import DataError, PmmlAssocError
+from ..model.item_names import keys
+from .layout.choice import decide
+from .layout.reading import Reading
 from .options import Options
-from .reading import Reading
+from .sources.grid import Source
+from .sources.objects import column_names
 from .transactions import Transactions
 
 if TYPE_CHECKING:

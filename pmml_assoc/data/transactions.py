@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import polars as pl
 
-from ..findings import Finding, plural, some
+from ..findings import Finding
+from ..int_sets import IntSets
 from ..model import Item
-from ..sets import Sets
+from ..model.item_names import cleaned, keys
+from ..wording import first_few, plural
 from .cells import ID_JOINT, Cells, distinct_rows
-from .names import cleaned, keys
 
 if TYPE_CHECKING:
     from ..model import AssociationModel
@@ -28,7 +29,7 @@ class Transactions:
     (<Transactions: 3 transactions, 2 items; baskets>, [['bread', 'milk'], ['milk'], []])
     """
 
-    baskets: Sets
+    baskets: IntSets
     """Normalised sets of rows of `items`."""
     items: pl.DataFrame
     """The distinct items, sorted: String columns `value`, `field` and `category`, as on an Item."""
@@ -47,7 +48,7 @@ class Transactions:
     @staticmethod
     def from_baskets(baskets: Iterable[Iterable[Item | str | int | None]]) -> Transactions:
         """From any iterable of baskets, which is read once."""
-        from .objects import from_baskets
+        from .sources.objects import from_baskets
 
         return from_baskets(baskets)
 
@@ -68,7 +69,7 @@ class Transactions:
     @staticmethod
     def from_sparse(matrix: Any, items: Iterable[Item | str | int] | None = None) -> Transactions:
         """From a SciPy or NumPy matrix with a row per transaction. Unnamed columns are "0", "1", ..."""
-        from .objects import from_matrix
+        from .sources.objects import from_matrix
 
         return from_matrix(matrix, items)
 
@@ -126,7 +127,7 @@ def tidy(
         names.select("value", "field", "category")[first],
         None if cells.ids is None else cells.ids.str.replace_all(ID_JOINT, "|", literal=True).alias("id"),
         description,
-        (Finding("note", "numbers-merged", f"counted {some(renamed)} with the same whole numbers"),)
+        (Finding("note", "numbers-merged", f"counted {first_few(renamed)} with the same whole numbers"),)
         if len(renamed)
         else (),
         columns or {},

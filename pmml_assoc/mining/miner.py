@@ -8,19 +8,21 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from ..data.counting import Index
-from ..data.flaws import ALPHA, Significance, as_flaws
+from ..counting.index import BasketIndex
 from ..data.loading import Data, as_transactions
-from ..data.names import key, keys, loose
 from ..data.transactions import Transactions
-from ..findings import DataError, Finding, UsageError, plural, some
+from ..errors import DataError, UsageError
+from ..findings import Finding
+from ..int_sets import Ints, Mask
 from ..measures import MEASURES, measure
-from ..model import AssociationModel, Item, ItemSets, Rules
+from ..model import AssociationModel, Item, ItemSetColumns, RuleColumns
 from ..model.fields import fields_for
-from ..sets import Ints, Mask
-from .goal import LIMIT, Goal
+from ..model.item_names import key, keys, loose
+from ..significance.flaws import ALPHA, Significance, as_flaws
+from ..wording import first_few, plural
 from .results import Found, Results
 from .search import Search
+from .settings import LIMIT, Goal
 
 Names = str | int | Item | Iterable[str | int | Item]
 
@@ -88,7 +90,7 @@ def mine(
     # In order of name, so that the order of the data's rows has no say in the order of the results.
     kept = kept[data.items[kept].select(pl.arg_sort_by("value", "field", "category")).to_series().to_numpy()]
 
-    search = Search(Index(data.baskets, frequencies, kept))
+    search = Search(BasketIndex(data.baskets, frequencies, kept))
     results = Results(goal, search, sides[:, search.index.items], significance)
     search.run(results)
     return _model(data, goal, Found.best(results.parts, top), kept, search.index.ranks[kept])
@@ -103,8 +105,8 @@ def _allowed(items: pl.DataFrame, names: Names | None) -> Mask:
     known = {*values, *fields.drop_nulls()}
     if unknown := sorted(wanted - known):
         near = sorted(name for name in known if loose(name) == loose(unknown[0]))
-        hint = f", but it has {some(near, repr)}" if near else ""
-        raise UsageError(f"the data has no item or field {some(unknown, repr)}{hint}")
+        hint = f", but it has {first_few(near, repr)}" if near else ""
+        raise UsageError(f"the data has no item or field {first_few(unknown, repr)}{hint}")
     return (values.is_in(list(wanted)) | fields.is_in(list(wanted)).fill_null(False)).to_numpy()
 
 
@@ -128,13 +130,13 @@ def _model(data: Transactions, goal: Goal, found: Found, codes: Ints, ranks: Int
     left, right = found.left.recode(rows).normalised(), found.right.recode(rows).normalised()
     if goal.itemsets:
         none = np.empty(0, np.int32)
-        rules = Rules.of(ItemSets.of(items, left, support=counts[0] / n), none, none)
+        rules = RuleColumns.of(ItemSetColumns.of(items, left, support=counts[0] / n), none, none)
     else:
         measures = {name: measure(name, counts[0], counts[1], counts[2], n) for name in MEASURES}
-        rules = Rules.between(items, left, right, **measures)
+        rules = RuleColumns.between(items, left, right, **measures)
         support = np.empty(len(rules.itemsets))
         support[rules.antecedents], support[rules.consequents] = counts[1] / n, counts[2] / n
-        rules = Rules(rules.itemsets.with_columns(support=support), rules.table, {})
+        rules = RuleColumns(rules.itemsets.with_columns(support=support), rules.table, {})
     return AssociationModel(
         rules,
         fields=fields_for(data.to_items() if is_table else ()),

@@ -10,14 +10,14 @@ from itertools import combinations
 import numpy as np
 import polars as pl
 
-from ..data.fisher import log_choose, log_p
-from ..data.flaws import Flaws, Significance
-from ..data.splits import splits
-from ..findings import UsageError
+from ..errors import UsageError
+from ..int_sets import Floats, Ints, IntSets, Mask
 from ..measures import measure
-from ..sets import Floats, Ints, Mask, Sets
-from .goal import Goal
+from ..significance.fisher import log_choose, log_p
+from ..significance.flaws import Flaws, Significance
+from ..significance.subsets import splits
 from .search import BATCH, Level, Search, as_sets
+from .settings import Goal
 
 HELD_PER_RESULT = 5
 """The search may hold this many itemsets for each result that its limit allows."""
@@ -27,8 +27,8 @@ HELD_PER_RESULT = 5
 class Found:
     """Rules, or itemsets as left sides, with a table of their counts and of what they are ordered by."""
 
-    left: Sets
-    right: Sets
+    left: IntSets
+    right: IntSets
     table: pl.DataFrame
 
     @classmethod
@@ -37,7 +37,10 @@ class Found:
         table = pl.concat(part.table for part in parts)
         keys = table.select("split", "key", -pl.col("both"), "length", -pl.col("value"))
         rows = np.lexsort([column.to_numpy() for column in keys])[:top]
-        left, right = Sets.stack([part.left for part in parts]), Sets.stack([part.right for part in parts])
+        left, right = (
+            IntSets.stack([part.left for part in parts]),
+            IntSets.stack([part.right for part in parts]),
+        )
         return cls(left, right, table).take(rows)
 
     def take(self, rows: Ints) -> Found:

@@ -13,9 +13,9 @@ from typing import Protocol
 
 import numpy as np
 
-from .. import progress
-from ..data.counting import Index
-from ..sets import Ints, Mask, Sets
+from ..counting.index import BasketIndex
+from ..int_sets import Ints, IntSets, Mask
+from ..runtime import progress
 
 BATCH = 1 << 20
 """About the most candidates that are counted at once."""
@@ -53,7 +53,7 @@ class Judge(Protocol):
 
 
 class Search:
-    def __init__(self, index: Index) -> None:
+    def __init__(self, index: BasketIndex) -> None:
         self.index = index
         ranks = np.arange(len(index.items))
         self.levels = [Level(ranks.astype(np.int32)[:, None], index.frequencies, ranks)]
@@ -86,7 +86,7 @@ class Search:
         else:
             ends = np.cumsum(partners)
             others = np.arange(ends[-1]) + np.repeat(rows + 1 + partners - ends, partners)
-            extras = Sets.from_sizes(partners, level.items[:, -1][others])
+            extras = IntSets.from_sizes(partners, level.items[:, -1][others])
             counts = self.index.count_extended(as_sets(level.items[rows]), extras)
             kept = np.flatnonzero(counts >= floor)
             parents, lasts, counts = np.repeat(rows, partners)[kept], extras.members[kept], counts[kept]
@@ -110,8 +110,8 @@ class Search:
         return counts.reshape(shape)
 
 
-def as_sets(items: Ints) -> Sets:
-    return Sets(np.arange(len(items) + 1) * items.shape[1], items.ravel())
+def as_sets(items: Ints) -> IntSets:
+    return IntSets(np.arange(len(items) + 1) * items.shape[1], items.ravel())
 
 
 def _batches(task: str, candidates: Ints, backwards: bool) -> Iterator[Ints]:

@@ -1,10 +1,10 @@
 """The in-memory model: dataclasses outside, columns inside. It knows nothing of XML."""
 
-from .association import AssociationModel
-from .columns import ItemSets, Rules
+from .association_model import AssociationModel
+from .columns import ItemSetColumns, RuleColumns
 from .elements import AssociationRule, Item, ItemSet
 from .fields import Field, OutputField, portable_outputs
-from .origin import Origin, Verification
+from .provenance import Origin, Verification
 
 __all__ = [
     "AssociationModel",
@@ -12,10 +12,10 @@ __all__ = [
     "Field",
     "Item",
     "ItemSet",
-    "ItemSets",
+    "ItemSetColumns",
     "Origin",
     "OutputField",
-    "Rules",
+    "RuleColumns",
     "Verification",
     "portable_outputs",
 ]

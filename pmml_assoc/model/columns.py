@@ -13,10 +13,11 @@ from typing import Any, Self, TypeVar, overload
 import numpy as np
 import polars as pl
 
-from ..findings import plural, some
+from ..findings import Locate, Place, nowhere
+from ..int_sets import Floats, Ints, IntSets
 from ..measures import MEASURES
-from ..precision import Digits
-from ..sets import Floats, Ints, Sets
+from ..precision import PrintedPrecision
+from ..wording import first_few, plural
 from .elements import AssociationRule, Item, ItemKey, ItemSet
 
 Row = TypeVar("Row")
@@ -60,7 +61,7 @@ def _table(schema: Mapping[str, pl.DataType], rows: int, columns: Mapping[str, A
 
 class _Columns(Sequence[Row]):
     table: pl.DataFrame
-    printed: Mapping[str, Digits]
+    printed: Mapping[str, PrintedPrecision]
     """How finely a file printed each column, while it holds that file's numbers."""
 
     @abstractmethod
@@ -75,9 +76,6 @@ class _Columns(Sequence[Row]):
     def numbers(self, name: str) -> Floats:
         """A column of measures, with NaN where there is none."""
         return self.table[name].to_numpy()
-
-    def digits(self, name: str) -> Digits:
-        return self.printed[name] if name in self.printed else Digits.of(self.table[name])
 
     def with_columns(self, **columns: Any) -> Self:
         """A copy with these columns replaced, NaN standing for a missing number."""
@@ -113,37 +111,38 @@ class _Columns(Sequence[Row]):
         return self is other or (len(self) == len(other) and all(map(lambda a, b: a == b, self, other)))
 
     def __repr__(self) -> str:
-        noun = type(self).__name__.lower().removesuffix("s")
-        first = some(range(len(self)), lambda row: str(self[row]))
+        noun = type(self).__name__.lower().removesuffix("columns")
+        first = first_few(range(len(self)), lambda row: str(self[row]))
         return f"<{plural(len(self), noun)}{': ' if first else ''}{first}>"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class ItemSets(_Columns[ItemSet]):
+class ItemSetColumns(_Columns[ItemSet]):
     """`members` holds positions in `items`, in the order written."""
 
     items: tuple[Item, ...]
-    members: Sets
+    members: IntSets
     table: pl.DataFrame
     member_extensions: pl.Series | None
-    printed: Mapping[str, Digits]
+    printed: Mapping[str, PrintedPrecision]
+    locate: Locate = nowhere
 
     @classmethod
-    def of(cls, items: Iterable[Item], members: Sets, **columns: Any) -> ItemSets:
+    def of(cls, items: Iterable[Item], members: IntSets, **columns: Any) -> ItemSetColumns:
         return cls(tuple(items), members, _table(ITEMSET_COLUMNS, len(members), columns), None, {})
 
-    def coded(self, codes: dict[ItemKey, int]) -> Sets:
+    def coded(self, codes: dict[ItemKey, int]) -> IntSets:
         """Normalised sets of codes by item key, to compare across models. New keys are added to `codes`."""
         own = np.array([codes.setdefault(item.key, len(codes)) for item in self.items], np.int32)
         return self.members.recode(own).normalised()
 
     @cached_property
-    def sets(self) -> Sets:
+    def sets(self) -> IntSets:
         """`members` normalised, with an item that is defined twice standing as its first definition."""
         last_first = {item.key: row for row, item in reversed(list(enumerate(self.items)))}
         return self.coded(last_first)
 
-    def take(self, rows: Ints) -> ItemSets:
+    def take(self, rows: Ints) -> ItemSetColumns:
         notes = self.member_extensions
         return replace(
             self,
@@ -156,6 +155,14 @@ class ItemSets(_Columns[ItemSet]):
         """An itemset as messages name it."""
         itemset = self[row]
         return f"itemset {itemset.id} {itemset}"
+
+    def place(self, row: int) -> Place:
+        """Where an itemset stands in the file that it came from."""
+        return self.locate("Itemset", self.table["position"][int(row)])
+
+    def item_place(self, row: int) -> Place:
+        """Where one of `items` stands in the file that it came from."""
+        return self.locate("Item", row)
 
     def names(self) -> pl.Series:
         """Each itemset as a list of its items' values."""
@@ -185,24 +192,27 @@ class ItemSets(_Columns[ItemSet]):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Rules(_Columns[AssociationRule]):
+class RuleColumns(_Columns[AssociationRule]):
     """The `antecedent` and `consequent` columns hold positions in `itemsets`."""
 
-    itemsets: ItemSets
+    itemsets: ItemSetColumns
     table: pl.DataFrame
-    printed: Mapping[str, Digits]
+    printed: Mapping[str, PrintedPrecision]
+    locate: Locate = nowhere
 
     @classmethod
-    def of(cls, itemsets: ItemSets, antecedent: Ints, consequent: Ints, **columns: Any) -> Rules:
+    def of(cls, itemsets: ItemSetColumns, antecedent: Ints, consequent: Ints, **columns: Any) -> RuleColumns:
         sides = {"antecedent": antecedent, "consequent": consequent}
         return cls(itemsets, _table(RULE_COLUMNS, len(antecedent), sides | columns), {})
 
     @classmethod
-    def between(cls, items: Iterable[Item], antecedents: Sets, consequents: Sets, **columns: Any) -> Rules:
+    def between(
+        cls, items: Iterable[Item], antecedents: IntSets, consequents: IntSets, **columns: Any
+    ) -> RuleColumns:
         """Rules from the items on their two sides, with one itemset for each distinct side."""
-        sides = Sets.stack([antecedents, consequents])
+        sides = IntSets.stack([antecedents, consequents])
         distinct, rows = np.unique(sides.normalised().labels(), return_inverse=True)
-        return cls.of(ItemSets.of(items, sides.take(distinct)), *np.split(rows, 2), **columns)
+        return cls.of(ItemSetColumns.of(items, sides.take(distinct)), *np.split(rows, 2), **columns)
 
     @cached_property
     def antecedents(self) -> Ints:
@@ -213,7 +223,7 @@ class Rules(_Columns[AssociationRule]):
         return self.table["consequent"].to_numpy()
 
     @cached_property
-    def unions(self) -> Sets:
+    def sets(self) -> IntSets:
         """All the items of each rule."""
         sets = self.itemsets.sets
         return sets.take(self.antecedents).union(sets.take(self.consequents))
@@ -228,12 +238,18 @@ class Rules(_Columns[AssociationRule]):
         rule = self[row]
         return f"rule {rule.id or row + 1} {rule.antecedent} -> {rule.consequent}"
 
+    def place(self, row: int) -> Place:
+        """Where a rule stands in the file that it came from."""
+        return self.locate("AssociationRule", self.table["position"][int(row)])
+
     def __eq__(self, other: object) -> bool:
-        if isinstance(other, Rules) and other is not self:  # as between models, no id equals the position
+        if (
+            isinstance(other, RuleColumns) and other is not self
+        ):  # as between models, no id equals the position
             return _Columns.__eq__(self.with_columns(id=self.ids), other.with_columns(id=other.ids))
         return super().__eq__(other)
 
-    def take(self, rows: Ints) -> Rules:
+    def take(self, rows: Ints) -> RuleColumns:
         return replace(self, table=self.table[rows])
 
     def _row(self, row: int) -> AssociationRule:

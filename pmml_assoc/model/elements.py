@@ -10,7 +10,7 @@ from functools import lru_cache
 from numbers import Integral
 from typing import Any, TypeVar
 
-from ..findings import ModelError
+from ..errors import ModelError
 from ..measures import MEASURES
 
 ItemKey = tuple[str, str | None, str | None]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass
 
-from ..findings import ModelError
+from ..errors import ModelError
 from ..measures import MEASURES
 from .elements import Item, as_text
 

@@ -11,11 +11,13 @@ from dataclasses import replace
 
 from lxml import etree
 
-from ..findings import Finding, ModelError, some
+from ..errors import ModelError
+from ..findings import Finding
 from ..measures import MEASURES
 from ..model import Field, Item, OutputField
 from ..model.fields import RULE_FEATURES, default_fields, resolve, without_default_details
-from .versions import VERSIONS, allows, elements
+from ..wording import first_few
+from .schema.versions import VERSIONS, allows, elements
 
 Element = etree._Element
 
@@ -112,7 +114,7 @@ def write_fields(root: Element, model: Element, fields: Sequence[Field], *, alon
     if added["DataDictionary"]:
         dictionary.set("numberOfFields", str(len(dictionary.findall("DataField"))))
     return [
-        Finding("note", "fields-added", f"added {some(names)} to the {part}")
+        Finding("note", "fields-added", f"added {first_few(names)} to the {part}")
         for part, names in added.items()
         if names
     ]

@@ -9,7 +9,7 @@ import pytest
 
 from pmml_assoc import AssociationModel, AssociationRule, measures, read, to_bytes
 from pmml_assoc.cli import options
-from pmml_assoc.pmml.versions import WRITABLE
+from pmml_assoc.pmml.schema.versions import WRITABLE
 from tests import oracle
 from tests.support import FIXTURES
 

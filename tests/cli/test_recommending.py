@@ -7,7 +7,7 @@ import polars as pl
 import pytest
 
 from pmml_assoc import Recommender, read, validate
-from tests.scoring.samples import MEASURES, expected_ids
+from tests.samples import MEASURES, expected_ids
 from tests.support import FIXTURES
 
 MODEL, SALES, BASKETS = (FIXTURES / name for name in ("shop.pmml", "sales.csv", "baskets.csv"))

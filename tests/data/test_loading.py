@@ -7,9 +7,10 @@ import tempfile
 import polars as pl
 import pytest
 
-from pmml_assoc import progress
-from pmml_assoc.data import delimited, loading, piles, sources
+from pmml_assoc.data import grouping, loading
 from pmml_assoc.data.loading import batches, decide_reading
+from pmml_assoc.data.sources import delimited, formats
+from pmml_assoc.runtime import progress
 
 RANDOM = random.Random(0)
 BASKETS = {str(id): sorted(RANDOM.sample("abcdefg", RANDOM.randrange(1, 5))) for id in range(600)}
@@ -22,8 +23,8 @@ LONG = pl.DataFrame([*ROWS, ("600", None), (" 7.0", BASKETS["7"][0])], ["order",
 def little_memory(monkeypatch, tmp_path):
     monkeypatch.setattr(loading, "BATCH", 500)
     monkeypatch.setattr(delimited, "BLOCK", 1024)
-    monkeypatch.setattr(sources, "_CELLS_AT_ONCE", 1)
-    monkeypatch.setattr(piles, "PARTITIONS", 16)
+    monkeypatch.setattr(formats, "_CELLS_AT_ONCE", 1)
+    monkeypatch.setattr(grouping, "PARTITIONS", 16)
     (tmp_path / "_temp").mkdir()
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "_temp"))
 

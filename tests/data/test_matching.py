@@ -3,8 +3,8 @@ import polars as pl
 import pytest
 
 from pmml_assoc import AssociationModel, DataError, Field, Item, Report, Transactions
-from pmml_assoc.data.absences import absent_findings
 from pmml_assoc.data.matching import match
+from pmml_assoc.data.missing_items import absent_findings
 from tests.data.examples import cell, model_of, read
 
 GROUP = Field("order", usage="group")

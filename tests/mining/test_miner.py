@@ -182,7 +182,7 @@ def test_the_command(run, tmp_path):
 
 INTERRUPTED = """
 import signal, sys
-from pmml_assoc import progress
+from pmml_assoc.runtime import progress
 from pmml_assoc.cli import main
 
 signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts out ignoring it

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import pmml_assoc
-from pmml_assoc.data import counting
+from pmml_assoc.counting import index
 from pmml_assoc.measures import MEASURES
 from pmml_assoc.mining import results, search
 from tests.mining.brute import Brute
@@ -62,7 +62,7 @@ def small_batches(monkeypatch):
     """So that even six items take several batches, bounds tighten in a level, and only some bits are kept."""
     monkeypatch.setattr(search, "BATCH", 6)
     monkeypatch.setattr(results, "BATCH", 30)
-    monkeypatch.setattr(counting, "KEPT", 12)
+    monkeypatch.setattr(index, "KEPT", 12)
 
 
 def test_rules_equal_brute_force(both_ways):

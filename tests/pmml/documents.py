@@ -6,8 +6,8 @@ from pathlib import Path
 
 from lxml import etree
 
-from pmml_assoc.pmml.repairs import mend
-from pmml_assoc.pmml.versions import WITH_SCHEMA, namespace
+from pmml_assoc.pmml.schema.versions import WITH_SCHEMA, namespace
+from pmml_assoc.pmml.writing.repairs import mend
 
 EVERYTHING = Path(__file__).with_name("everything.pmml")
 XS = "{http://www.w3.org/2001/XMLSchema}"

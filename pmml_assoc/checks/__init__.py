@@ -1,1 +1,0 @@
-"""Findings about files: schema, consistency, consumers, differences."""

@@ -1,0 +1,1 @@
+"""Baskets and itemsets in, integers out."""

@@ -1,0 +1,1 @@
+"""Choosing how raw rows are read as baskets."""

@@ -1,0 +1,1 @@
+"""Files, frames and Python objects as raw rows."""

@@ -1,0 +1,42 @@
+"""The errors that the library raises."""
+
+from collections.abc import Collection
+
+from .findings import Finding, Report
+from .wording import option, printable
+
+
+class PmmlAssocError(Exception):
+    """The base of every error that the library raises. `report` holds any findings behind it."""
+
+    def __init__(self, message: str, report: Report | None = None) -> None:
+        super().__init__(message)
+        self.report = Report() if report is None else report
+
+    @property
+    def findings(self) -> tuple[Finding, ...]:
+        return self.report.findings
+
+    def __str__(self) -> str:
+        return "\n".join([printable(self.args[0]), *self.report.lines()])
+
+
+class ModelError(PmmlAssocError, ValueError):
+    """A model or a PMML file cannot be used for this."""
+
+
+class DataError(PmmlAssocError, ValueError):
+    """The transactions cannot be read, or do not fit the model."""
+
+
+class UsageError(PmmlAssocError, ValueError):
+    """An argument makes no sense."""
+
+
+class FileError(PmmlAssocError, OSError):
+    """A file cannot be opened, read or written."""
+
+
+def require_choice(name: str, value: object, choices: Collection[str]) -> None:
+    if value not in choices:
+        raise UsageError(f"{option(name)} must be one of {', '.join(choices)}, not {value!r}")

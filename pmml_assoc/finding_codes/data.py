@@ -1,0 +1,34 @@
+"""Data."""
+
+from ..findings import Code
+
+FILES_READ = Code("files-read", "note", "read 12 files, but not _temporary")
+TITLE_SKIPPED = Code("title-skipped", "note", "skipped 1 row above the header: 'Sales in May'")
+FOOTER_SKIPPED = Code("footer-skipped", "note", "skipped 'Total', with no item")
+FIRST_ROW_COUNTED = Code(
+    "first-row-counted",
+    "warning",
+    "counted row 1 ('date') as a basket, though it looks like a header or a title",
+)
+BLANK_ROWS = Code("blank-rows", "note", "skipped 2 blank rows, not counted as transactions")
+ENCODING_GUESSED = Code(
+    "encoding-guessed", "note", "the file is not Unicode, and was read as Windows-1252, which gives 'crème'"
+)
+NUMBERS_MERGED = Code("numbers-merged", "note", "counted 17850.0 with the same whole numbers")
+COLUMNS_IGNORED = Code("columns-ignored", "note", "took no items from 'Remarks'")
+COLUMN_RENAMED = Code(
+    "column-renamed", "warning", "took column 'region' for the model's field 'Area', by its values"
+)
+COLUMN_CATEGORICAL = Code(
+    "column-categorical", "warning", "took 'milk' as categorical: more than true and false is in there"
+)
+MISSING_VALUE = Code(
+    "missing-value",
+    "note",
+    "counted empty cells as 'milk', since the model takes that for missing in 'item' (a warning if a real value is replaced)",
+)
+ITEM_ABSENT = Code("item-absent", "warning", "item 'milk' is never in the data, which has 'Milk'")
+ITEM_NEAR_MISS = Code(
+    "item-near-miss", "note", "the data has 'Milk' as well as 'milk', and they are counted apart"
+)
+DATA_USED = Code("data-used", "note", "counted 20 transactions of 8 items: (the layout and columns)")

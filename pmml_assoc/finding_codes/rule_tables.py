@@ -1,0 +1,16 @@
+"""Converting, and rules from other tools."""
+
+from ..findings import Code
+
+UNUSABLE_INPUT = Code(
+    "unusable-input",
+    "error",
+    "cannot read sales.csv: No such file or directory (any command, with `--format json` and exit status 2)",
+)
+WRITTEN = Code("written", "note", "wrote out.pmml")
+MEASURE_DERIVED = Code("measure-derived", "note", "derived leverage, affinity from the given numbers")
+MEASURE_ESTIMATED = Code(
+    "measure-estimated",
+    "warning",
+    "derived leverage, affinity from the given numbers, and as roughly as those are rounded",
+)

@@ -1,0 +1,24 @@
+"""Changes made in writing."""
+
+from ..findings import Code
+
+DUPLICATE_FIELD = Code("duplicate-field", "error", "OutputField 'item' has the name of an earlier field")
+WRONG_FUNCTION = Code("wrong-function", "error", "functionName is 'regression' in an AssociationModel")
+ATTRIBUTE_ADDED = Code("attribute-added", "note", "set maxNumberOfItemsPerTA to 4")
+ATTRIBUTE_UPDATED = Code("attribute-updated", "note", "changed numberOfTransactions from 0 to 939")
+FIELDS_ADDED = Code("fields-added", "note", "added transaction, item to the DataDictionary")
+VERSION_CHANGED = Code("version-changed", "note", "changed PMML 3.0 to 4.4")
+ELEMENT_ADDED = Code("element-added", "note", "added an empty Header")
+VALUE_RESPELT = Code(
+    "value-respelt",
+    "note",
+    'OutputField \'next\': wrote feature="consequent" as feature="ruleValue" ruleFeature="consequent"',
+)
+NOT_IN_VERSION = Code(
+    "not-in-version",
+    "warning",
+    "AssociationModel cannot hold Output in PMML 3.2; kept the Output in an Extension",
+)
+INVALID_OUTPUT = Code(
+    "invalid-output", "error", "Element 'Other': This element is not expected (nothing is written)"
+)

@@ -1,1 +1,0 @@
-"""Rules from other miners and from tables."""

@@ -1,0 +1,49 @@
+"""What a model remembers of its file: enough to point at lines and to write the rest back."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from ..findings import Code, Locate, Place, Report, RowFindings
+
+if TYPE_CHECKING:
+    from .association_model import AssociationModel
+    from .columns import RuleColumns
+    from .fields import Field, OutputField
+
+
+@dataclass(frozen=True)
+class Origin:
+    version: str
+    skeleton: bytes = field(repr=False)
+    """The document without its items, itemsets and rules, and with PMML's namespace taken off."""
+    index: int
+    """Which of the document's association models this is."""
+    place: Locate = field(repr=False)
+    """The place of the model's n-th child of a tag, or of the model itself for no tag."""
+    attributes: Mapping[str, str] = field(repr=False)
+    """The model's attributes as printed."""
+    findings: Report
+    """What the reader found wrong with this model and its document."""
+    models: tuple[AssociationModel, ...] = field(default=(), repr=False)
+    """All the document's association models, as read, if it has several or there are findings."""
+
+
+@dataclass(frozen=True)
+class Verification:
+    """The XML of a ModelVerification, and what its expected results depend on."""
+
+    xml: str
+    basis: tuple[RuleColumns, tuple[Field, ...], tuple[OutputField, ...]] = field(repr=False)
+
+
+def place_of(model: AssociationModel) -> Place:
+    """Where the model's own element stands in its file."""
+    return model.origin.place(None, 0) if model.origin else (None, None)
+
+
+def about_model(model: AssociationModel, code: Code, message: str, **details: object) -> RowFindings:
+    """A finding about the model as a whole."""
+    return code.once(lambda: place_of(model), message, **details)

@@ -1,0 +1,1 @@
+"""What each PMML version allows, and whether a document keeps to it."""

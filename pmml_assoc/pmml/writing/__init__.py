@@ -1,0 +1,1 @@
+"""From models to the bytes of a valid document."""

@@ -1,0 +1,1 @@
+"""Other tools' rules in, and tables of rules out."""

@@ -1,0 +1,1 @@
+"""Files, threads, compiled loops and progress."""

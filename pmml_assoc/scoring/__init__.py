@@ -1,1 +1,0 @@
-"""A model meets data: recount it, fill it, apply it."""

@@ -1,0 +1,1 @@
+"""Which rules and itemsets are more than chance, and worth keeping."""

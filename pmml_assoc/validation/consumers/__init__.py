@@ -1,0 +1,1 @@
+"""What each program that reads PMML refuses or gets wrong."""

@@ -1,0 +1,203 @@
+"""Which reading is taken, when none is, and what each kind of cell and row means."""
+
+import pytest
+
+from pmml_assoc import DataError, Field
+from pmml_assoc.data.sources import delimited
+from tests.data.examples import cell, codes, model_of, read
+
+AB = model_of("a", "b")
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "baskets"),
+    [
+        ("who,what\n1,a\n2,b\n1,b\n", {}, [["a", "b"], ["b"]]),
+        ("who,what\nann,a\nbob,b\nann,b\n", {"model": AB}, [["a", "b"], ["b"]]),
+        ("what,who\na,ann\nb,bob\nb,ann\n", {"model": AB}, [["a", "b"], ["b"]]),
+        ("who,what\nann,a\nbob,b\nann,b\n", {"layout": "long"}, [["a", "b"], ["b"]]),
+        ("customer,item,qty\n1,a,1\n1,b,2\n", {}, [["a", "b"]]),
+        ("tid,item\n1,a\n2,b\n", {}, [["a"], ["b"]]),
+        (",order,item\n0,7,a\n1,7,b\n", {}, [["a", "b"]]),
+        ("order,sku,qty\n1,2,1\n1,30,2\n2,1,30\n", {"model": model_of("1", "2")}, [["2", "30"], ["1"]]),
+        (
+            "Day,Till,X\n1,1,a\n1,2,a\n1,1,b\n",
+            {"id_column": ["day", "till"], "item_column": "x"},
+            [["a", "b"], ["a"]],
+        ),
+        ("1,5\n1,6\n2,5\n", {"id_column": "1", "item_column": "2"}, [["5", "6"], ["5"]]),
+        ("1,5\n1,6\n2,5\n", {"model": model_of("5", "6")}, [["5", "6"], ["5"]]),
+        ("1,5\n1,6\n2,5\n", {"layout": "baskets"}, [["1", "5"], ["1", "6"], ["2", "5"]]),
+        ("1 a\n1 b\n2 a\n", {"separator": " "}, [["a", "b"], ["a"]]),
+        ("a,b\nc,d\n", {}, [["a", "b"], ["c", "d"]]),
+        ("a,b\na,b\nc,d\n", {}, [["a", "b"], ["a", "b"], ["c", "d"]]),
+        ("x,y,z\na,b\na\n", {}, [["x", "y", "z"], ["a", "b"], ["a"]]),
+        ("x,y\na,b\nb,a\n", {"layout": "baskets"}, [["x", "y"], ["a", "b"], ["a", "b"]]),
+        ("item1,item2\nitem1,item3\n", {}, [["item1", "item2"], ["item1", "item3"]]),
+        ("0,1,2\na,b,\nb,,\n", {}, [["a", "b"], ["b"]]),
+        (",0,1\n0,5,6\n1,6,\n", {}, [["5", "6"], ["6"]]),
+        ("".join(f"{n},3,4\n" for n in range(9)), {}, [["3", "4"]] * 9),
+        ("T1,P1,P2\nT2,P1\nT3,P2\n", {}, [["P1", "P2"], ["P1"], ["P2"]]),
+        ("id,basket,a\n7,1,0\n8,0,1\n", {}, [["basket"], ["a"]]),
+        ("0,1,2\n1,0,1\n0,0,1\n", {}, [["0", "2"], ["2"]]),
+        ("items\na,b\nb\n", {}, [["a", "b"], ["b"]]),
+        ("a\nb\n", {}, [["a"], ["b"]]),
+        ("whole milk\ntea\n", {"model": model_of("whole milk")}, [["whole milk"], ["tea"]]),
+        ("id,goods\n1,a|b\n2,b\n", {"model": AB}, [["a", "b"], ["b"]]),
+        ('"a,b"\n"b"\n', {"model": AB}, [["a", "b"], ["b"]]),
+        ("id,goods\n1,a|b\n2,b\n", {"layout": "baskets"}, [["a", "b"], ["b"]]),
+        ("a,b\n1,0\n0,0\n", {}, [["a"], []]),
+        ("A,B\n1,0\n1,1\n", {"model": AB}, [["a"], ["a", "b"]]),
+        ('"a","b"\n"r1",TRUE,FALSE\n"r2",TRUE,NA\n', {}, [["a"], ["a"]]),
+        ("a,b\nt,?\nt,t\n", {}, [["a"], ["a", "b"]]),
+        ("a,area\nT,x\nF,y\n1,x\n", {}, [["a", "area=x"], ["area=y"], ["a", "area=x"]]),
+        ("a,area\nt,x\nf,x\n", {"layout": "table"}, [["a=t", "area=x"], ["a=f", "area=x"]]),
+        ("p,q,r\nx,x,NA\nx,,z\n", {}, [["p=x", "q=x", "r=NA"], ["p=x", "r=z"]]),
+        ("id,items\n1,\"['a', 'b, c']\"\n2,[]\n", {}, [["a", "b, c"], []]),
+        ("basket\n\"{'a', 'b'}\"\n{'b'}\n", {}, [["a", "b"], ["b"]]),
+        ('order,day,items\n1,mon,"a, b"\n2,mon,b\n', {"model": AB}, [["a", "b"], ["b"]]),
+        ("Transactions\na,b\nb\n", {}, [["a", "b"], ["b"]]),
+        ("Products\nwho,what\n1,a\n1,b\n2,b\n", {}, [["a", "b"], ["b"]]),
+        ("Sales in May\na,b\nb\n", {"item_column": "Sales in May"}, [["a", "b"], ["b"]]),
+        ("Goods\na\nb\n", {"item_column": "goods"}, [["a"], ["b"]]),
+        ("eggs\na,b\nb\n", {}, [["eggs"], ["a", "b"], ["b"]]),
+        ("ticket,a\na,b\nb\n", {}, [["a", "ticket"], ["a", "b"], ["b"]]),
+        ("stock,leek\na,b,c\nb\n", {}, [["leek", "stock"], ["a", "b", "c"], ["b"]]),
+        ("day,Item 1,Item 2,Total\nmon,a,b,3\nmon,b,,2\n", {}, [["a", "b"], ["b"]]),
+        ("day,Item 1,Item 2\nmon,a,b\nmon,b,\n", {"layout": "baskets"}, [["a", "b"], ["b"]]),
+        ("Item(s),Item 1,Item 2\n2,a,b\n1,b,\n", {"model": AB}, [["a", "b"], ["b"]]),
+        ("item,item.1,item.2\na,b,c\nc,a,b\nb,c,\n", {}, [["a", "b", "c"], ["a", "b", "c"], ["b", "c"]]),
+        (",customer,item\n4,1,a\n0,2,b\n9,1,b\n", {}, [["a", "b"], ["b"]]),
+        ("customer,a,b\n7,1,1\n8,0,1\n", {}, [["a", "b"], ["b"]]),
+        ("customer_id,sex,a\n1,m,1\n2,f,0\n", {}, [["a", "sex=m"], ["sex=f"]]),
+        (
+            "home,owns,pet\nflat,car,1\nfarm,home,0\nflat,car,0\n",
+            {},
+            [["home=flat", "owns=car", "pet"], ["home=farm", "owns=home"], ["home=flat", "owns=car"]],
+        ),
+        ("a;b\nWAHR;WAHR\nFALSCH;WAHR\n", {}, [["a", "b"], ["b"]]),
+        ("id,a,b\n1,x,X\n2,,x\n", {"model": AB}, [["a", "b"], ["b"]]),
+        ("a,b\nb\n", {"model": model_of(cell("a"), cell("b"))}, [["a", "b"], ["b"]]),
+    ],
+)
+def test_the_reading_taken(text, options, baskets):
+    assert list(read(text, **options)) == baskets
+
+
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [
+        ("who,what\nann,a\nbob,b\nann,b\n", "--layout table"),
+        ("member,day,item\n1,mon,a\n1,tue,b\n", "--id-column"),
+        ("order,sku,description\n1,7,a\n1,8,b\n", "--item-column, one of 'sku', 'description'"),
+        ("1,5\n1,6\n2,5\n", "--layout baskets"),
+        ("1,0,1\n0,0,1\n1,1,0\n", "no header"),
+        ("x,x,y\ny,y,x\nx,y,y\n", "--layout table"),
+        ("id,a,b\n1,0,2\n2,3,0\n3,1,1\n", "--layout table"),
+        ("order,a,b\n1,1,0\n1,0,1\n2,1,0\n", "same 'order'"),
+        ("a b\nb c\n", "--separator"),
+        ("id,goods\n1,a|b\n2,b\n", "--layout baskets"),
+        ("id,items\n1,[a]\n2,[b]\n", "not JSON"),
+        ("101 1\n101 2\n102 1\n", "--layout baskets"),
+        ('[["a", "b"], ["b"]]', "one JSON document"),
+        ('[\n {"a": 1},\n {"a": 0}\n]', "one JSON document"),
+        ("class,sex\n" + "1,m\n2,f\n1,f\n" * 5, "--layout table"),
+        ("7up,tea\n7up\n7up,jam\n", "--layout baskets"),
+        ("sex,item1,item2\nf,1,4\nm,4,2\nf,2,2\n", "--layout table"),
+        ("order,day,items\n1,mon,a|b\n2,mon,b\n", "a basket in each cell"),
+        ("order,items\n1,a,b\n2,b\n", "or give --layout baskets"),
+        ("order,item\n1,a\n2,a\nPage 1,b\n", "row 4 has 'Page 1'"),
+        ("Sales in May,\na,b\nb,\n", "--item-column 'Sales in May' to skip a title"),
+        ("Groceries\n" + "a,b\nb\n" * 10, "may be a title"),
+        ("a,b,c\n1,0,1\n0,1,1\n1,0\n", "row 4 has fewer cells"),
+        ("order,items\n1,[1]\n1,[2]\n", "same 'order'"),
+        ("order,item\n1,a\n,b\n", "row 3 has no 'order'"),
+        ("order,item\n1,a\n2,a\nNA,b\n", "row 4 has 'NA'"),
+        ("id,a,b\n1,1,0\n2,0,1\nTotal,1,1\n", "row 4 has 'Total'"),
+    ],
+)
+def test_what_is_ambiguous_is_refused_with_the_way_out(text, advice):
+    with pytest.raises(DataError, match=advice):
+        read(text)
+
+
+def test_naming_the_id_column_accepts_any_id():
+    assert read("order,item\n1,a\n2,a\nNA,b\n", id_column="order").ids.to_list() == ["1", "2", "NA"]
+    with pytest.raises(DataError, match="row 4 has 'Total'"):
+        read("order,item\n1,a\n2,a\nTotal,2\n", id_column="order")
+
+
+@pytest.mark.parametrize("options", [{}, {"id_column": "order"}, {"model": AB}])
+@pytest.mark.parametrize("footer", ["Total,,9", "(3 rows affected)", "Total,,9\nPage 1 of 1,,"])
+def test_a_footer_is_no_empty_basket(footer, options):
+    data = read(f"order,item,qty\n1,a,1\n1,b,2\n2,,\n{footer}\n", **options)
+    assert (list(data), len(data.cells().rows), codes(data)) == ([["a", "b"], []], 2, ["footer-skipped"])
+
+
+def test_only_a_total_is_a_footer_among_ids_that_are_words():
+    assert read("order,item\nAnn Lee,a\nBob Ray,\nGrand Total,\n").ids.to_list() == ["Ann Lee", "Bob Ray"]
+
+
+def test_a_header_that_the_layout_makes_a_basket_is_pointed_out():
+    text = "day,first,second\nmon,a,b\nmon,b,a\n"
+    assert codes(read(text, layout="baskets")) == ["first-row-counted"]
+    assert codes(read("Goods\n" + '"a,b"\nb\n' * 10, layout="baskets")) == ["first-row-counted"]
+    assert list(read(text, layout="baskets", id_column="day")) == [["a", "b"], ["a", "b"]]
+
+
+def test_a_column_that_is_not_there():
+    with pytest.raises(DataError, match="no column 'basket': the columns are 'order', 'item'"):
+        read("order,item\n1,a\n", id_column="basket")
+
+
+def test_items_stay_as_typed():
+    names = ["007", "1.50", "17850.0", "1e5", "7", "Milk", "NA", "milk", "null"]
+    assert list(read("order,item\n" + "".join(f"1,{name}\n" for name in names))) == [names]
+
+
+def test_spellings_of_one_name_are_one_item_and_one_id():
+    data = read("order,item\n1,caf\u00e9\n 1.0 ,cafe\u0301 \n2,5\n2,5.0\n")
+    assert (list(data), data.ids.to_list(), codes(data)) == (
+        [["café"], ["5"]],
+        ["1", "2"],
+        ["numbers-merged"],
+    )
+
+
+def test_empty_cells_and_repeated_rows():
+    assert list(read("order,item\n1,a\n1,a\n2,\n")) == [["a"], []]
+    assert list(read('a,a,,b\n""\na,b\n')) == [["a", "b"], [], ["a", "b"]]
+    assert list(read("id,a,b\n1,1,\n2,,\n3,1,\n")) == [["a"], [], ["a"]]
+
+
+def test_blank_rows_are_no_baskets_and_are_mentioned():
+    data = read("a,b\n\n,\nb\n\n")
+    assert len(data) == 2
+    assert [note.message for note in data.notes] == ["skipped 2 blank rows, not counted as transactions"]
+
+
+def test_the_parts_of_an_id_do_not_run_together():
+    assert len(read("p,q,item\n1|2,3,a\n1,2|3,b\n", id_column=["p", "q"])) == 2
+
+
+def test_a_column_is_true_false_only_if_every_row_says_so(monkeypatch):
+    monkeypatch.setattr(delimited, "BLOCK", 256)
+    data = read("a,b\n" + "true,false\nfalse,true\n" * 50 + "true,maybe\n")
+    assert (list(data)[-1], codes(data)) == (["a", "b=maybe"], ["column-categorical"])
+
+
+def test_a_model_refuses_other_words_in_a_true_false_column():
+    with pytest.raises(DataError, match="row 4 has 'maybe' in the true/false column 'b'"):
+        read("a,b\ntrue,false\nfalse,true\ntrue,maybe\n", AB)
+
+
+def test_a_table_model_reads_its_own_fields_under_any_header():
+    model = model_of(cell("Whole milk"), cell("Area", "urban"))
+    data = read("region,WHOLE_MILK,note\nurban,1,x\nrural,0,x\n", model)
+    assert list(data) == [["Area=urban", "Whole milk"], ["Area=rural"]]
+    assert codes(data) == ["column-renamed", "columns-ignored"]
+
+
+def test_the_models_field_names_pick_the_columns():
+    model = model_of("a", fields=[Field("card", usage="group"), Field("bought")])
+    assert list(read("order,CARD,bought,returned\n1,7,a,a\n2,7,b,a\n", model)) == [["a", "b"]]
