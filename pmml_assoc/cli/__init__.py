@@ -8,6 +8,7 @@ from .. import __version__
 from ..errors import PmmlAssocError, UsageError
 from ..runtime.files import refuse_overwrite
 from . import auditing, mining, recommending, reviewing, showing, writing
+from .option_spelling import spelling_options_of
 from .printing import abandon_stdout, fail, showing_progress
 
 
@@ -16,6 +17,7 @@ class _Main(click.Group):
         return list(self.commands)
 
     def invoke(self, ctx: click.Context) -> Any:
+        ctx.with_resource(spelling_options_of(self, ctx))
         try:
             with showing_progress():
                 return super().invoke(ctx)
