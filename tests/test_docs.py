@@ -1,17 +1,15 @@
 """The manual's examples run, page by page, in a folder that holds a copy of the fixtures."""
 
 import re
-import shlex
-import shutil
 
 import pytest
 
 import pmml_assoc
 from pmml_assoc.cli import main
-from tests.support import FIXTURES, ROOT, need
+from tests.examples import BLOCK, run_examples
+from tests.support import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-BLOCK = re.compile(r"^```(python|sh)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
 
 def text(page):
@@ -22,22 +20,7 @@ def text(page):
     "page", [page for page in PAGES if BLOCK.search(text(page))], ids=lambda page: page.name
 )
 def test_examples_run(page, run, tmp_path, monkeypatch):
-    shutil.copytree(FIXTURES, tmp_path / "fixtures")
-    monkeypatch.chdir(tmp_path)
-    names = {}
-    for language, code in BLOCK.findall(text(page)):
-        if language == "python":
-            try:
-                exec(compile(code, page.name, "exec"), names)
-            except ModuleNotFoundError as error:
-                need(False, f"the package {error.name}")
-            continue
-        for line in code.replace("\\\n", " ").splitlines():
-            if line.startswith("pmml-assoc "):
-                result = run(*shlex.split(line, comments=True)[1:])
-                if "[report]" in result.stderr:
-                    need(False, "the report extra")
-                assert result.exit_code == line.endswith("# exits 1"), f"{line}\n{result.output}"
+    run_examples(text(page), page.name, run, tmp_path, monkeypatch)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -60,7 +43,6 @@ def test_the_reference_has_every_name_command_and_option():
     assert [name for name in sorted(wanted) if not re.search(rf"{name}\b(?!-)", commands)] == []
 
 
-def test_ci_ends_with_the_readmes_test_command():
-    last = text(ROOT / ".ci/run").splitlines()[-1]
-    assert "pytest" in last
-    assert last in text(PAGES[0]).splitlines()
+def test_ci_runs_the_readmes_test_command():
+    (command,) = (line for line in text(PAGES[0]).splitlines() if line.endswith("pytest -n auto"))
+    assert command == text(ROOT / ".ci/run").splitlines()[-1]

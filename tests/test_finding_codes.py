@@ -1,86 +1,58 @@
-"""docs/findings.md has a row for every code in the source, and for no other."""
+"""Each finding code is declared once, is used, and is in the manual."""
 
 import ast
 import re
-from itertools import chain
+from collections import Counter
 
-from pmml_assoc.measures import MEASURES
-from pmml_assoc.validation.consumers.selection import CONSUMERS
+from docs.make_findings import PAGE, page_text
+from pmml_assoc.finding_codes import CODES, SECTIONS, codes_in
+from pmml_assoc.findings import Code
 from tests.support import ROOT
 
-MODULES = [ast.parse(path.read_text("utf-8")) for path in sorted((ROOT / "pmml_assoc").rglob("*.py"))]
-ROWS = re.findall(r"^\| `([^`]+)` \|(.*)", (ROOT / "docs" / "findings.md").read_text("utf-8"), re.MULTILINE)
-DOCUMENTED = {code for code, _ in ROWS}
-CODE = re.compile("[a-z][a-z0-9]*(-[a-z0-9]+)*")
+PACKAGE = ROOT / "pmml_assoc"
+TREES = {path: ast.parse(path.read_text("utf-8")) for path in PACKAGE.rglob("*.py")}
 
 
-def nodes(tree, *kinds):
-    return [node for node in ast.walk(tree) if isinstance(node, kinds)]
+def nodes(kind, trees=None):
+    return [node for tree in trees or TREES.values() for node in ast.walk(tree) if isinstance(node, kind)]
 
 
-def takers():
-    """The functions and classes that have a parameter named `code`, with its position."""
-    for node in chain.from_iterable(nodes(module, ast.FunctionDef, ast.ClassDef) for module in MODULES):
-        if isinstance(node, ast.ClassDef):
-            names = [ast.unparse(field.target) for field in node.body if isinstance(field, ast.AnnAssign)]
-        else:
-            names = [argument.arg for argument in node.args.args if argument.arg != "self"]
-        if "code" in names:
-            yield node.name, names.index("code")
+def test_the_manual_is_made_from_the_catalogue():
+    assert PAGE.read_text("utf-8") == page_text(), "run python docs/make_findings.py"
 
 
-def given_as_codes(module, positions):
-    for call in nodes(module, ast.Call):
-        name = ast.unparse(call.func).rpartition(".")[2]
-        yield from (argument for n, argument in enumerate(call.args) if (name, n) in positions)
-        yield from (keyword.value for keyword in call.keywords if keyword.arg == "code")
-    yield from (node.value for node in nodes(module, ast.Assign) if ast.unparse(node.targets[0]) == "code")
+def test_every_file_of_the_catalogue_is_a_section():
+    files = {path.stem for path in (PACKAGE / "finding_codes").glob("[a-z]*.py")}
+    assert files == {section.__name__.rpartition(".")[2] for section in SECTIONS}
 
 
-def patterns(node, words):
-    """What a string can be, where a gap in an f-string stands for a measure, a consumer or one of `words`."""
-    if isinstance(node, ast.IfExp):
-        return patterns(node.body, words) + patterns(node.orelse, words)
-    if isinstance(node, ast.JoinedStr):
-        parts = [part.value if isinstance(part, ast.Constant) else None for part in node.values]
-        if "-" in (shape := "".join(part or "x" for part in parts)) and CODE.fullmatch(shape):
-            return ["".join(part or f"(?:{'|'.join([*words, *MEASURES, *CONSUMERS])})" for part in parts)]
-    is_word = isinstance(node, ast.Constant) and isinstance(node.value, str) and CODE.fullmatch(node.value)
-    return [node.value] if is_word else []
+def test_a_code_is_declared_once():
+    names = Counter(code.name for section in SECTIONS for code in codes_in(section))
+    assert [name for name, count in names.items() if count > 1] == []
 
 
-def words_of(module):
-    texts = (node.value for node in nodes(module, ast.Constant) if isinstance(node.value, str))
-    return sorted(filter(CODE.fullmatch, {text.lower().replace(" ", "-") for text in texts}))
+def test_every_code_has_a_plain_name_a_severity_and_an_example():
+    for code in CODES.values():
+        assert re.fullmatch("[a-z][a-z0-9]*(-[a-z0-9]+)*", code.name)
+        assert code.severity in ("error", "warning", "note")
+        assert code.example
 
 
-def test_every_code_has_a_row():
-    positions = set(takers())
-    codes = {
-        pattern
-        for module in MODULES
-        for node in given_as_codes(module, positions)
-        for pattern in patterns(node, ["[a-z0-9-]+"])
-    }
-    codes -= {"error", "warning", "note"}  # two functions of one name may take the code at different places
-    assert {"empty-file", "exponent", "duplicate-rule"} <= codes
-    assert [code for code in sorted(codes) if not any(re.fullmatch(code, row) for row in DOCUMENTED)] == []
+def test_findings_are_made_only_from_the_catalogue():
+    outside = [tree for path, tree in TREES.items() if "finding_codes" not in path.parts]
+    outside.remove(TREES[PACKAGE / "findings.py"])
+    calls = [
+        call
+        for call in nodes(ast.Call, outside)
+        if ast.unparse(call.func) in ("Finding", "RowFindings", "Code")
+    ]
+    assert [ast.unparse(call) for call in calls] == []
 
 
-def test_every_row_has_a_code():
-    strings = {
-        pattern
-        for module, words in zip(MODULES, map(words_of, MODULES), strict=True)
-        for node in nodes(module, ast.Constant, ast.JoinedStr)
-        for pattern in patterns(node, words)
-    }
-    assert [row for row in sorted(DOCUMENTED) if not re.fullmatch("|".join(strings), row)] == []
-
-
-def test_every_row_has_a_severity_and_an_example():
-    assert [code for code, rest in ROWS if not re.match(r" (error|warning|note)[^|]*\| [^|\s]", rest)] == []
-
-
-def test_a_code_has_one_severity():
-    kinds = {(code, rest.split()[0]) for code, rest in ROWS}
-    assert sorted(code for code, _ in kinds) == sorted(DOCUMENTED)
+def test_every_code_is_used():
+    used = {node.attr for node in nodes(ast.Attribute)}
+    used |= {node.id for node in nodes(ast.Name) if isinstance(node.ctx, ast.Load)}
+    declared = [
+        name for section in SECTIONS for name, value in vars(section).items() if isinstance(value, Code)
+    ]
+    assert [name for name in declared if name not in used] == []

@@ -1,1 +1,42 @@
-"""The catalogue of finding codes, a file for each part that reports them. docs/findings.md is made from it."""
+"""The catalogue of finding codes, with a file for each part that reports them."""
+
+from types import ModuleType
+
+from ..findings import Code
+from . import (
+    auditing,
+    consumers,
+    data,
+    differences,
+    mining,
+    model,
+    reading,
+    recommending,
+    rule_tables,
+    schema,
+    validation,
+    writing,
+)
+
+SECTIONS = (
+    reading,
+    schema,
+    model,
+    validation,
+    consumers,
+    data,
+    auditing,
+    writing,
+    rule_tables,
+    recommending,
+    mining,
+    differences,
+)
+"""In the manual's order. Each one's docstring is its heading there."""
+
+
+def codes_in(section: ModuleType) -> list[Code]:
+    return [value for value in vars(section).values() if isinstance(value, Code)]
+
+
+CODES = {code.name: code for section in SECTIONS for code in codes_in(section)}
