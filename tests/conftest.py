@@ -49,8 +49,7 @@ def arules():
 
 
 @pytest.fixture(params=["interpreted", "compiled"])
-def both_ways(request, monkeypatch):
+def both_ways(request):
     """Runs a test with every kernel as plain Python, and again with every kernel compiled."""
-    if request.param == "interpreted":
-        monkeypatch.setattr(jit, "_compiled", {})
-    monkeypatch.setattr(jit, "SMALL", float("inf") if request.param == "interpreted" else -1)
+    with jit.force(compiled=request.param == "compiled"):
+        yield

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextvars import copy_context
 from itertools import pairwise
 from typing import TypeVar
 
@@ -14,18 +15,23 @@ from .progress import advance
 
 CORES = pl.thread_pool_size()
 """polars knows a container's share of the machine, and POLARS_MAX_THREADS then limits all our threads."""
+MAX_AHEAD = 8
+"""The most jobs that run ahead of the reader. Each holds its result in memory until it is read."""
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 
 
 def in_parallel(work: Callable[[Job], Result], jobs: Iterable[Job]) -> Iterator[Result]:
-    """Like `map`, and no further ahead of its reader than keeps the cores busy."""
+    """Like `map`, on several threads. It works only as far ahead of its reader as keeps the cores busy.
+
+    Each job sees the caller's context variables, such as how options are spelt and who listens to progress.
+    """
     pending: deque[Future[Result]] = deque()
     with ThreadPoolExecutor(CORES) as pool:
         for job in jobs:
-            pending.append(pool.submit(work, job))
-            if len(pending) > min(CORES, 8):
+            pending.append(pool.submit(copy_context().run, work, job))
+            if len(pending) > min(CORES, MAX_AHEAD):
                 yield pending.popleft().result()
         yield from (future.result() for future in pending)
 
