@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from ..findings import Code, Locate, Place, Report, RowFindings
+from ..runtime.files import Input
 
 if TYPE_CHECKING:
     from .association_model import AssociationModel
@@ -16,6 +17,8 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Origin:
+    """The document that a model was read from."""
+
     version: str
     skeleton: bytes = field(repr=False)
     """The document without its items, itemsets and rules, and with PMML's namespace taken off."""
@@ -29,6 +32,8 @@ class Origin:
     """What the reader found wrong with this model and its document."""
     models: tuple[AssociationModel, ...] = field(default=(), repr=False)
     """All the document's association models, as read, if it has several or there are findings."""
+    source: Input | None = field(default=None, repr=False)
+    """The file or the bytes that were read. A pickle leaves the bytes out."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +42,22 @@ class Verification:
 
     xml: str
     basis: tuple[RuleColumns, tuple[Field, ...], tuple[OutputField, ...]] = field(repr=False)
+
+
+def origin_to_pickle(model: AssociationModel) -> Origin | None:
+    """A model's origin, without the bytes that were read and without rows that the model has since lost."""
+    origin = model.origin
+    if origin is None:
+        return None
+    if origin.source is not None and isinstance(origin.source.content, bytes):
+        origin = replace(origin, source=None)
+    if not origin.models:
+        return origin
+    # The model as read only serves to tell whether the findings still apply, which is decided here.
+    origin = replace(origin, findings=model.file_findings)
+    models = list(origin.models)
+    models[origin.index] = replace(model, origin=replace(origin, models=()))
+    return replace(origin, models=tuple(models))
 
 
 def place_of(model: AssociationModel) -> Place:

@@ -40,8 +40,16 @@ class Document:
     findings: Report
 
     @property
+    def source(self) -> XmlInput:
+        return self.lines.source
+
+    @property
+    def encoding(self) -> str | None:
+        return self.lines.encoding
+
+    @property
     def name(self) -> str | None:
-        return self.lines.source.input.name
+        return self.source.input.name
 
     def open(self) -> BinaryIO:
         return self.lines.source.open()
@@ -178,7 +186,13 @@ class _Reading:
             outputs=outputs,
             verification=None if xml is None else Verification(xml, (rules, fields, outputs)),
             origin=Origin(
-                self.version, skeleton, index, place, dict(element.attrib), Report([shared, *found.findings])
+                self.version,
+                skeleton,
+                index,
+                place,
+                dict(element.attrib),
+                Report([shared, *found.findings]),
+                source=self.source.input,
             ),
             changes=found.changes,
             **attributes,
