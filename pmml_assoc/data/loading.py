@@ -12,7 +12,7 @@ import polars as pl
 from ..errors import DataError, UsageError
 from ..findings import Finding
 from ..runtime import progress
-from ..runtime.files import Input, Readable
+from ..runtime.files import Readable, is_file
 from ..runtime.threads import in_parallel
 from ..wording import plural
 from .grouping import Part, StringCodes, piled, whole_transactions
@@ -22,6 +22,7 @@ from .options import Options
 from .sources import objects
 from .sources.folders import open_source
 from .sources.formats import Frame, naming
+from .sources.frames import is_frame, to_polars
 from .sources.grid import Source
 from .transactions import Transactions, tidy
 
@@ -55,22 +56,21 @@ def batches(data: Data, model: AssociationModel | None = None, **options: Any) -
 
 def decide_reading(sample: Any, model: AssociationModel | None = None, **options: Any) -> Reading:
     """How to read frames like this one. `Reading.apply` then reads each of them, anywhere."""
-    return decide(Frame(objects.to_polars(sample)), Options.of(model, **options))
+    return decide(Frame(to_polars(sample)), Options.of(model, **options))
 
 
 def _load(data: Any, options: Options, limit: int | None) -> Iterator[Transactions]:
-    is_file = isinstance(data, str | os.PathLike | bytes | Input) or hasattr(type(data), "read")
-    if not is_file and (objects.is_sparse_frame(data) or not objects.is_frame(data)):
+    if not is_file(data) and (objects.is_sparse_frame(data) or not is_frame(data)):
         yield _from_object(data, options)
         return
     with naming(os.fspath(data) if isinstance(data, str | os.PathLike) else None):
-        source = open_source(data, options) if is_file else Frame(objects.to_polars(data))
+        source = open_source(data, options) if is_file(data) else Frame(to_polars(data))
         reading = decide(source, options)
-        limit = limit if is_file or isinstance(data, pl.LazyFrame) else None
+        limit = limit if is_file(data) or isinstance(data, pl.LazyFrame) else None
         notes, said, vocabulary = (*source.notes, *reading.notes), set[str](), StringCodes()
         parts, is_long = _extracted(source, reading, vocabulary), reading.layout == "long"
         for part, is_last in whole_transactions(parts, limit) if is_long else piled(parts, False, limit):
-            if is_file and not len(part.rows):
+            if is_file(data) and not len(part.rows):
                 raise DataError("there are no transactions in it, only a header")
             if is_last and source.blank_rows and not is_long:
                 message = f"skipped {plural(source.blank_rows, 'blank row')}, not counted as transactions"

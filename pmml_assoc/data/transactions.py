@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import polars as pl
 
+from ..errors import UsageError
 from ..findings import Finding
 from ..int_sets import IntSets
 from ..model import Item
@@ -48,9 +49,12 @@ class Transactions:
     @staticmethod
     def from_baskets(baskets: Iterable[Iterable[Item | str | int | None]]) -> Transactions:
         """From any iterable of baskets, which is read once."""
-        from .sources.objects import from_baskets
+        from .sources.frames import is_frame
+        from .sources.objects import basket_cells
 
-        return from_baskets(baskets)
+        if is_frame(baskets) and getattr(baskets, "ndim", 2) == 2 and not isinstance(baskets, pl.Series):
+            raise UsageError("this is a frame: use Transactions.from_frame")
+        return tidy(basket_cells(baskets))
 
     @staticmethod
     def from_frame(

@@ -128,6 +128,16 @@ class Scorer(ABC):
             advance("Recommending", before + stop)
 
 
+def score_baskets(scorer: Scorer, baskets: Sequence[Basket]) -> pl.DataFrame:
+    """The scorer's table for a few baskets, each given as it would be on its own."""
+    return scorer.frame_of(baskets)
+
+
+def unknown_items(scorer: Scorer, basket: Sequence[str]) -> Report:
+    """A note on each item of the basket that the scorer's model lacks."""
+    return scorer.vocabulary.unknown(basket)
+
+
 def _names(batch: Transactions, before: int) -> pl.Series:
     positions = np.arange(before, before + len(batch)) + 1
     return pl.Series("transaction", positions if batch.ids is None else batch.ids)

@@ -78,6 +78,12 @@ class Input:
         return cast(BinaryIO, gzip.open(self.content if isinstance(self.content, Path) else self.open_raw()))
 
 
+def is_file(source: object) -> bool:
+    """Whether it is given as a path, bytes or an open file, rather than as a frame or other objects."""
+    # The type is asked, since a pandas frame has an attribute for each of its columns.
+    return isinstance(source, str | os.PathLike | bytes | Input) or hasattr(type(source), "read")
+
+
 def refuse_overwrite(target: object, role: str, source: object) -> None:
     """For a result that could not stand in for the file that it was made from."""
     paths = [Path(each) for each in (target, source) if isinstance(each, str | os.PathLike)]

@@ -17,7 +17,7 @@ import polars as pl
 from ...errors import DataError, FileError
 from ...findings import Finding
 from ...model.item_names import loose, pair_up
-from ...runtime.files import Input, file_errors
+from ...runtime.files import Input, PathLike, file_errors
 from ...wording import first_few, plural
 from ..layout.column_names import ID_NAME, ITEM_NAME
 from ..layout.headers import is_numbered
@@ -33,16 +33,43 @@ def open_source(source: Any, options: Options) -> Source:
     """A file, a glob, a folder, or `book.xlsx#sheet`."""
     if not isinstance(source, str | os.PathLike) or (name := os.fspath(source)) == "-":
         return open_file(source, options)
+    if sheet := _workbook_and_sheet(name):
+        return open_sheet(Input.of(sheet[0]), options, sheet[1])
+    members = _members_of(name)
+    return open_file(name, options) if members is None else Files(name, members, options)
+
+
+def files_behind(source: PathLike) -> list[str] | None:
+    """The files that a folder, a glob or `book.xlsx#sheet` stands for, none of them opened.
+
+    None for any other path, which stands for itself.
+    """
+    name = os.fspath(source)
+    if name == "-":
+        return None
+    if sheet := _workbook_and_sheet(name):
+        return [sheet[0]]
+    with file_errors("read", name):
+        members = _members_of(name)
+    return None if members is None else [member.path for member in members if not member.is_hidden]
+
+
+def _workbook_and_sheet(name: str) -> tuple[str, str] | None:
+    book, _, sheet = name.rpartition("#")
+    is_workbook = book.lower().endswith((".xlsx", ".xlsm", ".xls", ".ods"))
+    return (book, sheet) if is_workbook and not os.path.exists(name) else None  # noqa: PTH110
+
+
+def _members_of(name: str) -> list[Member] | None:
+    """The files in a folder or a glob. None if the name is neither."""
+    parts = Path(name).parts
     if os.path.isdir(name):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
-        return Files(name, _members([name], Path(name).parts, ()), options)
-    if not os.path.exists(name):  # noqa: PTH110
-        if (book := name.rpartition("#"))[0].lower().endswith((".xlsx", ".xlsm", ".xls", ".ods")):
-            return open_sheet(Input.of(book[0]), options, book[2])
-        if glob.escape(name) != name:
-            parts, found = Path(name).parts, glob.glob(name, recursive=True)  # noqa: PTH207
-            fixed = list(takewhile(lambda part: glob.escape(part) == part, parts))
-            return Files(name, _members(found, fixed, [part for part in parts if part[0] in "._"]), options)
-    return open_file(name, options)
+        return _members([name], parts, ())
+    if os.path.exists(name) or glob.escape(name) == name:  # noqa: PTH110
+        return None
+    found = glob.glob(name, recursive=True)  # noqa: PTH207
+    fixed = list(takewhile(lambda part: glob.escape(part) == part, parts))
+    return _members(found, fixed, [part for part in parts if part[0] in "._"])
 
 
 @dataclass(frozen=True)

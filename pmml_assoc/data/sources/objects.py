@@ -36,7 +36,7 @@ def name_of(value: Any) -> str | None:
     return None if value != value else str(value).removesuffix(".0")
 
 
-def _texts(values: Iterable[Any]) -> pl.Series:
+def item_names(values: Iterable[Any]) -> pl.Series:
     try:
         return pl.Series(list(map(name_of, values)), dtype=pl.String)
     except UnicodeError as error:
@@ -65,13 +65,7 @@ def basket_cells(baskets: Iterable[Any]) -> Cells:
         except TypeError as error:
             raise DataError(f"an item must be text or a number ({error})") from None
         parts.append(IntSets.from_sizes(sizes, members))
-    return Cells.of(IntSets.stack(parts), _texts(codes))
-
-
-def from_baskets(baskets: Iterable[Any]) -> Transactions:
-    if is_frame(baskets) and getattr(baskets, "ndim", 2) == 2 and not isinstance(baskets, pl.Series):
-        raise UsageError("this is a frame: use Transactions.from_frame")
-    return tidy(basket_cells(baskets))
+    return Cells.of(IntSets.stack(parts), item_names(codes))
 
 
 def is_matrix(data: Any) -> bool:
@@ -83,7 +77,7 @@ def from_matrix(matrix: Any, items: Iterable[Any] | None = None) -> Transactions
     if not is_matrix(matrix) or matrix.ndim != 2:
         raise UsageError("expected a NumPy or SciPy matrix of numbers, with a row per transaction")
     height, width = matrix.shape
-    names = _texts(range(width) if items is None else items)
+    names = item_names(range(width) if items is None else items)
     if len(names) != width:
         raise UsageError(f"the matrix has {width:,} columns, but {len(names):,} items are named")
     if isinstance(matrix, np.ndarray):
@@ -100,11 +94,6 @@ def from_matrix(matrix: Any, items: Iterable[Any] | None = None) -> Transactions
         raise DataError("the matrix has negative entries, where true/false values or quantities are expected")
     present = values > 0
     return tidy(Cells.of(IntSets.from_pairs(rows[present], columns[present], height), names), "a matrix")
-
-
-def is_frame(data: Any) -> bool:
-    kinds = ("__arrow_c_stream__", "__arrow_c_array__", "iloc")
-    return isinstance(data, pl.LazyFrame) or any(hasattr(type(data), name) for name in kinds)
 
 
 def is_sparse_frame(data: Any) -> bool:
@@ -133,57 +122,13 @@ def from_sparse_frame(frame: Any) -> Transactions:
     return tidy(cells, f"table of {len(names):,} sparse true/false columns", dict.fromkeys(names, True))
 
 
-def _label(value: Any) -> str:
+def label_text(value: Any) -> str:
     """Whatever a pandas frame has for a cell or a column's name, intervals and periods included."""
     return str(value).removesuffix(".0") if isinstance(value, Real | Decimal) else str(value)
 
 
 def column_names(labels: Iterable[Any]) -> list[str]:
-    names = [clean(_label(label)) for label in labels]
+    names = [clean(label_text(label)) for label in labels]
     if twice := [repr(name) for name, times in Counter(names).items() if times > 1]:
         raise DataError(f"several columns are called {first_few(twice)}")
     return names
-
-
-def to_polars(frame: Any) -> pl.DataFrame | pl.LazyFrame:
-    if isinstance(frame, pl.DataFrame | pl.LazyFrame):
-        return frame
-    if not hasattr(frame, "iloc"):
-        found = frame if isinstance(frame, pl.Series) else pl.Series("items", frame)
-        if found.dtype == pl.String:
-            raise DataError("a basket must be a collection of items, not text: split each one into a list")
-        return found.struct.unnest() if found.dtype == pl.Struct else found.alias("items").to_frame()
-    if frame.ndim == 1:
-        unnamed = "items" if frame.index.nlevels == 1 else "count"  # as `groupby(...).size()` gives
-        frame = frame.to_frame(unnamed if frame.name is None else frame.name)
-    while frame.columns.nlevels > 1 and frame.columns.get_level_values(0).nunique() == 1:
-        frame = frame.droplevel(0, axis=1)  # a pivot puts the name of its values above every column
-    index, columns = frame.index, list(frame.items())
-    if any(name is not None for name in index.names) or type(index).__name__ != "RangeIndex":
-        levels = [
-            ("" if name is None else name, index.get_level_values(n)) for n, name in enumerate(index.names)
-        ]
-        columns = [level for level in levels if level[0] not in frame.columns] + columns
-    names = column_names(label for label, _ in columns)
-    return pl.DataFrame(
-        {name: _from_pandas(values) for name, (_, values) in zip(names, columns, strict=True)}
-    )
-
-
-def _from_pandas(column: Any) -> pl.Series:
-    """Without pyarrow, and whatever mix of types an object column holds."""
-    if isinstance(column.dtype, np.dtype) and column.dtype.kind in "biuf":
-        return pl.Series(column.to_numpy(), nan_to_null=True)
-    first = next(iter(column.dropna()[:1]), None)
-    if isinstance(first, Mapping):
-        column = column.map(str, na_action="ignore")
-    elif isinstance(first, Iterable) and not isinstance(first, str | bytes):
-        cells = basket_cells(
-            [() if gap else basket for basket, gap in zip(column, column.isna(), strict=True)]
-        )
-        return cells.rows.nest(cells.names["name"].gather(cells.rows.members))
-    codes, values = column.factorize()
-    names = _texts(
-        str(value).lower() if isinstance(value, bool | np.bool_) else _label(value) for value in values
-    )
-    return names.extend_constant(None, 1).gather(codes)
