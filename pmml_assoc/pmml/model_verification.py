@@ -18,7 +18,7 @@ Record = dict[str, list[str]]
 
 
 @dataclass(frozen=True)
-class Tolerance:
+class FieldTolerance:
     precision: float = 1e-6
     zero_threshold: float = 1e-16
 
@@ -28,7 +28,7 @@ class Tolerance:
         return abs(actual - expected) <= self.precision * abs(expected)
 
 
-def read_records(xml: str, group: str | None) -> tuple[dict[str, Tolerance], dict[int, Record]]:
+def read_records(xml: str, group: str | None) -> tuple[dict[str, FieldTolerance], dict[int, Record]]:
     """The fields, and the records by their first row. Rows that agree in the `group` field are one record."""
     root = parse_own(xml)
     fields = root.findall("VerificationFields/VerificationField")
@@ -47,12 +47,12 @@ def read_records(xml: str, group: str | None) -> tuple[dict[str, Tolerance], dic
     return {field.get("field", ""): _tolerance(field) for field in fields}, records
 
 
-def _tolerance(field: etree._Element) -> Tolerance:
+def _tolerance(field: etree._Element) -> FieldTolerance:
     given = {}
     for name, attribute in (("precision", "precision"), ("zero_threshold", "zeroThreshold")):
         with suppress(ValueError):  # absent, or for the schema check to report
             given[name] = float(field.get(attribute, ""))
-    return Tolerance(**given)
+    return FieldTolerance(**given)
 
 
 def write_records(records: Sequence[Mapping[str, Sequence[str]]], group: str | None) -> str:
@@ -78,3 +78,6 @@ def write_records(records: Sequence[Mapping[str, Sequence[str]]], group: str | N
             table.text = row.tail = "\n        "
     table[-1].tail = "\n      "
     return etree.tostring(root, encoding="unicode")
+
+
+Tolerance = FieldTolerance

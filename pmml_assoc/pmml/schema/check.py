@@ -4,20 +4,22 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache, partial
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import BinaryIO
 
 import polars as pl
 from lxml import etree
 
 from ...findings import Finding, Report, RowFindings, Severity
-from ...runtime.files import PathLike
-from ..reading.document import Document
+from ...runtime.files import Input, PathLike, Readable
+from ..reading.document import Document, read_document
 from ..reading.parser import parse_numbers
-from ..reading.xml_source import SAFE
+from ..reading.xml_source import SAFE, XmlInput
 from .find_violations import Fault, inspect
+from .own_xsd import compiled
 from .user_xsd import UserSchema
-from .versions import WITH_SCHEMA, elements, other_models, schema_text
+from .versions import WITH_SCHEMA, elements, other_models
 from .violations import Violation
 
 # lxml gives up the GIL for each chunk; large ones make the waits to get it back rare.
@@ -41,9 +43,20 @@ def is_valid(open_document: Callable[[], BinaryIO], version: str, namespace: str
     return first_error(open_document, compiled(version, namespace)) is None
 
 
-@cache
-def compiled(version: str, namespace: str | None = None) -> etree.XMLSchema:
-    return etree.XMLSchema(etree.fromstring(schema_text(version, namespace)))
+def read_checked(source: Readable | Input) -> tuple[Document, bool]:
+    """A document, and whether it is known to pass its schema. libxml2 checks that on another core."""
+    xml = XmlInput.of(Input.of(source))
+    root = xml.root()
+    version = root.get("version", "")
+    if version not in WITH_SCHEMA:
+        return read_document(xml.input), False
+    # The schema is compiled in this thread. A thread that builds XML before it parses any shares lxml's table
+    # of names with the main thread, and the reader is adding to that table.
+    schema = compiled(version, root.nsmap.get(root.prefix) or "")
+    # The stream is closed before the pool is waited for, which stops the check if the reader refuses the file.
+    with ThreadPoolExecutor(1) as pool, xml.open() as stream:
+        error = pool.submit(first_error, lambda: stream, schema)
+        return read_document(xml.input), error.result() is None
 
 
 class _Discard:
