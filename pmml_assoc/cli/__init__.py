@@ -5,15 +5,25 @@ from typing import Any
 import click
 
 from .. import __version__
-from ..errors import PmmlAssocError, UsageError
-from ..runtime.files import refuse_overwrite
-from . import auditing, mining, recommending, reviewing, showing, writing
+from ..errors import PmmlAssocError
+from .commands.convert import convert
+from .commands.diff import diff
+from .commands.fill import fill
+from .commands.mine import mine
+from .commands.recommend import recommend
+from .commands.report import report
+from .commands.show import show
+from .commands.validate import validate
+from .commands.verify import verify
+from .errors import exit_with_error
 from .option_spelling import spelling_options_of
-from .printing import abandon_stdout, fail, showing_progress
+from .progress_bars import showing_progress
+from .streams import abandon_stdout
 
 
 class _Main(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
+        """In the order that they were added, not by name."""
         return list(self.commands)
 
     def invoke(self, ctx: click.Context) -> Any:
@@ -22,28 +32,16 @@ class _Main(click.Group):
             with showing_progress():
                 return super().invoke(ctx)
         except PmmlAssocError as error:
-            fail(error)
+            exit_with_error(error)
         except BrokenPipeError:  # as in `show | head`
             abandon_stdout()
 
-    def add_command(self, cmd: click.Command, name: str | None = None) -> None:
-        run: Any = cmd.callback
 
-        def guarded(**arguments: Any) -> Any:
-            inputs = [
-                arguments.get(name) for name in ("model", "source", "old", "new", "data", "verification")
-            ]
-            if [*inputs, *arguments.get("files", ())].count("-") > 1:
-                raise UsageError("standard input can be read only once, so only one file can be -")
-            for data in inputs[-2:]:
-                refuse_overwrite(arguments.get("out"), "data", data)
-            return run(**arguments)
-
-        cmd.callback = guarded
-        super().add_command(cmd, name)
-
-
-@click.group(cls=_Main, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.group(
+    cls=_Main,
+    commands=[validate, verify, fill, show, convert, recommend, mine, diff, report],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
 @click.version_option(__version__, prog_name="pmml-assoc")
 def main() -> None:
     """Association rules in PMML.
@@ -51,10 +49,3 @@ def main() -> None:
     Exit status: 0 passed; 1 the file is invalid, the numbers disagree or the models differ;
     2 the call or its input cannot be used. A file named - is standard input or output.
     """
-
-
-for command in (
-    *(auditing.validate, auditing.verify, writing.fill, showing.show, writing.convert),
-    *(recommending.recommend, mining.mine, reviewing.diff, reviewing.report),
-):
-    main.add_command(command)

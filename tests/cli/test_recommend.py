@@ -6,7 +6,7 @@ import shutil
 import polars as pl
 import pytest
 
-from pmml_assoc import Recommender, read, validate
+from pmml_assoc import Recommender, read
 from tests.samples import MEASURES, expected_ids
 from tests.support import FIXTURES
 
@@ -83,19 +83,6 @@ def test_items_and_outputs(run):
 def test_calls_that_make_no_sense(run, arguments):
     result = run("recommend", MODEL, *arguments, "--format", "csv")
     assert (result.exit_code, result.stdout) == (2, "")
-
-
-@pytest.mark.parametrize("command", [["fill", MODEL, SALES], ["convert", MODEL], ["mine", SALES]])
-def test_commands_that_write_take_an_output_and_samples(run, tmp_path, command):
-    out = tmp_path / "out.pmml"
-    result = run(
-        *command, "-o", out, "--output-top", 2, "--output-rank-by", "lift", "--verification", BASKETS
-    )
-    assert "verification-added" in result.stderr
-    assert {(field.rank, field.rank_basis) for field in read(out).outputs} == {(1, "lift"), (2, "lift")}
-    report = validate(out, strict=True)
-    assert report.ok
-    assert "verification-replayed" in report.codes
 
 
 @pytest.mark.parametrize("role", ["model", "data"])

@@ -1,12 +1,15 @@
-"""The command that prints a model."""
+"""`show`: print a model's rules or itemsets."""
 
 import click
 
-from . import options
-from .printing import print_table, tell
+from .. import options
+from ..data_options import data_options
+from ..file_arguments import FileCommand
+from ..reports import print_notes
+from ..tables import print_table
 
 
-@click.command()
+@click.command(cls=FileCommand)
 @options.model_argument
 @click.argument("data", required=False)
 @click.option("--itemsets", is_flag=True, help="Show the itemsets rather than the rules.")
@@ -15,8 +18,8 @@ from .printing import print_table, tell
 @options.drop("Needs DATA.")
 @options.alpha
 @options.model_name
-@options.data_options
-@options.formats("csv")
+@data_options
+@options.output_format("csv")
 def show(
     model: str,
     data: str | None,
@@ -26,14 +29,14 @@ def show(
     drop: tuple[str, ...],
     alpha: float,
     name: str | None,
-    reading: options.Bundle,
+    reading: options.Keywords,
 ) -> None:
     """Print the rules or itemsets of MODEL.
 
     DATA adds counts, coverage, itemset leverage, Fisher's exact p, and what is worth keeping.
     """
-    from ..pmml.reading.document import as_model
-    from ..significance.rule_listing import listing
+    from ...pmml.reading.document import as_model
+    from ...significance.rule_listing import listing
 
     table, notes = listing(
         as_model(model, name),
@@ -45,5 +48,5 @@ def show(
         alpha=alpha,
         **reading,
     )
-    tell(notes)
+    print_notes(notes)
     print_table(table)

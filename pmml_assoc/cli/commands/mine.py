@@ -1,34 +1,40 @@
-"""The command that finds rules."""
+"""`mine`: find the rules in data."""
 
 from typing import Any
 
 import click
 
-from . import options
-from .printing import tell_written
+from .. import options, writing_options
+from ..data_options import data_options
+from ..file_arguments import FileCommand
+from ..reports import print_written
 
 _POSITIVE = click.IntRange(min=1)
 
 
-def _share(text: str) -> float:
-    """As a support, `1` is one transaction, and `1.0` is all of them."""
+def _share_or_count(text: str) -> float:
+    """A whole number stays an int: as a support, `1` is one transaction and `1.0` is all of them."""
     try:
-        return int(text) if text.isdecimal() else float(f"{text[:-1]}e-2" if text.endswith("%") else text)
+        if text.isdecimal():
+            return int(text)
+        if text.endswith("%"):
+            return float(f"{text[:-1]}e-2")  # dividing by 100 would round a second time
+        return float(text)
     except ValueError:
         raise click.BadParameter(f"{text!r} is not a number such as 0.05 or 5%") from None
 
 
-@click.command()
+@click.command(cls=FileCommand)
 @click.argument("data")
-@options.out()
+@options.output_file()
 @click.option(
     "--min-support",
-    type=_share,
+    type=_share_or_count,
     metavar="S",
     help="A share (0.01 or 1%) or a number of transactions (25).  [default: 0.01; none with --top]",
 )
 @click.option(
-    "--min-confidence", type=_share, metavar="C", help="0.6 or 60%.  [default: 0.5; none with --top]"
+    "--min-confidence", type=_share_or_count, metavar="C", help="0.6 or 60%.  [default: 0.5; none with --top]"
 )
 @click.option("--min-lift", type=float, metavar="L", help="[default: none]")
 @click.option("--max-length", type=_POSITIVE, metavar="L", help="The most items on both sides together.")
@@ -50,24 +56,24 @@ def _share(text: str) -> float:
 @click.option(
     "--limit", type=_POSITIVE, metavar="N", help="Stop at more results than this.  [default: 2000000]"
 )
-@options.pmml_version
-@options.data_options
-@options.export_options
-@options.formats()
+@writing_options.pmml_version
+@data_options
+@writing_options.export_options
+@options.output_format()
 def mine(
     data: str,
     out: str,
     version: str | None,
-    reading: options.Bundle,
-    exporting: options.Bundle,
+    reading: options.Keywords,
+    exporting: options.Keywords,
     **settings: Any,
 ) -> None:
     """Find the rules in DATA and write them as PMML."""
-    from ..mining.miner import mine
-    from ..pmml.writing.document import write
-    from ..recommending.sample_records import exported
+    from ...mining.miner import mine
+    from ...pmml.writing.document import write
+    from ...recommending.sample_records import exported
 
     given = {name: value for name, value in settings.items() if value not in (None, ())}
-    tell_written(
-        write(exported(mine(data, **given, **reading), exporting, reading), out, version=version), out
-    )
+    model = mine(data, **given, **reading)
+    changes = write(exported(model, exporting, reading), out, version=version)
+    print_written(changes, out)

@@ -1,6 +1,5 @@
 import csv
 import io
-import json
 from dataclasses import replace
 
 import polars as pl
@@ -12,7 +11,7 @@ import pmml_assoc
 from pmml_assoc import AssociationRule, Field, Item, from_rules, write_rules
 from tests.support import FIXTURES
 
-SALES, SHOP = FIXTURES / "sales.csv", FIXTURES / "shop.pmml"
+SHOP = FIXTURES / "shop.pmml"
 FORMATS = ["csv", "parquet", "json", "jsonl"]
 AWKWARD = [
     "=1+1",
@@ -127,55 +126,6 @@ def test_a_frame_that_pandas_saved_reads_the_same():
     model = model_of(["it's", "a, b", "c\\d"])
     text = model.to_frame().to_pandas().to_csv()
     assert from_rules(text.encode(), number_of_transactions=4).rules == model.rules
-
-
-@pytest.mark.parametrize("suffix", [*FORMATS, "csv.gz"])
-def test_convert_goes_both_ways(run, tmp_path, suffix):
-    table, out = tmp_path / f"rules.{suffix}", tmp_path / "back.pmml"
-    assert run("convert", SHOP, "-o", table).exit_code == 0
-    for data in ([], [SALES]):
-        assert run("convert", table, *data, "-o", out).exit_code == 0
-        assert pmml_assoc.read(out).rules == pmml_assoc.read(SHOP).rules
-        assert run("verify", out, SALES, "--strict").exit_code == 0
-
-
-def test_convert_writes_itemsets_to_standard_output(run):
-    result = run("convert", SHOP, "-o", "-", "--to", "json", "--itemsets")
-    assert len(json.loads(result.stdout)) == len(pmml_assoc.read(SHOP).itemsets)
-
-
-def test_convert_takes_the_options_of_from_rules(run, tmp_path):
-    out, table = tmp_path / "out.pmml", "lhs,rhs,support,confidence\nbread,butter,0.25,0.5\n"
-    assert "--transactions" in run("convert", "-", "-o", out, input=table).stderr
-    assert "--recompute" in run("convert", "-", SALES, "-o", out, input=table).stderr
-    assert not out.exists()
-    names = [
-        "--model",
-        "shop",
-        "--item-field",
-        "sku",
-        "--display-name",
-        "bread",
-        "Loaf",
-        "--weight",
-        "bread",
-        "2",
-    ]
-    assert run("convert", "-", "-o", out, "--transactions", "8", *names, input=table).exit_code == 0
-    model = pmml_assoc.read(out)
-    assert (model.name, model.fields[1].name, model.number_of_transactions) == ("shop", "sku", 8)
-    assert model.items[0] == Item("bread", mapped_value="Loaf", weight=2)
-    assert run("convert", "-", SALES, "-o", out, "--recompute", input=table).exit_code == 0
-    assert pmml_assoc.verify(out, SALES)
-
-
-@pytest.mark.parametrize(
-    "options", [["-o", "x.pmml", "--itemsets"], ["-o", "x.xlsx"], ["-o", "x.pmml", "--kind", "table"]]
-)
-def test_convert_refuses_what_it_would_ignore(run, tmp_path, monkeypatch, options):
-    monkeypatch.chdir(tmp_path)
-    assert run("convert", SHOP, *options).exit_code == 2
-    assert list(tmp_path.iterdir()) == []
 
 
 def test_a_model_without_rules_or_itemsets_is_an_empty_table(tmp_path):

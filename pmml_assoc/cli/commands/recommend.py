@@ -1,0 +1,98 @@
+"""`recommend`: apply a model's rules to baskets."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from ...errors import UsageError
+from ...findings import Report
+from ...runtime.files import refuse_overwrite
+from .. import options
+from ..data_options import data_options
+from ..file_arguments import FileCommand
+from ..reports import print_notes, print_written
+from ..streams import chosen_format
+from ..tables import print_table
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from ...recommending.batches import Scorer
+
+
+@click.command(cls=FileCommand)
+@options.model_argument
+@click.argument("data", required=False)
+@click.option("--basket", metavar="ITEM", multiple=True, help="An item of one basket; repeat for each.")
+@click.option("--top", type=click.IntRange(min=0), metavar="N", help="How many per basket.  [default: all]")
+@click.option(
+    "--algorithm", type=options.ALGORITHMS, help="When a rule fires.  [default: exclusiveRecommendation]"
+)
+@click.option("--rank-by", type=click.Choice(options.MEASURES), help="[default: confidence]")
+@click.option("--ascending", is_flag=True, help="Put the lowest first.")
+@click.option("--items", is_flag=True, help="Rank distinct products that the basket lacks, not rules.")
+@click.option("--outputs", is_flag=True, help="Evaluate the model's own OutputFields.")
+@options.output_file("Write a .csv, .parquet, .json or .jsonl file.", required=False)
+@options.model_name
+@data_options
+@options.output_format("csv")
+def recommend(
+    model: str,
+    data: str | None,
+    basket: tuple[str, ...],
+    items: bool,
+    outputs: bool,
+    out: str | None,
+    name: str | None,
+    reading: options.Keywords,
+    **ranking: Any,
+) -> None:
+    """Rank the rules of MODEL for each basket in DATA."""
+    ranking = {option: value for option, value in ranking.items() if value}
+    if (data is None) == (not basket):
+        raise UsageError("give either DATA or the items of one basket, each with --basket")
+    refuse_overwrite(out, "model", model)
+
+    scorer = _scorer(model, name, ranking, items=items, outputs=outputs)
+    print_notes(scorer.notes)
+    if data is None:
+        print_notes(Report([scorer.vocabulary.unknown(basket)]))
+        _put_out([scorer.frame_of([basket])], out)
+    else:
+        _put_out(scorer.frames(data, tell=print_notes, **reading), out)
+
+
+def _scorer(model: str, name: str | None, ranking: options.Keywords, *, items: bool, outputs: bool) -> Scorer:
+    from ...pmml.reading.document import as_model
+    from ...recommending.output_fields import OutputEvaluator
+    from ...recommending.recommenders import ItemRecommender, Recommender
+
+    if outputs:
+        if items or ranking:
+            raise UsageError(
+                "--outputs ranks as the model's OutputFields say, so it takes no --items or ranking"
+            )
+        return OutputEvaluator(as_model(model, name))
+    if items:
+        if ranking.pop("algorithm", None) == "ruleAssociation":
+            raise UsageError("--items finds products that a basket lacks, and ruleAssociation finds none")
+        return ItemRecommender(as_model(model, name), **ranking)
+    return Recommender(as_model(model, name), **ranking)
+
+
+def _put_out(frames: Iterable[pl.DataFrame], out: str | None) -> None:
+    """Print the results, or write them to `out`. The file's name chooses its format before --format does."""
+    from ...rule_tables.writing import table_format, write_table
+
+    asked = None if chosen_format() == "text" else chosen_format()
+    if out is None and asked is None:
+        for frame in frames:
+            print_table(frame)
+    elif out is None or out == "-":
+        write_table(frames, "-", asked or "csv")
+    else:
+        write_table(frames, out, table_format(out) or asked)
+        print_written(Report(), out)

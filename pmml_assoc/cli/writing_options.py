@@ -1,0 +1,31 @@
+"""The options of the commands that write a model."""
+
+import click
+
+from .options import ALGORITHMS, MEASURES, collected_in, together
+
+# Spelt out here because importing them would load the XML library for --help.
+VERSIONS = ("3.2", "4.0", "4.1", "4.2", "4.2.1", "4.3", "4.4", "4.4.1")
+
+pmml_version = click.option(
+    "--pmml-version",
+    "version",
+    type=click.Choice(VERSIONS),
+    help="The version to write.  [default: the model's own from 4.1 up, else 4.4]",
+)
+weak = click.option(
+    "--weak",
+    type=click.Choice(["error", "drop", "keep"]),
+    default="error",
+    show_default=True,
+    help="For rules that DATA puts below a threshold: stop, drop them, or keep them and lower it.",
+)
+
+_option = collected_in("exporting")
+export_options = together(
+    _option("--output-top", type=click.IntRange(min=1), metavar="N", help="Write an Output of N rules."),
+    _option("--output-algorithm", type=ALGORITHMS, help="When a rule fires in the Output."),
+    _option("--output-rank-by", type=click.Choice(MEASURES), help="What the Output ranks by."),
+    _option("--output-ascending", is_flag=True, help="Have the Output put the lowest first."),
+    _option("--verification", metavar="SAMPLES", help="Embed baskets of this file for consumers to replay."),
+)
