@@ -1,196 +1,176 @@
-"""Every stored number of a model against its recount."""
+"""The findings of `verify`: every stored number of a model against its recount."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
 
 import numpy as np
 
 from ..counting.model_counts import Counts
-from ..findings import Finding, Place, Report, RowFindings
-from ..int_sets import Floats, Mask
-from ..measures import MEASURES, measure
-from ..model import AssociationModel, ItemSetColumns, RuleColumns
+from ..finding_codes import auditing as codes
+from ..findings import Code, Report, RowFindings
+from ..int_sets import Floats
+from ..measures import measure
+from ..model import AssociationModel
 from ..model.association_model import ATTRIBUTES
-from ..model.invariants import about, antecedent_support
+from ..model.invariants import antecedent_support
 from ..model.printed_numbers import attribute_precision, column_precision
-from ..precision import NOISE, identical
-from ..wording import plural
+from ..model.provenance import about_model
+from ..precision import SINGLE_PRECISION_DIGITS, PrintedPrecision, identical
+from ..wording import option, plural
+from .recounted_measures import RecountedMeasure, recount_measures, within_tolerance
+from .summary import what_was_checked
 from .thresholds import thresholds
 
-REFILL = "fill recomputes every number from the data"
-
-
-@dataclass(frozen=True)
-class Column:
-    """One measure of all the rules, or the support of all the itemsets."""
-
-    name: str
-    rows: RuleColumns | ItemSetColumns
-    exact: Floats
-    wrong: Mask
-    counts: Counts
-    place: Callable[[int], Place]
-
-    @property
-    def title(self) -> str:
-        return self.name if isinstance(self.rows, RuleColumns) else "itemset support"
-
-    @property
-    def stored(self) -> Floats:
-        return self.rows.numbers(self.name)
-
-    def behind(self, row: int) -> dict[str, int]:
-        counts = self.counts
-        if isinstance(self.rows, ItemSetColumns):
-            return {"count": int(counts.itemsets[row]), "n": counts.n}
-        sides = {
-            "antecedent_count": int(counts.antecedent[row]),
-            "consequent_count": int(counts.consequent[row]),
-        }
-        return {"count": int(counts.both[row]), **sides, "n": counts.n}
-
-
-def columns(model: AssociationModel, counts: Counts, tolerance: float | None = None) -> Iterator[Column]:
-    def column(
-        name: str, rows: RuleColumns | ItemSetColumns, exact: Floats, place: Callable[[int], Place]
-    ) -> Column:
-        stored = rows.numbers(name)
-        wrong = ~np.isnan(stored) & ~identical(stored, exact)
-        if wrong.any() and tolerance is None:
-            wrong &= ~column_precision(rows, name).agrees(stored, exact)
-        elif tolerance is not None:
-            wrong &= ~(np.abs(stored - exact) <= tolerance + NOISE)
-        if name == "support":
-            wrong |= (stored == 0) & (exact > 0)
-        return Column(name, rows, exact, wrong, counts, place)
-
-    for name in MEASURES:
-        yield column(name, model.rules, counts.measure(name), model.rules.place)
-    yield column("support", model.itemsets, counts.itemset_support, model.itemsets.place)
+_WRONG_MEASURE = {
+    "support": codes.WRONG_SUPPORT,
+    "confidence": codes.WRONG_CONFIDENCE,
+    "lift": codes.WRONG_LIFT,
+    "leverage": codes.WRONG_LEVERAGE,
+    "affinity": codes.WRONG_AFFINITY,
+    "itemset support": codes.WRONG_ITEMSET_SUPPORT,
+}
 
 
 def compare(model: AssociationModel, counts: Counts, tolerance: float | None = None) -> Report:
-    measured = list(columns(model, counts, tolerance))
+    """Where the model's numbers disagree with the counts, followed by what was checked."""
+    measures = recount_measures(model, counts, tolerance)
     return Report(
         [
-            *_transaction_count(model, counts),
+            *_wrong_transaction_count(model, counts),
             counts.findings,
-            *_attributes(model, counts, tolerance),
-            *map(_disagreements, measured),
-            *_thresholds(model, counts),
-            *(finding for column in measured if tolerance is None for finding in _coarseness(model, column)),
-            *_proof(model, counts, measured, tolerance),
+            *_wrong_attributes(model, counts, tolerance),
+            *(_wrong_measure(recounted, counts) for recounted in measures),
+            *_below_thresholds(model, counts),
+            *(_coarse_digits(model, measures, counts) if tolerance is None else ()),
+            *what_was_checked(model, counts, measures, tolerance),
         ]
     )
 
 
-def _transaction_count(model: AssociationModel, counts: Counts) -> Iterator[RowFindings]:
+def _wrong_transaction_count(model: AssociationModel, counts: Counts) -> Iterator[RowFindings]:
     stored, n = model.number_of_transactions, counts.n
     details = {"attribute": "numberOfTransactions", "stored": stored, "recomputed": n}
     if stored == 0:
         message = f"numberOfTransactions is 0, but the data has {n:,}"
-        yield about(model, "error", "wrong-attribute", message, REFILL, **details)
+        yield about_model(model, codes.WRONG_ATTRIBUTE, message, **details)
     elif stored not in (None, n):
         message = f"this looks like another data set: the model has {stored:,} transactions, the data {n:,}"
-        hint = (
-            f"check the file and how it was read ({counts.tally.description}); to refresh the model, use fill"
-        )
-        yield about(model, "error", "different-data", message, hint, **details)
+        how_read = counts.tally.description
+        hint = f"check the file and how it was read ({how_read}); to refresh the model, use fill"
+        yield about_model(model, codes.DIFFERENT_DATA.with_hint(hint), message, **details)
 
 
-def _attributes(model: AssociationModel, counts: Counts, tolerance: float | None) -> Iterator[RowFindings]:
+def _wrong_attributes(
+    model: AssociationModel, counts: Counts, tolerance: float | None
+) -> Iterator[RowFindings]:
     for attribute, exact in counts.attributes.items():
-        stored, (name, kind) = getattr(model, attribute), ATTRIBUTES[attribute]
-        if stored in (None, exact) or attribute == "number_of_transactions":
+        if attribute == "number_of_transactions":  # which has a check of its own
             continue
-        if kind is float and (
-            attribute_precision(model, attribute).agrees(stored, exact)
-            if tolerance is None
-            else abs(stored - exact) <= tolerance
-        ):
-            continue
-        message = f"{name} is {stored:.15g}, but the data gives {exact:.15g}"
-        details = {"attribute": name, "stored": stored, "recomputed": exact}
-        yield about(model, "error", "wrong-attribute", message, REFILL, **details)
+        if not _attribute_agrees(model, attribute, exact, tolerance):
+            stored, name = getattr(model, attribute), ATTRIBUTES[attribute][0]
+            message = f"{name} is {stored:.15g}, but the data gives {exact:.15g}"
+            details = {"attribute": name, "stored": stored, "recomputed": exact}
+            yield about_model(model, codes.WRONG_ATTRIBUTE, message, **details)
 
 
-def _disagreements(column: Column) -> RowFindings:
-    stored, exact = column.stored, column.exact
+def _attribute_agrees(model: AssociationModel, attribute: str, exact: float, tolerance: float | None) -> bool:
+    stored = getattr(model, attribute)
+    if stored is None or stored == exact:
+        return True
+    if isinstance(stored, int):  # a count is never rounded
+        return False
+    if tolerance is not None:
+        return bool(within_tolerance(stored, exact, tolerance))
+    return bool(attribute_precision(model, attribute).agrees(stored, exact))
+
+
+def _wrong_measure(recounted: RecountedMeasure, counts: Counts) -> RowFindings:
+    rows, stored, exact = recounted.rows, recounted.stored, recounted.exact
 
     def message(row: int) -> str:
-        behind = column.behind(row)
-        basis = f"{behind['count']:,} of {behind['n']:,} transactions"
-        if "antecedent_count" in behind:
-            basis += f"; antecedent {behind['antecedent_count']:,}, consequent {behind['consequent_count']:,}"
         truth = "leaves it undefined" if np.isnan(exact[row]) else f"gives {exact[row]:.15g}"
-        return (
-            f"{column.rows.label(row)} has {column.name} {stored[row]:.15g}, but the data {truth} ({basis})"
-        )
+        basis = _describe_counts(_counts_behind(recounted, counts, row))
+        return f"{rows.label(row)} has {recounted.name} {stored[row]:.15g}, but the data {truth} ({basis})"
 
     def details(row: int) -> dict[str, object]:
-        recomputed = None if np.isnan(exact[row]) else float(exact[row])
         return {
-            "measure": column.name,
+            "measure": recounted.name,
             "stored": float(stored[row]),
-            "recomputed": recomputed,
-            **column.behind(row),
+            "recomputed": None if np.isnan(exact[row]) else float(exact[row]),
+            **_counts_behind(recounted, counts, row),
         }
 
-    code = f"wrong-{column.title.replace(' ', '-')}"
-    rows = np.flatnonzero(column.wrong)
-    is_slight = np.allclose(stored[rows], exact[rows], rtol=2.0**-22, atol=0)
-    hint = f"they agree to single precision, which --tolerance can allow; {REFILL}" if is_slight else REFILL
-    return RowFindings("error", code, rows, message, column.place, hint, details)
+    return _code_for(recounted).each(np.flatnonzero(recounted.wrong), message, rows.place, details)
 
 
-def _thresholds(model: AssociationModel, counts: Counts) -> Iterator[RowFindings]:
+def _code_for(recounted: RecountedMeasure) -> Code:
+    """The code for a wrong measure, with a hint of its own where single precision explains every case."""
+    code, wrong = _WRONG_MEASURE[recounted.title], recounted.wrong
+    single = PrintedPrecision(significant=SINGLE_PRECISION_DIGITS)
+    if not single.agrees(recounted.stored[wrong], recounted.exact[wrong]).all():
+        return code
+    cause = f"they agree to single precision, which {option('tolerance')} can allow"
+    return code.with_hint(f"{cause}; {code.advice}")
+
+
+def _counts_behind(recounted: RecountedMeasure, counts: Counts, row: int) -> dict[str, int]:
+    if not recounted.of_rules:
+        return {"count": int(counts.itemsets[row]), "n": counts.n}
+    return {
+        "count": int(counts.both[row]),
+        "antecedent_count": int(counts.antecedent[row]),
+        "consequent_count": int(counts.consequent[row]),
+        "n": counts.n,
+    }
+
+
+def _describe_counts(behind: dict[str, int]) -> str:
+    text = f"{behind['count']:,} of {behind['n']:,} transactions"
+    if "antecedent_count" in behind:
+        text += f"; antecedent {behind['antecedent_count']:,}, consequent {behind['consequent_count']:,}"
+    return text
+
+
+def _below_thresholds(model: AssociationModel, counts: Counts) -> Iterator[RowFindings]:
+    drop, keep = option("weak", "drop"), option("weak", "keep")
+    hint = f"fill removes them with {drop}, or lowers the threshold with {keep}"
     for threshold in thresholds(model, counts):
         weak = int(threshold.below.sum())
         on_rules = weak and model.rules and threshold.measure == "support" and threshold.never_met
         if on_rules and (counts.measure("coverage") >= threshold.value - threshold.slack).all():
             yield antecedent_support(model, weak)
         else:
-            yield threshold.findings("error", "below-threshold", "fill --weak drop or --weak keep settles it")
+            yield threshold.findings(hint)
 
 
-def _coarseness(model: AssociationModel, column: Column) -> Iterator[RowFindings]:
-    """Where rounding was needed to agree, could one basket more or less have hidden in it?"""
-    stored, counts = column.stored, column.counts
-    rounded = ~np.isnan(stored) & ~column.wrong & ~identical(stored, column.exact)
+def _coarse_digits(
+    model: AssociationModel, measures: list[RecountedMeasure], counts: Counts
+) -> Iterator[RowFindings]:
+    for recounted in measures:
+        if coarse := _count_coarse(recounted, counts):
+            message = (
+                f"{recounted.title} is rounded so much that a miscount of one transaction would not show, "
+                f"in {plural(coarse, 'value')}"
+            )
+            yield about_model(model, codes.COARSE_DIGITS, message, measure=recounted.title)
+
+
+def _count_coarse(recounted: RecountedMeasure, counts: Counts) -> int:
+    """How many values agree only by rounding, and by a rounding that could hide one transaction."""
+    stored = recounted.stored
+    rounded = ~np.isnan(stored) & ~recounted.wrong & ~identical(stored, recounted.exact)
     if not rounded.any():
-        return
-    one_basket: Floats | float = 1 / counts.n
-    if isinstance(column.rows, RuleColumns):
-        one_more = measure(column.name, counts.both + 1, counts.antecedent, counts.consequent, counts.n)
-        one_basket = one_more - column.exact
-    unit = column_precision(column.rows, column.name).unit(stored)
-    if hidden := int((rounded & (unit > one_basket * (1 + 1e-9))).sum()):
-        message = f"{column.title} has too few digits to show one basket, in {plural(hidden, 'value')}"
-        yield about(
-            model, "warning", "coarse-digits", message, "fill writes every digit", measure=column.title
-        )
+        return 0
+    last_digit = column_precision(recounted.rows, recounted.name).unit(stored)
+    # A last digit that is worth exactly one transaction still shows it, whatever the floating-point noise.
+    too_coarse = last_digit > _worth_of_one_transaction(recounted, counts) * (1 + 1e-9)
+    return int((rounded & too_coarse).sum())
 
 
-def _proof(
-    model: AssociationModel, counts: Counts, measured: list[Column], tolerance: float | None
-) -> Iterator[Finding]:
-    checked = {column.title: column.rows.table[column.name].count() for column in measured}
-    absent = {column.title: column.rows.table[column.name].null_count() for column in measured}
-    if not any(checked.values()):
-        yield Finding("warning", "nothing-checked", "the model stores no measure to check", hint=REFILL)
-    own = {ATTRIBUTES[name][0]: getattr(model, name) is not None for name in counts.attributes}
-    printed = model.origin and model.origin.attributes
-    own["numberOfItems"] |= not printed or "numberOfItems" in printed  # it may count the Item elements
-    for name, stated in own.items():
-        (checked if stated else absent)[name] = 1
-
-    def listed(tallies: dict[str, int]) -> str:
-        named = (name if name in own else f"{name} ({count:,})" for name, count in tallies.items() if count)
-        return ", ".join(named) or "nothing"
-
-    yield counts.summary
-    within = "their printed digits" if tolerance is None else f"{tolerance:g}"
-    message = f"checked to within {within}: {listed(checked)}; absent: {listed(absent)}"
-    yield Finding("note", "checked", message, details={"checked": checked, "absent": absent})
+def _worth_of_one_transaction(recounted: RecountedMeasure, counts: Counts) -> Floats | float:
+    """How much each value would grow if one more transaction held the rule or itemset."""
+    if not recounted.of_rules:
+        return 1 / counts.n
+    with_one_more = measure(recounted.name, counts.both + 1, counts.antecedent, counts.consequent, counts.n)
+    return with_one_more - recounted.exact

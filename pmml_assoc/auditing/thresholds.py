@@ -1,16 +1,17 @@
-"""Which rules, or itemsets in a model without rules, the data puts below one of the model's thresholds."""
+"""Which of a model's rows the data puts below its minimum support or minimum confidence."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from ..counting.model_counts import Counts
-from ..findings import Place, RowFindings, Severity
+from ..finding_codes.validation import BELOW_THRESHOLD
+from ..findings import RowFindings
 from ..int_sets import Floats, Mask
-from ..model import AssociationModel
+from ..model import AssociationModel, ItemSetColumns, RuleColumns
 from ..model.association_model import ATTRIBUTES, THRESHOLDS
 from ..model.printed_numbers import attribute_precision, column_precision
 from ..precision import NOISE
@@ -18,66 +19,64 @@ from ..precision import NOISE
 
 @dataclass(frozen=True)
 class Threshold:
+    """A minimum that the model sets for one measure, and how its rows fare against it in the data."""
+
     measure: str
     value: float
     slack: float
     """How far below `value` a number may lie and still print as it."""
-    stored: Floats
+    rows: RuleColumns | ItemSetColumns
     exact: Floats
-    unchanged: Mask
-    """Where the data bears out the stored number."""
-    label: Callable[[int], str]
-    place: Callable[[int], Place]
+    """The measure of each row in the data."""
+    below: Mask
+    """Which rows the data puts below the threshold."""
 
     @property
     def name(self) -> str:
+        """PMML's name for it."""
         return ATTRIBUTES[THRESHOLDS[self.measure]][0]
 
     @property
-    def below(self) -> Mask:
-        """Rounding excuses a number only on the data that it was printed from."""
-        return self.exact < self.value - np.where(self.unchanged, self.slack, NOISE)
-
-    @property
     def never_met(self) -> bool:
-        """Whether the model's own numbers break it. A stored 0 is a producer's way of not saying."""
-        broken = (self.stored > 0) & (self.stored < self.value - self.slack)
-        return bool(broken.any()) or not 0 <= self.value <= 1
+        """Whether the model's own numbers break it, whatever the data."""
+        if not 0 <= self.value <= 1:
+            return True
+        stored = self.rows.numbers(self.measure)
+        is_known = stored > 0  # some producers write 0 for a number that they do not know
+        return bool((is_known & (stored < self.value - self.slack)).any())
 
-    def findings(self, severity: Severity, code: str, hint: str | None) -> RowFindings:
-        return RowFindings(
-            severity,
-            code,
-            np.flatnonzero(self.below),
-            lambda row: (
-                f"{self.label(row)} has {self.measure} {self.exact[row]:.6g} in the data, "
-                f"below {self.name} {self.value:.15g}"
-            ),
-            self.place,
-            hint,
-            lambda row: {
-                "measure": self.measure,
-                "threshold": self.value,
-                "recomputed": float(self.exact[row]),
-            },
-        )
+    def findings(self, hint: str | None) -> RowFindings:
+        """A finding on each row that is below the threshold."""
+
+        def message(row: int) -> str:
+            found = f"{self.rows.label(row)} has {self.measure} {self.exact[row]:.6g} in the data"
+            return f"{found}, below {self.name} {self.value:.15g}"
+
+        def details(row: int) -> dict[str, object]:
+            return {"measure": self.measure, "threshold": self.value, "recomputed": float(self.exact[row])}
+
+        code = BELOW_THRESHOLD.with_hint(hint)
+        return code.each(np.flatnonzero(self.below), message, self.rows.place, details)
 
 
 def thresholds(model: AssociationModel, counts: Counts) -> Iterator[Threshold]:
-    rows = model.rows
-    same_size = model.number_of_transactions in (counts.n, 0, None)
+    """Those that the model has and that apply to its rows: itemsets have no confidence."""
     for measure, attribute in THRESHOLDS.items():
-        value = getattr(model, attribute)
-        if value is None or measure not in rows.table.columns:
-            continue
-        stored = rows.numbers(measure)
-        exact = counts.measure(measure) if model.rules else counts.itemset_support
-        # Only numbers under the threshold need their digits looked at, and mostly there are none.
-        doubtful = (exact < value).any() or (stored < value).any()
-        slack = float(attribute_precision(model, attribute).slack(value)) if doubtful else 0.0
-        unchanged = (
-            column_precision(rows, measure).agrees(stored, exact) & same_size
-            if doubtful
-            else np.zeros(len(rows), bool)
-        )
-        yield Threshold(measure, value, slack, stored, exact, unchanged, rows.label, model.rows.place)
+        if getattr(model, attribute) is not None and measure in model.rows.table.columns:
+            yield _threshold(model, counts, measure)
+
+
+def _threshold(model: AssociationModel, counts: Counts, measure: str) -> Threshold:
+    rows, attribute = model.rows, THRESHOLDS[measure]
+    value, stored = getattr(model, attribute), rows.numbers(measure)
+    exact = counts.measure(measure) if model.rules else counts.itemset_support
+    if not ((exact < value).any() or (stored < value).any()):
+        # The usual case, which needs no look at the printed digits.
+        return Threshold(measure, value, 0.0, rows, exact, below=np.zeros(len(rows), bool))
+
+    # Rounding excuses a number only in the data that it was printed from.
+    same_size = model.number_of_transactions in (counts.n, 0, None)
+    from_this_data = column_precision(rows, measure).agrees(stored, exact) & same_size
+    slack = float(attribute_precision(model, attribute).slack(value))
+    below = exact < value - np.where(from_this_data, slack, NOISE)
+    return Threshold(measure, value, slack, rows, exact, below)

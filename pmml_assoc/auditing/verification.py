@@ -8,10 +8,12 @@ from typing import Any
 from ..counting.model_counts import Counts
 from ..data.loading import Data
 from ..errors import UsageError
+from ..finding_codes.reading import BAD_NUMBER, WRONG_COUNT
 from ..findings import Report
 from ..model import AssociationModel
 from ..runtime.files import Readable
 from ..validation.validator import doubts, other_models, read_checked
+from ..wording import option
 from .comparison import compare
 
 
@@ -24,25 +26,29 @@ def verify(
     name: str | None = None,
     **reading: Any,
 ) -> Report:
-    """Recompute every stored number, and report those that disagree along with what was proved.
+    """Recompute every number that the model stores. Report those that disagree, and what was checked.
 
-    A number agrees if it is the exact one rounded as the file rounds or, given an absolute `tolerance`,
-    within that. `name` picks among a file's models, and `reading` is as for `read_transactions`.
+    A stored number agrees if it is the exact one, rounded as its file rounds. Given a `tolerance`, it agrees
+    if it is no further than that from the exact one. `strict` makes warnings fail too, and `name` picks one
+    of a file's models. Any other keywords say how to read the data, as in `read_transactions`.
     """
-    document, passed = None, False
+    document, passed_schema = None, False
     if not isinstance(model, AssociationModel):
-        document, passed = read_checked(model)
+        document, passed_schema = read_checked(model)
         model = document.pick(name)
-    found = verdict(model, Counts.of(model, data, **reading), tolerance)
-    unproved = not found.ok or tolerance is not None
-    invalid = doubts(model, document=document, passed=passed, numbers=unproved, strict=strict)
-    others = other_models(len(model.origin.models) - 1 if model.origin else 0)
-    return Report([found, others, invalid], strict=strict)
+    against_data = verify_counts(model, Counts.of(model, data, **reading), tolerance)
+    numbers_proved = against_data.ok and tolerance is None
+    validity = doubts(
+        model, document=document, passed=passed_schema, numbers=not numbers_proved, strict=strict
+    )
+    unchecked_models = len(model.origin.models) - 1 if model.origin else 0
+    return Report([against_data, other_models(unchecked_models), validity], strict=strict)
 
 
-def verdict(model: AssociationModel, counts: Counts, tolerance: float | None) -> Report:
+def verify_counts(model: AssociationModel, counts: Counts, tolerance: float | None) -> Report:
+    """The part of `verify` that is about the stored numbers, for data that has been counted already."""
     if tolerance is not None and not (isinstance(tolerance, Real) and tolerance >= 0):
-        raise UsageError(f"tolerance must be 0 or more, not {tolerance!r}")
-    # These are stored numbers too, and wrong whatever the data.
-    unreadable = model.file_findings.only("bad-number", "wrong-count")
-    return Report([compare(model, counts, tolerance), unreadable])
+        raise UsageError(f"{option('tolerance')} must be 0 or more, not {tolerance!r}")
+    # These are about stored numbers too, which are wrong whatever the data.
+    wrong_in_file = model.file_findings.only(BAD_NUMBER.name, WRONG_COUNT.name)
+    return Report([compare(model, counts, tolerance), wrong_in_file])

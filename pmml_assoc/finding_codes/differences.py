@@ -38,4 +38,5 @@ TIE_ORDER_CHANGED = Code(
     "tie-order-changed",
     "error",
     "rule 1 {tea} -> {milk} now comes before rule 4 {milk} -> {bread}, with which it ties at confidence 0.75",
+    "rules that tie are recommended in the order of the file",
 )

@@ -202,7 +202,7 @@ def test_the_command_points_at_lines_and_exits_with_the_verdict(run, tmp_path):
 
 
 def test_a_large_model_is_named_without_lines(tmp_path, monkeypatch):
-    monkeypatch.setattr("pmml_assoc.differences.report.LINES_UP_TO", 3)
+    monkeypatch.setattr("pmml_assoc.differences.messages.LINES_UP_TO", 3)
     write(model(), old := tmp_path / "old.pmml")
     (finding,) = diff(old, model(RULES[:3]))
     assert str(finding) == f"{old}: error[rule-removed]: removed rule 4 {{tea}} -> {{milk}}"

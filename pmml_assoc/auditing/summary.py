@@ -1,0 +1,91 @@
+"""The notes that end every verdict of `verify`: what was counted, and which numbers were checked."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from ..counting.model_counts import Counts
+from ..finding_codes.auditing import NOTHING_CHECKED
+from ..finding_codes.validation import CHECKED
+from ..findings import Finding
+from ..model import AssociationModel
+from ..model.association_model import ATTRIBUTES
+from ..wording import plural
+from .recounted_measures import RecountedMeasure
+
+
+def what_was_checked(
+    model: AssociationModel, counts: Counts, measures: list[RecountedMeasure], tolerance: float | None
+) -> Iterator[Finding]:
+    if not any(measure.stored_count for measure in measures):
+        yield NOTHING_CHECKED.finding("the model stores no measure to check")
+    yield counts.summary
+
+    stated, unstated = _attributes(model, counts)
+    checked = {measure.title: measure.stored_count for measure in measures}
+    absent = {measure.title: len(measure.rows) - measure.stored_count for measure in measures}
+    yield CHECKED.with_hint(None).finding(
+        _message(measures, stated, unstated, tolerance),
+        checked=checked | dict.fromkeys(stated, 1),
+        absent=absent | dict.fromkeys(unstated, 1),
+    )
+
+
+def _attributes(model: AssociationModel, counts: Counts) -> tuple[list[str], list[str]]:
+    """PMML's names for the attributes that describe the data: those that the model states, and the rest."""
+    stated: list[str] = []
+    unstated: list[str] = []
+    for attribute in counts.attributes:
+        names = stated if _is_stated(model, attribute) else unstated
+        names.append(ATTRIBUTES[attribute][0])
+    return stated, unstated
+
+
+def _is_stated(model: AssociationModel, attribute: str) -> bool:
+    if getattr(model, attribute) is not None:
+        return True
+    if attribute != "number_of_data_items":
+        return False
+    # numberOfItems may count the Item elements instead. Then only a file can have left it out.
+    printed = model.origin.attributes if model.origin else {}
+    return not printed or "numberOfItems" in printed
+
+
+def _message(
+    measures: list[RecountedMeasure], stated: list[str], unstated: list[str], tolerance: float | None
+) -> str:
+    checked = _checked_measures(measures)
+    if stated:
+        checked.append(f"the model's {_listed(stated, 'and')}")
+    sentences = [f"checked {'; '.join(checked) or 'nothing'}"]
+    if tolerance is None:
+        sentences.append("Rounding was allowed for")
+    else:
+        sentences.append(f"A difference of up to {tolerance:g} was allowed")
+    not_stored = [measure.title for measure in measures if measure.rows and not measure.stored_count]
+    if not_stored or unstated:
+        sentences.append(f"The model stores no {_listed(not_stored + unstated, 'or')}")
+    return ". ".join(sentences)
+
+
+def _checked_measures(measures: list[RecountedMeasure]) -> list[str]:
+    """Phrases such as "support and confidence on all 4 rules" and "lift on 3 of 4 rules"."""
+    names_by_extent = defaultdict(list)
+    for measure in measures:
+        if measure.stored_count:
+            names_by_extent[_extent(measure)].append(measure.name)
+    return [f"{_listed(names, 'and')} on {extent}" for extent, names in names_by_extent.items()]
+
+
+def _extent(measure: RecountedMeasure) -> str:
+    total = len(measure.rows)
+    rows = plural(total, "rule" if measure.of_rules else "itemset")
+    if measure.stored_count < total:
+        return f"{measure.stored_count:,} of {rows}"
+    return rows if total == 1 else f"all {rows}"
+
+
+def _listed(words: Sequence[str], conjunction: str) -> str:
+    *others, last = words
+    return f"{', '.join(others)} {conjunction} {last}" if others else last
