@@ -13,14 +13,14 @@ from ..int_sets import Floats
 from ..measures import measure
 from ..model import AssociationModel
 from ..model.association_model import ATTRIBUTES
-from ..model.invariants import antecedent_support
 from ..model.printed_numbers import attribute_precision, column_precision
 from ..model.provenance import about_model
 from ..precision import SINGLE_PRECISION_DIGITS, PrintedPrecision, identical
+from ..validation.numbers.spss_minimum_support import spss_minimum_support
 from ..wording import option, plural
 from .recounted_measures import RecountedMeasure, recount_measures, within_tolerance
 from .summary import what_was_checked
-from .thresholds import thresholds
+from .thresholds import Threshold, thresholds
 
 _WRONG_MEASURE = {
     "support": codes.WRONG_SUPPORT,
@@ -136,12 +136,19 @@ def _below_thresholds(model: AssociationModel, counts: Counts) -> Iterator[RowFi
     drop, keep = option("weak", "drop"), option("weak", "keep")
     hint = f"fill removes them with {drop}, or lowers the threshold with {keep}"
     for threshold in thresholds(model, counts):
-        weak = int(threshold.below.sum())
-        on_rules = weak and model.rules and threshold.measure == "support" and threshold.never_met
-        if on_rules and (counts.measure("coverage") >= threshold.value - threshold.slack).all():
-            yield antecedent_support(model, weak)
-        else:
-            yield threshold.findings(hint)
+        yield _spss_warning(model, counts, threshold) or threshold.findings(hint)
+
+
+def _spss_warning(model: AssociationModel, counts: Counts, threshold: Threshold) -> RowFindings | None:
+    """The warning to give instead, if the model's minimumSupport was only ever meant for antecedents."""
+    if threshold.measure != "support" or not threshold.never_met:
+        return None
+    return spss_minimum_support(
+        model,
+        weak=int(threshold.below.sum()),
+        antecedent_supports=counts.measure("coverage"),
+        least=threshold.value - threshold.slack,
+    )
 
 
 def _coarse_digits(

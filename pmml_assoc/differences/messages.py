@@ -51,15 +51,20 @@ def _values(itemsets: ItemSetColumns, row: int) -> list[str]:
 
 def row_places(model: AssociationModel, rows: RuleColumns | ItemSetColumns) -> Callable[[int], Place]:
     """Gives the place of each of the model's rules, or of each of its itemsets."""
-    return rows.place if _gets_lines(model) else lambda row: rows.locate(None, None)
+    return rows.place if _gets_lines(model) else lambda row: _file_only(model)
 
 
 def item_places(model: AssociationModel) -> Callable[[int], Place]:
-    return model.itemsets.item_place if _gets_lines(model) else lambda row: model.itemsets.locate(None, None)
+    return model.itemsets.item_place if _gets_lines(model) else lambda row: _file_only(model)
 
 
 def model_place(model: AssociationModel) -> Place:
-    return place_of(model) if _gets_lines(model) or not model.origin else model.origin.place(None, None)
+    return place_of(model) if _gets_lines(model) else _file_only(model)
+
+
+def _file_only(model: AssociationModel) -> Place:
+    source = model.origin.source if model.origin else None
+    return source.name if source else None, None
 
 
 def _gets_lines(model: AssociationModel) -> bool:

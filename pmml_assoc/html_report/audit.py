@@ -2,152 +2,134 @@
 
 from __future__ import annotations
 
-import hashlib
-import os
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from io import BufferedReader
-from pathlib import Path, PurePath
-from typing import Any, cast
+from typing import Any
 
-import numpy as np
-
-from ..auditing.comparison import Column, columns
+from ..auditing.recounted_measures import RecountedMeasure, recount_measures
 from ..auditing.thresholds import Threshold, thresholds
-from ..auditing.verification import verdict
+from ..auditing.verification import verify_counts
 from ..counting.model_counts import Counts
 from ..data.loading import Data
-from ..data.options import Options
-from ..data.sources.folders import Files, open_source
 from ..errors import PmmlAssocError
+from ..finding_codes.model import ANTECEDENT_SUPPORT
+from ..finding_codes.reading import BAD_NUMBER, WRONG_COUNT
+from ..finding_codes.validation import CHECKED
 from ..findings import Report
 from ..int_sets import Mask
 from ..model import AssociationModel
 from ..pmml.reading.document import Document, ModelLike
-from ..pmml.reading.line_numbers import ModelLines
 from ..pmml.reading.references import FATAL
-from ..runtime.files import Input, Readable, file_errors
-from ..validation.validator import document_findings, read_checked, validate
+from ..pmml.schema.check import read_checked
+from ..runtime.files import Input, Readable
+from ..validation.validator import document_findings, validate
+from .checked_files import CheckedFile, data_and_files
 
-
-@dataclass(frozen=True)
-class File:
-    role: str
-    source: Input | None
-    """None for what was not given as a file."""
-
-    @property
-    def name(self) -> str | None:
-        """Without its folder, which may hold a user's name."""
-        return PurePath(self.source.name).name if self.source and self.source.name else None
-
-    def sha256(self) -> str:
-        assert self.source
-        with file_errors("read", self.source.name), self.source.open_raw() as stream:
-            return hashlib.file_digest(cast(BufferedReader, stream), "sha256").hexdigest()
+_FOUND_BY_BOTH = {ANTECEDENT_SUPPORT.name, BAD_NUMBER.name, WRONG_COUNT.name}
+"""The codes under which validate and verify report the same fault."""
 
 
 @dataclass(frozen=True)
 class Recount:
+    """What the data says of the model."""
+
     counts: Counts
     report: Report
-    columns: list[Column]
+    measures: list[RecountedMeasure]
     thresholds: list[Threshold]
     tolerance: float | None
     holds: Mask
-    """Which rules, or itemsets in a model without rules, occur in the data and meet the thresholds.
-
-    As in fill, a threshold that the model's own numbers break cannot fail a rule.
-    """
-
-    @classmethod
-    def of(cls, model: AssociationModel, counts: Counts, tolerance: float | None) -> Recount:
-        bounds = list(thresholds(model, counts))
-        occurs = (counts.both if model.rules else counts.itemsets) > 0
-        holds = np.all([occurs, *(~bound.below for bound in bounds if not bound.never_met)], axis=0)
-        report = verdict(model, counts, tolerance)
-        return cls(counts, report, list(columns(model, counts, tolerance)), bounds, tolerance, holds)
+    """Which of the model's rows occur in the data and meet the thresholds."""
 
     @property
     def checked(self) -> int:
-        return sum(column.rows.table[column.name].count() for column in self.columns)
+        """How many stored numbers were checked."""
+        return sum(measure.stored_count for measure in self.measures)
 
     @property
     def wrong(self) -> int:
-        return sum(int(column.wrong.sum()) for column in self.columns)
+        """How many of those disagree with the data."""
+        return sum(int(measure.wrong.sum()) for measure in self.measures)
 
 
 @dataclass(frozen=True)
-class Evidence:
+class Audit:
+    """A model, the files behind it, and the verdicts on it."""
+
     model: AssociationModel
-    file: File
-    data: list[File]
+    model_file: CheckedFile
+    data_files: list[CheckedFile]
     producer: str | None
     validity: Report
     recount: Recount | None
     """None without data, and for a model so broken that it has no clear meaning."""
 
-    @classmethod
-    def of(
-        cls, source: ModelLike, data: Data | None, name: str | None, tolerance: float | None, **reading: Any
-    ) -> Evidence:
-        model, document, validity = _validated(source, name)
-        data, files = (None, []) if data is None else _with_files(data, Options.of(model, **reading))
-        clear = model.origin is None or model.origin.findings.only(*FATAL).ok
-        counts = Counts.of(model, data, **reading) if data is not None and clear else None
-        if counts:  # the advice to verify has been taken
-            validity = Report(replace(p, hint=None) if p.code == "checked" else p for p in validity.parts)
-        application = None if document is None else document.root.find("Header/Application")
-        return cls(
-            model,
-            File("Model", document.lines.source.input if document else None),
-            [File("Data", file) for file in files],
-            None
-            if application is None
-            else f"{application.get('name', '')} {application.get('version', '')}".strip(),
-            validity,
-            Recount.of(model, counts, tolerance) if counts else None,
-        )
-
     @property
     def findings(self) -> Report:
-        """Those of both checks, and once what both of them say."""
-        said = self.validity.codes & {"antecedent-support", "bad-number", "wrong-count"}
-        recounted = self.recount.report.parts if self.recount else []
-        return Report([self.validity, *(part for part in recounted if part.code not in said)])
+        """The findings of validate and of verify. What both of them found is given once."""
+        already_given = self.validity.codes & _FOUND_BY_BOTH
+        against_data = self.recount.report.parts if self.recount else []
+        return Report([self.validity, *(part for part in against_data if part.code not in already_given)])
 
 
-def _with_files(data: Any, options: Options) -> tuple[Any, list[Input | None]]:
-    """The data in a form that can be both counted and hashed, and the files that it is made of."""
-    is_path = isinstance(data, str | os.PathLike)
-    if is_path and data != "-" and (os.path.isdir(data) or not os.path.exists(data)):  # noqa: PTH110, PTH112
-        with file_errors("read", data):
-            source = open_source(data, options)  # a folder, a glob, or a sheet of a workbook
-        paths = [file.path for file in source.members] if isinstance(source, Files) else [str(source.name)]
-        return data, [Input.of(path) if Path(path).is_file() else None for path in paths]
-    if is_path or isinstance(data, bytes) or hasattr(type(data), "read"):
-        file = Input.of(data)
-        return file, [file]
-    return data, [None]
+def run_audit(
+    source: ModelLike, data: Data | None, name: str | None, tolerance: float | None, **reading: Any
+) -> Audit:
+    """Validate the model and, given data, verify it."""
+    model, document, validity = _validated(source, name)
+    model_file = CheckedFile("model", document.source.input if document else None)
+    data_files: list[CheckedFile] = []
+    recount = None
+    if data is not None:
+        countable, data_files = data_and_files(data)
+        if _has_clear_meaning(model):
+            recount = _recount(model, Counts.of(model, countable, **reading), tolerance)
+            validity = _without_advice_to_verify(validity)
+    return Audit(model, model_file, data_files, _producer(document), validity, recount)
 
 
 def _validated(source: ModelLike, name: str | None) -> tuple[AssociationModel, Document | None, Report]:
+    """The model, the document that it was judged by if there is one, and the findings of validate."""
     if not isinstance(source, AssociationModel):
         return _validated_file(source, name)
+    # Validating a model writes it, which mends it. So one that is just as its file has it is judged by that.
     origin = source.origin
-    # Writing would mend a model, so one that is still just as its file has it is judged by that file.
-    if origin and isinstance(origin.place, ModelLines):
-        with suppress(PmmlAssocError, OSError):
-            model, document, validity = _validated_file(
-                origin.place.lines.source.input, f"#{origin.index + 1}"
-            )
-            if (model.changes, model) == (source.changes, source):
+    if origin and origin.source:
+        with suppress(PmmlAssocError, OSError):  # the file may be gone, or hold something else by now
+            model, document, validity = _validated_file(origin.source, f"#{origin.index + 1}")
+            if model.changes == source.changes and model == source:
                 return model, document, validity
     return source, None, validate(source)
 
 
 def _validated_file(source: Readable | Input, name: str | None) -> tuple[AssociationModel, Document, Report]:
-    document, passed = read_checked(source)
+    document, passed_schema = read_checked(source)
     named = document.named(name)  # unlike pick, this takes a model that is broken
     model = named[0] if len(named) == 1 else document.pick(name)
-    return model, document, Report(document_findings(document, passed, None, None, name))
+    return model, document, Report(document_findings(document, passed_schema, None, None, name))
+
+
+def _has_clear_meaning(model: AssociationModel) -> bool:
+    return model.origin is None or model.origin.findings.only(*FATAL).ok
+
+
+def _recount(model: AssociationModel, counts: Counts, tolerance: float | None) -> Recount:
+    report = verify_counts(model, counts, tolerance)
+    minimums = list(thresholds(model, counts))
+    holds = (counts.both if model.rules else counts.itemsets) > 0
+    for threshold in minimums:
+        if not threshold.never_met:  # as in fill, one that the model's own numbers break fails no rule
+            holds &= ~threshold.below
+    return Recount(counts, report, recount_measures(model, counts, tolerance), minimums, tolerance, holds)
+
+
+def _without_advice_to_verify(validity: Report) -> Report:
+    return Report(replace(part, hint=None) if part.code == CHECKED.name else part for part in validity.parts)
+
+
+def _producer(document: Document | None) -> str | None:
+    """The name and version of the program that wrote the file."""
+    application = None if document is None else document.root.find("Header/Application")
+    if application is None:
+        return None
+    return f"{application.get('name', '')} {application.get('version', '')}".strip()

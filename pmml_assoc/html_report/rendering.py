@@ -13,7 +13,7 @@ from ..findings import Report
 from ..pmml.reading.document import ModelLike
 from ..runtime.files import Writable, output, refuse_overwrite
 from ..wording import plural
-from .audit import Evidence
+from .audit import run_audit
 from .page_data import page_data
 
 
@@ -28,19 +28,22 @@ def write_html(
 ) -> Report:
     """Write an audit of a model as a self-contained page, and return the findings on it.
 
-    They are those of `validate` and, given `data`, of `verify`, whose keywords apply here too.
+    The findings are those of `validate` and, given `data`, those of `verify`. The other keywords mean what
+    they do in `verify`.
     """
     render = _renderer()
-    evidence = Evidence.of(model, data, name, tolerance, **reading)
-    for read in (evidence.file, *evidence.data):
-        refuse_overwrite(target, read.role.lower(), read.source and read.source.content)
-    page = render(evidence=evidence, shown=page_data(evidence.model, evidence.recount))
+    audit = run_audit(model, data, name, tolerance, **reading)
+    for checked in (audit.model_file, *audit.data_files):
+        if checked.source:
+            refuse_overwrite(target, checked.role, checked.source.content)
+    page = render(audit=audit, shown=page_data(audit.model, audit.recount))
     with output(target) as file:
         file.write(page.encode(errors="backslashreplace"))  # a file's name may not be Unicode
-    return evidence.findings
+    return audit.findings
 
 
 def _renderer() -> Callable[..., str]:
+    """The function that fills in the page's template. Raises if the libraries for it are missing."""
     try:
         import jinja2
         from plotly.offline import get_plotlyjs  # type: ignore[import-untyped]

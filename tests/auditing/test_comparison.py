@@ -36,6 +36,20 @@ def test_a_pass_says_what_it_proved(file):
     assert proof["absent"]["maxNumberOfItemsPerTA"] == 1
 
 
+def test_the_summary_says_what_was_checked_on_how_many_rows():
+    rules = [AssociationRule(["a"], ["b"], 0.5, 1.0, 2.0), AssociationRule(["b"], ["a"], 0.5, 1.0)]
+    model = AssociationModel(rules, number_of_transactions=4)
+    (summary,) = verify(model, data(4, 2)).only("checked")
+    assert summary.hint is None
+    assert summary.message == (
+        "checked support and confidence on all 2 rules; lift on 1 of 2 rules; "
+        "the model's numberOfTransactions and numberOfItems. Rounding was allowed for. The model stores no "
+        "leverage, affinity, itemset support, maxNumberOfItemsPerTA or avgNumberOfItemsPerTA"
+    )
+    (summary,) = verify(model, data(4, 2), tolerance=0.01).only("checked")
+    assert "A difference of up to 0.01 was allowed" in summary.message
+
+
 def test_a_disagreement_has_its_place_values_and_counts():
     (finding,) = verify(FIXTURES / "vendor.pmml", SALES).only("error").findings
     assert (finding.code, finding.line) == ("wrong-lift", 29)

@@ -72,7 +72,15 @@ def test_it_says_what_it_added_and_changed_and_keeps_the_rest():
 def test_weak_rules_are_an_error_that_names_them():
     with pytest.raises(ModelError, match=r"rule 3 \{coffee\} -> \{milk\} has confidence 0.4") as error:
         fill(SHOP, LESS_COFFEE)
-    assert "--weak" in str(error.value)
+    assert "weak='drop' removes them, and weak='keep' lowers the thresholds" in str(error.value)
+    assert "--weak" not in str(error.value)
+
+
+def test_the_command_names_its_own_option_for_weak_rules(run, tmp_path):
+    data = tmp_path / "baskets.csv"
+    data.write_text("".join(",".join(basket) + "\n" for basket in LESS_COFFEE))
+    result = run("fill", SHOP, data, "--layout", "baskets", "-o", tmp_path / "filled.pmml")
+    assert "--weak drop removes them, and --weak keep lowers the thresholds" in result.stderr
 
 
 def test_weak_rules_dropped():
