@@ -59,5 +59,5 @@ def attribute_changes(old: AssociationModel, new: AssociationModel) -> Iterator[
 
 
 def _as_written(model: AssociationModel, attribute: str) -> Any:
-    """numberOfItems is always written: as the count of the model's items, if that of the data's is unknown."""
+    """numberOfItems is always written. It counts the model's items if the data's are unknown."""
     return model.number_of_items if attribute == "number_of_data_items" else getattr(model, attribute)

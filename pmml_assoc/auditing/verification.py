@@ -11,8 +11,8 @@ from ..errors import UsageError
 from ..finding_codes.reading import BAD_NUMBER, WRONG_COUNT
 from ..findings import Report
 from ..model import AssociationModel
-from ..runtime.files import Readable
 from ..pmml.schema.check import read_checked
+from ..runtime.files import Readable
 from ..validation.validator import doubts, other_models
 from ..wording import option
 from .comparison import compare

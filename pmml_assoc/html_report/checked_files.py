@@ -34,10 +34,7 @@ def data_and_files(data: Any) -> tuple[Any, list[CheckedFile]]:
     """The data in a form that can be both counted and hashed, and the files that it is made of."""
     if not is_file(data):
         return data, [CheckedFile("data", None)]
-    paths = None
-    if isinstance(data, str | os.PathLike):
-        with file_errors("read", data):
-            paths = files_behind(data)
+    paths = files_behind(data) if isinstance(data, str | os.PathLike) else None
     if paths is None:
         file = Input.of(data)  # a stream can be read only once, so this keeps its bytes
         return file, [CheckedFile("data", file)]

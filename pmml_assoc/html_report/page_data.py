@@ -70,7 +70,7 @@ def _recounted_tables(model: AssociationModel, recount: Recount) -> tuple[_PageT
 
 
 def _claimed_tables(model: AssociationModel, n: int) -> tuple[_PageTable, _PageTable]:
-    """The stored numbers, and what follows from them. Nothing follows from numbers that no data could give."""
+    """The stored numbers, and what follows from those that could be true."""
     supports = np.stack(implied_supports(model))
     is_possible = _could_be_true(supports, model.rules.numbers("confidence"))
     values = {
