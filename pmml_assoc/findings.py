@@ -14,7 +14,10 @@ Severity = Literal["error", "warning", "note"]
 Place = tuple[str | None, int | None]
 """A file and a line, as far as they are known."""
 Locate = Callable[[str | None, int | None], Place]
-"""Gives the place of a model's n-th child of some tag, or of the model itself for no tag."""
+"""Given a tag and a number, the place of a model's n-th child of that tag.
+
+(None, 0) gives the model's own place. (None, None) gives only its file, without a pass to find lines.
+"""
 
 
 def nowhere(*_: object) -> Place:
@@ -24,7 +27,7 @@ def nowhere(*_: object) -> Place:
 
 @dataclass(frozen=True, slots=True)
 class Finding:
-    """One thing found. `code` is stable, `hint` says what would mend it, `details` holds its numbers."""
+    """One thing found. `code` is stable, `hint` says how to fix it, `details` holds its numbers."""
 
     severity: Severity
     code: str
@@ -40,12 +43,13 @@ class Finding:
 
     def __str__(self) -> str:
         place = ":".join(str(part) for part in (self.file, self.line) if part is not None)
-        return printable(f"{place}{': ' if place else ''}{self.severity}[{self.code}]: {self.message}")
+        text = f"{self.severity}[{self.code}]: {self.message}"
+        return printable(f"{place}: {text}" if place else text)
 
 
 @dataclass(frozen=True)
 class RowFindings:
-    """The same finding on many rows. Each is worded and located only when someone looks at it."""
+    """The same finding on many rows. Each is worded only when someone looks at it."""
 
     severity: Severity
     code: str
@@ -67,6 +71,10 @@ class RowFindings:
     ) -> RowFindings:
         """A single finding, since even one line number costs a pass over the file."""
         return cls(severity, code, [0], lambda _: message, lambda _: place(), hint, lambda _: details)
+
+    def settle_lines(self) -> None:
+        """Read the lines while the file is still as it was. One look-up finds and keeps all of a file's."""
+        self.place(next(iter(self.rows)))
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -95,7 +103,7 @@ class Code:
     example: str
     """A message of this kind, for the manual."""
     hint: str | Callable[[], str] | None = None
-    """What would mend it. A hint that names an option is a function, since callers spell options differently."""
+    """How to fix it. A hint that names an option is a function, since callers spell options differently."""
 
     @property
     def advice(self) -> str | None:
@@ -145,7 +153,10 @@ class Group:
 
 
 class Report:
-    """Findings and a verdict. True when it holds no error and, if `strict`, no warning."""
+    """Findings and a verdict. True when it holds no error and, if `strict`, no warning.
+
+    Its findings keep their lines, whatever becomes of the file afterwards.
+    """
 
     def __init__(self, parts: Iterable[Finding | RowFindings | Report] = (), *, strict: bool = False) -> None:
         self.strict = strict
@@ -153,7 +164,10 @@ class Report:
         for part in parts:
             if isinstance(part, Report):
                 self.parts += part.parts
-            elif _size(part):
+            elif isinstance(part, Finding):
+                self.parts.append(part)
+            elif len(part):
+                part.settle_lines()
                 self.parts.append(part)
 
     @property
@@ -176,6 +190,7 @@ class Report:
         return Report(part for part in self.parts if part.severity in kinds or part.code in kinds)
 
     def groups(self, examples: int = EXAMPLES) -> list[Group]:
+        """The findings by severity and code, each group with this many examples at most."""
         alike: dict[tuple[Severity, str], list[Finding | RowFindings]] = {}
         for part in self.parts:
             alike.setdefault((part.severity, part.code), []).append(part)
@@ -208,7 +223,10 @@ class Report:
 
     def __iter__(self) -> Iterator[Finding]:
         for part in self.parts:
-            yield from [part] if isinstance(part, Finding) else part
+            if isinstance(part, Finding):
+                yield part
+            else:
+                yield from part
 
     def __bool__(self) -> bool:
         return self.ok

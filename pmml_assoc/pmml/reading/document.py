@@ -1,30 +1,33 @@
-"""One streaming pass over a document, for `read` and `validate` alike."""
+"""`read`, and the one streaming pass over a document that it shares with `validate`."""
 
 from __future__ import annotations
 
 from collections import Counter
 from dataclasses import dataclass, replace
-from functools import partial
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
-import polars as pl
 from lxml import etree
 
 from ...errors import ModelError, UsageError
-from ...findings import Finding, Report, RowFindings, Severity
+from ...finding_codes import reading as codes
+from ...findings import Report
 from ...model import AssociationModel, Origin, Verification
-from ...model.association_model import ATTRIBUTES
 from ...runtime.files import Input, Readable
-from ...wording import first_few
+from ...wording import first_few, option
 from ..fields import read_fields, read_outputs
-from ..schema.versions import VERSIONS, namespace, version_of
-from .line_numbers import Address, Lines, ModelLines, first_step
-from .parser import ModelParser, harvested, parse_numbers
-from .references import FATAL, Resolution
-from .xml_source import XmlInput, strip_namespace
+from ..schema.versions import namespace
+from .line_numbers import Lines, ModelLines, first_step, stamp_of
+from .model_attributes import is_scorable as is_scorable
+from .model_attributes import read_attributes
+from .model_log import ModelLog
+from .namespaces import strip_namespace
+from .parser import ModelParser, parse_document
+from .references import FATAL, resolve_rules
+from .root_element import read_version, root_findings
+from .xml_source import XmlInput
 
 ModelLike = AssociationModel | Readable
-COUNTS = {"numberOfItems": "Item", "numberOfItemsets": "Itemset", "numberOfRules": "AssociationRule"}
+_STRAY_TEXT_SHOWN = 40
 
 
 @dataclass(frozen=True)
@@ -52,28 +55,10 @@ class Document:
         return self.source.input.name
 
     def open(self) -> BinaryIO:
-        return self.lines.source.open()
-
-    def pick(self, name: str | None = None) -> AssociationModel:
-        """The only model of this name, or the only one at all, provided that it has one clear meaning."""
-        if self.named(name)[1:]:
-            several = "several association models" + (f" named {name!r}" if name else "")
-            raise UsageError(f"{self._label} has {several}; pick one with --model (name=): {self._names}")
-        return self.first(name)
-
-    @property
-    def _label(self) -> str:
-        return self.name or "the document"
-
-    @property
-    def _names(self) -> str:
-        names = [model.name for model in self.models]
-        uses = Counter(names)
-        handles = [name if name and uses[name] == 1 else f"#{n}" for n, name in enumerate(names, 1)]
-        return first_few(handles, repr)
+        return self.source.open()
 
     def named(self, name: str | None) -> list[AssociationModel]:
-        """The models of this name, if one is given: at least one. "#2" names the second model."""
+        """The models of this name, or all of them for None. "#2" is the second. Raises if there is none."""
         if not self.models:
             raise ModelError(f"cannot read {self._label}", self.findings.only("error"))
         named = [model for n, model in enumerate(self.models, 1) if name in (None, model.name, f"#{n}")]
@@ -82,164 +67,128 @@ class Document:
         return named
 
     def first(self, name: str | None = None) -> AssociationModel:
+        """The first of the `named` models. Raises if its references leave it without one clear meaning."""
         model = self.named(name)[0]
         origin = model.origin
         assert origin
         if not origin.findings.only(*FATAL).ok:
-            raise ModelError(
-                f"the model in {self._label} has no clear meaning", origin.findings.only("error")
-            )
-        if self.models[1:] or origin.findings.parts:
+            errors = origin.findings.only("error")
+            raise ModelError(f"the model in {self._label} has no clear meaning", errors)
+        if len(self.models) > 1 or origin.findings.parts:
             return replace(model, origin=replace(origin, models=self.models))
         return model
 
+    def pick(self, name: str | None = None) -> AssociationModel:
+        """Like `first`, but raises if there are several to choose from."""
+        if len(self.named(name)) > 1:
+            several = "several association models" + (f" named {name!r}" if name else "")
+            raise UsageError(f"{self._label} has {several}; pick one with {option('name')}: {self._names}")
+        return self.first(name)
+
+    @property
+    def _label(self) -> str:
+        return self.name or "the document"
+
+    @property
+    def _names(self) -> str:
+        """How each model can be picked: by its name if that is unique, or else by its number."""
+        names = [model.name for model in self.models]
+        uses = Counter(names)
+        choices = [name if name and uses[name] == 1 else f"#{n}" for n, name in enumerate(names, 1)]
+        return first_few(choices, repr)
+
 
 def read(source: Readable, *, name: str | None = None) -> AssociationModel:
-    """The association model in a path, a binary file or bytes, gzipped or not. `name` picks among several."""
+    """The association model in a path, a binary file or bytes, gzipped or not.
+
+    Of several models, this is the first, unless `name` gives a modelName or a number such as "#2".
+    """
     return read_document(source).first(name)
 
 
 def as_model(model: ModelLike, name: str | None = None) -> AssociationModel:
+    """The model itself, or the one in this file."""
     return model if isinstance(model, AssociationModel) else read_document(model).pick(name)
-
-
-def is_scorable(model: etree._Element) -> bool:
-    return model.get("isScorable", "true").strip().lower() not in ("false", "0")
 
 
 def read_document(source: Readable | Input) -> Document:
     """Raises ModelError, with the finding behind it, only for what is not PMML at all."""
-    return _Reading(XmlInput.of(Input.of(source))).document()
+    xml = XmlInput.of(Input.of(source))
+    stamp, top = stamp_of(xml), xml.root()
+    tag = etree.QName(top)
+    if tag.localname != "PMML":
+        xml.refuse(codes.NOT_PMML, f"this is XML but not PMML: its root element is <{tag.localname}>")
+
+    root, parsed_models = parse_document(xml, top)
+    lines = Lines(xml, root.getroottree().docinfo.encoding, stamp)
+    version = read_version(root)
+    findings = Report(root_findings(root, version, lines, has_models=bool(parsed_models)))
+    logs = [ModelLog(ModelLines(lines, first_step(parsed.element))) for parsed in parsed_models]
+
+    strip_namespace(root, tag.namespace)
+    document = Document(lines, version, tag.namespace, root, (), findings)
+    skeleton = etree.tostring(root, encoding="utf-8")
+    models = tuple(
+        _build_model(document, skeleton, index, parsed, logs[index])
+        for index, parsed in enumerate(parsed_models)
+    )
+    model_findings = [part for log in logs for part in log.findings]
+    return replace(document, models=models, findings=Report([findings, *model_findings]))
 
 
-class _Reading:
-    def __init__(self, source: XmlInput) -> None:
-        top = etree.QName(start := source.root())
-        if top.localname != "PMML":
-            source.refuse("not-pmml", f"this is XML but not PMML: its root element is <{top.localname}>")
-        self.source, self.uri = source, top.namespace
-        self.root, self.harvests = harvested(source, start)
-        self.lines = Lines(source, self.root.getroottree().docinfo.encoding)
-        self.findings: list[Finding | RowFindings] = []
-        self.version = self._version()
+def _build_model(
+    document: Document, skeleton: bytes, index: int, parsed: ModelParser, log: ModelLog
+) -> AssociationModel:
+    """`document` has no models yet, and only the findings that are about all of them."""
+    element = parsed.element
+    rules = resolve_rules(parsed, log)
+    attributes = read_attributes(parsed, log)
+    _check_order(parsed, document.version, log)
+    _log_tidying(document, parsed, log)
+    fields = read_fields(document.root, element, rules.itemsets.items)
+    outputs = read_outputs(element)
+    verification = None
+    if (sample_records := element.find("ModelVerification")) is not None:
+        xml = etree.tostring(sample_records, encoding="unicode", with_tail=False)
+        verification = Verification(xml, (rules, fields, outputs))
+    origin = Origin(
+        version=document.version,
+        skeleton=skeleton,
+        index=index,
+        place=log.locate,
+        attributes=dict(element.attrib),
+        findings=Report([document.findings, *log.findings]),
+        source=document.source.input,
+    )
+    return AssociationModel(
+        rules,
+        fields=fields,
+        outputs=outputs,
+        verification=verification,
+        origin=origin,
+        changes=log.changes,
+        **attributes,
+    )
 
-    def _at(
-        self, address: Address, severity: Severity, code: str, message: str, hint: str | None
-    ) -> RowFindings:
-        return RowFindings.once(partial(self.lines.at, address), severity, code, message, hint)
 
-    def _version(self) -> str:
-        declared, implied = self.root.get("version", "").strip(), version_of(self.uri)
-        version = declared if declared in VERSIONS else implied or "4.4"
-        if version != declared:
-            message = f"version is {declared!r}, which is no PMML version; the file is read as {version}"
-            self.findings.append(
-                self._at((), "error", "unknown-version", message, "convert writes a true one")
+def _check_order(parsed: ModelParser, version: str, log: ModelLog) -> None:
+    if parsed.misplaced:
+        log.change(codes.ORDER_CORRECTED, "put Items, Itemsets and rules in that order")
+    if version.startswith("2."):  # later versions have a schema to say so
+        log.findings.append(
+            codes.MISPLACED_ELEMENT.each(
+                list(parsed.misplaced),
+                lambda kind: f"{kind} is out of place: Items come first, then Itemsets, then rules",
+                lambda kind: log.locate(kind, parsed.misplaced[kind]),
             )
-        if self.uri != namespace(version) and not (version.startswith("2.") and self.uri is None):
-            has = f"the namespace {self.uri}" if self.uri else "no namespace"
-            message = f"the document has {has}, but PMML {version} has {namespace(version)}"
-            severity: Severity = "warning" if self.uri == namespace(version).replace(":", "s:") else "error"
-            self.findings.append(self._at((), severity, "wrong-namespace", message, "convert corrects it"))
-        if self.source.skipped:
-            message, file = "there is white space before the XML declaration", self.source.input.name
-            self.findings.append(Finding("error", "leading-space", message, file, 1, "convert removes it"))
-        return version
-
-    def document(self) -> Document:
-        steps = [first_step(harvest.element) for harvest in self.harvests]
-        if not self.harvests:
-            tags = (str(child.tag).removeprefix(f"{{{self.uri}}}") for child in self.root.iter("*"))
-            others = [tag for tag in dict.fromkeys(tags) if tag.endswith("Model")]
-            message = "the document holds no PMML AssociationModel"
-            if "AssociationModel" in others:
-                message += " of its own, and one that lies within another element is not read"
-            elif others:
-                message += f", only {first_few(others)}"
-            self.findings.append(self._at((), "error", "no-association-model", message, None))
-        strip_namespace(self.root, self.uri)
-        skeleton = etree.tostring(self.root, encoding="utf-8")
-        shared = Report(self.findings)
-        models = tuple(self._model(index, step, skeleton, shared) for index, step in enumerate(steps))
-        return Document(self.lines, self.version, self.uri, self.root, models, Report(self.findings))
-
-    def _model(self, index: int, step: str, skeleton: bytes, shared: Report) -> AssociationModel:
-        harvest, place = self.harvests[index], ModelLines(self.lines, step)
-        element, found = harvest.element, Resolution(harvest, place)
-        attributes = self._attributes(element, step, found)
-        self._check_order(harvest, place, found)
-        if self.uri != namespace(self.version):
-            found.say("note", "namespace-corrected", "put the document in PMML's namespace")
-        if text := harvest.stray_text[:40]:
-            message = f"left out text among the items, itemsets and rules, such as {text!r}"
-            found.say("warning", "text-dropped", message)
-        if self.source.skipped:
-            found.say("note", "space-removed", "removed the white space before the XML declaration")
-        rules = found.rules
-        fields, outputs = read_fields(self.root, element, rules.itemsets.items), read_outputs(element)
-        checked = element.find("ModelVerification")
-        xml = None if checked is None else etree.tostring(checked, encoding="unicode", with_tail=False)
-        self.findings += found.findings
-        return AssociationModel(
-            rules,
-            fields=fields,
-            outputs=outputs,
-            verification=None if xml is None else Verification(xml, (rules, fields, outputs)),
-            origin=Origin(
-                self.version,
-                skeleton,
-                index,
-                place,
-                dict(element.attrib),
-                Report([shared, *found.findings]),
-                source=self.source.input,
-            ),
-            changes=found.changes,
-            **attributes,
         )
 
-    def _attributes(self, element: etree._Element, step: str, found: Resolution) -> dict[str, Any]:
-        def number(name: str, kind: type) -> float | None:
-            text = element.get(name)
-            value = parse_numbers(pl.Series([text], dtype=pl.String))[0]
-            if text is not None and (value is None or (kind is int and not value.is_integer())):
-                message = f"{name} is {text!r}, which is not a {'whole' if kind is int else 'finite'} number"
-                found.findings.append(
-                    self._at((step,), "error", "bad-number", message, "fill computes it from data")
-                )
-                found.say("warning", "number-dropped", f"left out {name}={text!r}")
-                return None
-            return value  # type: ignore[no-any-return]
 
-        values: dict[str, Any] = {
-            field: element.get(name) if kind is str else number(name, kind)
-            for field, (name, kind) in ATTRIBUTES.items()
-            if kind is not bool
-        }
-        values["is_scorable"] = is_scorable(element)
-        for name, tag in COUNTS.items():
-            declared = values["number_of_data_items"] if tag == "Item" else number(name, int)
-            actual = found.counts[tag]
-            # numberOfItems may count the data's items, of which the model need not list all.
-            if declared is not None and (declared < actual if tag == "Item" else declared != actual):
-                message = f"{name} is {declared:.0f}, but the model has {actual:,} {tag} elements"
-                found.findings.append(
-                    self._at((step,), "error", "wrong-count", message, "convert corrects declared counts")
-                )
-                found.say("note", "count-corrected", f"corrected {name} from {declared:.0f} to {actual}")
-        return values
-
-    def _check_order(self, harvest: ModelParser, place: ModelLines, found: Resolution) -> None:
-        if harvest.misplaced:
-            found.say("note", "order-corrected", "put Items, Itemsets and rules in that order")
-        if self.version.startswith("2."):  # later versions have a schema to say so
-            found.findings.append(
-                RowFindings(
-                    "error",
-                    "misplaced-element",
-                    list(harvest.misplaced.items()),
-                    lambda first: f"{first[0]} is out of place: Items come first, then Itemsets, then rules",
-                    lambda first: place(*first),
-                    "convert puts them in order",
-                )
-            )
+def _log_tidying(document: Document, parsed: ModelParser, log: ModelLog) -> None:
+    """What reading has put right in the XML around the model's content."""
+    if document.namespace != namespace(document.version):
+        log.change(codes.NAMESPACE_CORRECTED, "put the document in PMML's namespace")
+    if text := parsed.stray_text[:_STRAY_TEXT_SHOWN]:
+        log.change(codes.TEXT_DROPPED, f"left out text among the items, itemsets and rules, such as {text!r}")
+    if document.source.skipped:
+        log.change(codes.SPACE_REMOVED, "removed the white space before the XML declaration")

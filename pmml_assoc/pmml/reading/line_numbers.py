@@ -1,18 +1,20 @@
 """The line on which an element starts.
 
 libxml2 keeps lines in 16 bits and guesses past 65,535, so expat finds them in a pass of its own. That pass
-runs only when a finding is looked at, and a sound file never pays for it.
+runs when the first line is asked for, which a Report does as it takes in a finding. A sound file never pays
+for it.
 """
 
 from __future__ import annotations
 
 import io
 from array import array
-from collections import defaultdict
+from collections import Counter, defaultdict
 from contextlib import suppress
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
 from pathlib import Path
+from typing import Any
 from xml.parsers import expat
 
 from lxml import etree
@@ -21,77 +23,111 @@ from ...findings import Place
 from .xml_source import CHUNK, XmlInput
 
 Address = tuple[str, ...]
-"""The local names from below the root down to an element. Children of the root carry their
-0-based number among namesakes: ("AssociationModel[0]", "Itemset", "ItemRef")."""
+"""The local names from below the root down to an element. A child of the root carries its 0-based number
+among the children of that name: ("AssociationModel[0]", "Itemset", "ItemRef")."""
+Stamp = tuple[int, int] | None
+"""A file's size and time of change. Bytes in memory, and a file that is gone, have none."""
 
 
+def stamp_of(source: XmlInput) -> Stamp:
+    if isinstance(source.input.content, Path):
+        with suppress(OSError):
+            status = source.input.content.stat()
+            return status.st_size, status.st_mtime_ns
+    return None
+
+
+@dataclass(eq=False)
 class Lines:
-    def __init__(self, source: XmlInput, encoding: str | None) -> None:
-        self.source, self.encoding = source, encoding
-        self._stamp = self._modified()
-        self._numbers: dict[etree._Element, int] = {}
+    """Places within one document."""
 
-    def __getstate__(self) -> dict[str, object]:
-        return vars(self) | {"_numbers": {}}  # elements cannot be pickled
-
-    def _modified(self) -> int | None:
-        content = self.source.input.content
-        return content.stat().st_mtime_ns if isinstance(content, Path) and content.exists() else None
-
-    @cached_property
-    def _by_address(self) -> dict[Address, array[int]]:
-        found: dict[Address, array[int]] = defaultdict(lambda: array("q"))
-        seen: dict[str, int] = defaultdict(int)
-        path: list[Address] = []
-        skipped = self.source.skipped.count(b"\n")
-
-        def start(name: str, attributes: object) -> None:
-            name = name.rpartition(":")[2]
-            if len(path) == 1:
-                seen[name] += 1
-                name = f"{name}[{seen[name] - 1}]"
-            path.append((*path[-1], name) if path else ())
-            found[path[-1]].append(parser.CurrentLineNumber + skipped)
-
-        parser = expat.ParserCreate()
-        parser.ordered_attributes = True
-        parser.StartElementHandler, parser.EndElementHandler = start, lambda name: path.pop()
-        if self._modified() == self._stamp:  # lines of a file that has since changed would mislead
-            with suppress(OSError, LookupError, UnicodeError, expat.ExpatError), self.source.open() as stream:
-                text = io.TextIOWrapper(stream, self.encoding or "utf-8", errors="replace")
-                while chunk := text.read(CHUNK):
-                    parser.Parse(chunk)
-                parser.Parse("", True)
-        return dict(found)
+    source: XmlInput
+    encoding: str | None
+    stamp: Stamp
+    """As it was when the document was read."""
+    _numbers: dict[etree._Element, int] = field(default_factory=dict, init=False, repr=False)
+    """For elements of the skeleton, their number among those that have the same address."""
 
     def at(self, address: Address, number: int | None = 0) -> Place:
         """The place of the n-th element, from 0, that has this address."""
-        lines = self._by_address.get(address, ()) if number is not None else ()
-        return self.source.input.name, lines[number] if number is not None and number < len(lines) else None
+        lines = self._lines_by_address.get(address, ())
+        line = lines[number] if number is not None and number < len(lines) else None
+        return self.source.input.name, line
 
     def of(self, element: etree._Element) -> Place:
         """The place of an element of the document's skeleton."""
-        chain = [element, *element.iterancestors()][-2::-1]
-        if not chain:
+        _root, *path = reversed([element, *element.iterancestors()])
+        if not path:
             return self.at(())
-        names = [etree.QName(step).localname for step in chain[1:]]
+        child_of_root, *below = path
+        names = [etree.QName(step).localname for step in below]
         if element not in self._numbers:
-            namesakes = chain[0].iterfind("/".join(["."] + ["{*}" + name for name in names]))
-            self._numbers.update((namesake, number) for number, namesake in enumerate(namesakes))
-        return self.at((first_step(chain[0]), *names), self._numbers[element])
+            same_address = child_of_root.iterfind("/".join([".", *("{*}" + name for name in names)]))
+            self._numbers.update((other, number) for number, other in enumerate(same_address))
+        return self.at((first_step(child_of_root), *names), self._numbers[element])
+
+    @cached_property
+    def _lines_by_address(self) -> dict[Address, array[int]]:
+        if stamp_of(self.source) != self.stamp:  # the lines of a file that has since changed would mislead
+            return {}
+        return _find_lines(self.source, self.encoding or "utf-8")
+
+
+def _find_lines(source: XmlInput, encoding: str) -> dict[Address, array[int]]:
+    lines: dict[Address, array[int]] = defaultdict(lambda: array("q"))
+    children_of_root: Counter[str] = Counter()
+    open_elements: list[Address] = []
+    skipped_lines = source.skipped_lines
+
+    def start(name: str, attributes: object) -> None:
+        name = name.rpartition(":")[2]
+        if len(open_elements) == 1:
+            children_of_root[name] += 1
+            name = f"{name}[{children_of_root[name] - 1}]"
+        address = (*open_elements[-1], name) if open_elements else ()
+        open_elements.append(address)
+        lines[address].append(parser.CurrentLineNumber + skipped_lines)
+
+    parser = expat.ParserCreate()
+    parser.ordered_attributes = True  # a list is quicker to make than a dict
+    parser.StartElementHandler = start
+    parser.EndElementHandler = lambda name: open_elements.pop()
+    # A finding is still worth giving if its line cannot be found.
+    with suppress(OSError, LookupError, UnicodeError, expat.ExpatError), source.open() as stream:
+        text = io.TextIOWrapper(stream, encoding, errors="replace")
+        while chunk := text.read(CHUNK):
+            parser.Parse(chunk)
+        parser.Parse("", True)
+    return dict(lines)
 
 
 def first_step(child_of_root: etree._Element) -> str:
+    """How an address names a child of the root."""
     name = etree.QName(child_of_root).localname
-    return f"{name}[{sum(1 for _ in child_of_root.itersiblings('{*}' + name, preceding=True))}]"
+    earlier = sum(1 for _ in child_of_root.itersiblings("{*}" + name, preceding=True))
+    return f"{name}[{earlier}]"
 
 
 @dataclass(frozen=True)
 class ModelLines:
-    """Places within one association model."""
+    """Places within one association model. It is a `findings.Locate`."""
 
     lines: Lines
     step: str
 
     def __call__(self, tag: str | None, number: int | None) -> Place:
-        return self.lines.at((self.step, *(tag.split("/") if tag else ())), number)
+        if tag is None and number is None:
+            return self.lines.source.input.name, None
+        below = tag.split("/") if tag else []
+        return self.lines.at((self.step, *below), number)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A pickle holds neither the document nor its lines: only a path, to find them again."""
+        source = self.lines.source.input
+        if isinstance(source.content, Path):
+            return ModelLines, (replace(self.lines), self.step)
+        return partial, (_without_line, source.name)
+
+
+def _without_line(file: str | None, tag: str | None, number: int | None) -> Place:
+    return file, None

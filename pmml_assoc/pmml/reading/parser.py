@@ -1,169 +1,147 @@
-"""One pass over a document, in which each model's Items, Itemsets and rules leave the tree for columns."""
+"""One pass over a document. Each model's Items, Itemsets and rules go into columns; the rest stays a tree."""
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Iterable
-
-import polars as pl
 from lxml import etree
 
-from ...measures import MEASURES
-from ...precision import PrintedPrecision
-from .attribute_columns import ATTRIBUTES, BULK, Crop
-from .parallel_chunks import pieces
+from .attribute_columns import BULK, KNOWN_ATTRIBUTES, TextColumns, extract_columns
+from .namespaces import move
+from .number_columns import TableBuilder
+from .number_columns import parse_numbers as parse_numbers
+from .parallel_chunks import Chunk, parse_ahead
 from .xml_source import SAFE, XmlInput
 
-NUMBERS = {"weight", "numberOfItems", *MEASURES}
-_BATCH = 1 << 15
+
+def parse_document(source: XmlInput, top: etree._Element) -> tuple[etree._Element, list[ModelParser]]:
+    """The document's skeleton, and what each of its models holds. `top` is what `source.root()` gave."""
+    parser = _DocumentParser(top)
+    try:
+        for chunk in parse_ahead(source.chunks(), top):
+            parser.add(chunk)
+    except etree.XMLSyntaxError as error:
+        source.refuse_syntax(error, at_end=False)
+    try:
+        return parser.close(), parser.models
+    except etree.XMLSyntaxError as error:
+        source.refuse_syntax(error, at_end=True)
 
 
-def parse_numbers(texts: pl.Series) -> pl.Series:
-    """Floats, with null for what is no finite number."""
-    numbers = texts.cast(pl.Float64, strict=False)
-    if numbers.null_count() > texts.null_count():
-        numbers = texts.str.strip_chars().cast(pl.Float64, strict=False)
-    return numbers if numbers.is_finite().all() else numbers.set(~numbers.is_finite().fill_null(True), None)
+class _DocumentParser:
+    def __init__(self, top: etree._Element) -> None:
+        self.models: list[ModelParser] = []
+        self._uri, self._namespaces = etree.QName(top).namespace, top.nsmap
+        model_tag = f"{{{self._uri or ''}}}AssociationModel"
+        self._parser = etree.XMLPullParser(events=("start",), tag=model_tag, **SAFE)
 
+    def add(self, chunk: Chunk) -> None:
+        children_before = self._children_of_model()
+        self._feed(chunk.head)
+        if chunk.columns and self._children_of_model() > children_before:
+            # The rest is skipped. A comment ends the head, and line ends keep the lines of errors right.
+            self._feed(b"<!---->" + b"\n" * chunk.rest.count(b"\n"))
+            self.models[-1].take_parsed_ahead(chunk.columns)
+        else:
+            self._feed(chunk.rest)
+            self._start_new_models()
+            if self.models:
+                self.models[-1].take_complete_children()
 
-class Columns:
-    """The attributes of one kind of element. Text is turned into numbers batch by batch, to bound memory."""
+    def close(self) -> etree._Element:
+        root: etree._Element = self._parser.close()
+        self._start_new_models()
+        if self.models:
+            self.models[-1].finish()
+        return root
 
-    def __init__(self, names: Iterable[str]) -> None:
-        self.rows = 0
-        self.digits = {name: PrintedPrecision() for name in names if name in MEASURES}
-        self.unreadable: dict[str, pl.DataFrame] = {}
-        """For each attribute, the `row` and `text` of values that are no finite number."""
-        self.foreign: Counter[str] = Counter()
-        """Attributes and children that PMML does not have here."""
-        self._schema = {name: pl.Float64 if name in NUMBERS else pl.String for name in (*names, "extensions")}
-        self._pending: list[pl.DataFrame] = []
-        self._frames: list[pl.DataFrame] = []
-        self._flushed = 0
+    def _feed(self, xml: bytes) -> None:
+        self._parser.feed(xml)
+        if errors := self._parser.feed_error_log.filter_from_errors():  # such as an undeclared prefix
+            raise etree.XMLSyntaxError(errors[0].message, errors[0].type, errors[0].line, 0)
 
-    def add(self, texts: pl.DataFrame) -> None:
-        self.rows += len(texts)
-        self._pending.append(texts)
-        if self.rows - self._flushed >= _BATCH:
-            self._flush()
+    def _start_new_models(self) -> None:
+        for _, element in self._parser.read_events():
+            is_child_of_root = len(list(element.iterancestors())) == 1
+            if is_child_of_root:
+                if self.models:
+                    self.models[-1].finish()
+                self.models.append(ModelParser(element, self._uri))
 
-    def _flush(self) -> None:
-        if self._pending:
-            texts = pl.concat(self._pending, how="diagonal")
-            self._frames.append(pl.DataFrame([self._numbers(c) if c.name in NUMBERS else c for c in texts]))
-        self._pending, self._flushed = [], self.rows
-
-    def _numbers(self, texts: pl.Series) -> pl.Series:
-        name, numbers = texts.name, parse_numbers(texts)
-        if numbers.null_count() > texts.null_count():
-            rows = (numbers.is_null() & texts.is_not_null()).arg_true()
-            found = pl.DataFrame({"row": rows + self._flushed, "text": texts.gather(rows)})
-            self.unreadable[name] = pl.concat([self.unreadable.get(name, found.clear()), found])
-        if name in self.digits and not self.digits[name].full:
-            self.digits[name] |= PrintedPrecision.of(numbers, texts)
-        return numbers
-
-    def finish(self) -> pl.DataFrame:
-        self._flush()
-        frames, self._frames = self._frames, []
-        return pl.concat([pl.DataFrame(schema=self._schema), *frames], how="diagonal")
+    def _children_of_model(self) -> int:
+        """How many children the latest model has, or 0 if what was parsed ahead cannot be used for it."""
+        if self.models and self.models[-1].element.nsmap == self._namespaces:
+            return len(self.models[-1].element)
+        return 0
 
 
 class ModelParser:
-    """What has been taken from one AssociationModel element."""
+    """Empties an AssociationModel element into columns, while the document's parser is filling it."""
 
     def __init__(self, element: etree._Element, uri: str | None) -> None:
         self.element, self.uri = element, uri
-        self.columns = {kind: Columns(names) for kind, names in ATTRIBUTES.items()}
-        self.sizes: list[int] = []
-        """How many ItemRefs each Itemset has."""
+        self.tables = {kind: TableBuilder(names) for kind, names in KNOWN_ATTRIBUTES.items()}
+        self.itemset_sizes: list[int] = []
         self.misplaced: dict[str, int] = {}
-        """The first Item that follows an Itemset or a rule, and the first Itemset that follows a rule."""
+        """The row of the first Item after an Itemset or a rule, and of the first Itemset after a rule."""
         self.stray_text = ""
         """The first text in or between the elements, where PMML has none."""
-        self._others = etree.Element("others")
-        self._set_aside: list[dict[str, str]] = []
+        self._other_children = etree.Element("others")
+        """They wait here until the end, so that they are not searched again with every chunk."""
+        self._new_extensions: list[dict[str, str]] = []
 
-    def add(self, crop: Crop) -> None:
-        for number, kind in enumerate(BULK):
-            is_late = crop.counts[kind] and any(self.columns[other].rows for other in BULK[number + 1 :])
-            if is_late or kind in crop.misplaced:
-                first = self.columns[kind].rows + (0 if is_late else crop.misplaced[kind])
-                self.misplaced.setdefault(kind, first)
-        for kind, texts in crop.columns.items():
-            self.columns[kind].add(texts)
-        for (kind, name), count in crop.foreign.items():
-            self.columns[kind].foreign[name] += count
-        self.sizes += crop.sizes
-        self._set_aside += crop.set_aside
-        self.stray_text = self.stray_text or crop.stray_text
+    def take_complete_children(self) -> None:
+        """Take every child but the last, which the document's parser may still be adding to."""
+        if len(self.element) < 2:
+            return
+        last = self.element[-1]
+        if isinstance(tag := last.tag, str):
+            last.tag = "incomplete"  # hides it from XPath at no cost per sibling
+            self._take_children(but=last)
+            last.tag = tag
+        else:  # a comment or a processing instruction
+            self._take_children()
+        del self.element[:-1]
 
-    def take_instead_of_head(self, crop: Crop) -> None:
-        """Add a crop whose first element the tree has too, just before its last child."""
+    def take_parsed_ahead(self, columns: TextColumns) -> None:
+        """The model's children end with the first element of these columns, and then a comment."""
         del self.element[-2]
         if self.element.find("*") is not None:
-            self.gather()
+            self.take_complete_children()
         del self.element[:-1]
-        self.add(crop)
+        self._add(columns)
 
-    def gather(self, *, last: bool = False) -> None:
-        """Take every finished child. Unless this is the `last` call, the final one may still be growing."""
-        growing = None if last else next(self.element.iterchildren(reversed=True), None)
-        tag = growing.tag if growing is not None and isinstance(growing.tag, str) else None
-        if growing is not None and tag:
-            growing.tag = "growing"  # hides it from XPath at no cost per sibling
-        self.add(crop := Crop(self.element, self.uri))
-        if crop.others > bool(tag):
-            bulk = {etree.QName(self.uri, kind).text for kind in BULK}
-            children = self.element.iterchildren("*")
-            self._others.extend(
-                [child for child in children if child.tag not in bulk and child is not growing]
-            )
-        del self.element[: None if last else -1]
-        if growing is not None and tag:
-            growing.tag = tag
-        if last:
-            self.element.extend(list(self._others))
-            for attributes in self._set_aside:
-                etree.SubElement(self.element, etree.QName(self.uri, "Extension"), attributes)
+    def finish(self) -> None:
+        """Leave the element with all its children but the Items, Itemsets and rules."""
+        self._take_children()
+        del self.element[:]
+        for child in list(self._other_children):
+            move(child, self.element)
+        for attributes in self._new_extensions:
+            etree.SubElement(self.element, etree.QName(self.uri, "Extension"), attributes)
 
+    def _take_children(self, but: etree._Element | None = None) -> None:
+        columns = extract_columns(self.element, self.uri)
+        self._add(columns)
+        if columns.other_children > (0 if but is None else 1):
+            bulk_tags = {etree.QName(self.uri, kind).text for kind in BULK}
+            for child in list(self.element.iterchildren("*")):
+                if child.tag not in bulk_tags and child is not but:
+                    move(child, self._other_children)
 
-def harvested(source: XmlInput, top: etree._Element) -> tuple[etree._Element, list[ModelParser]]:
-    """What is left of the document whose root starts as `top`, and what was taken from each of its models."""
-    uri, harvests, at_end = etree.QName(top).namespace, list[ModelParser](), False
-    parser = etree.XMLPullParser(events=("start",), tag=f"{{{uri or ''}}}AssociationModel", **SAFE)
+    def _add(self, columns: TextColumns) -> None:
+        self._note_misplaced(columns)
+        for kind, texts in columns.tables.items():
+            self.tables[kind].add(texts)
+        for (kind, name), count in columns.unknown.items():
+            self.tables[kind].unknown[name] += count
+        self.itemset_sizes += columns.itemset_sizes
+        self._new_extensions += columns.model_extensions
+        self.stray_text = self.stray_text or columns.stray_text
 
-    def feed(xml: bytes) -> None:
-        parser.feed(xml)
-        if errors := parser.feed_error_log.filter_from_errors():  # such as an undeclared prefix
-            raise etree.XMLSyntaxError(errors[0].message, errors[0].type, errors[0].line, 0)
-
-    def gather() -> None:
-        for _, element in parser.read_events():
-            if len(list(element.iterancestors())) == 1:
-                for finished in harvests[-1:]:
-                    finished.gather(last=True)
-                harvests.append(ModelParser(element, uri))
-        for growing in harvests[-1:]:
-            growing.gather(last=at_end)
-
-    def children() -> int:
-        return len(harvests[-1].element) if harvests and harvests[-1].element.nsmap == top.nsmap else 0
-
-    try:
-        for piece in pieces(source.chunks(), top):
-            before = children()
-            feed(piece.head)
-            if piece.crop and children() > before:
-                # In the place of the rest go a comment, which ends the head, and line ends, for messages.
-                feed(b"<!---->" + b"\n" * piece.rest.count(b"\n"))
-                harvests[-1].take_instead_of_head(piece.crop)
-            else:
-                feed(piece.rest)
-                gather()
-        at_end = True
-        root: etree._Element = parser.close()
-    except etree.XMLSyntaxError as error:
-        source.explain(error, at_end=at_end)
-    gather()
-    return root, harvests
+    def _note_misplaced(self, columns: TextColumns) -> None:
+        for position, kind in enumerate(BULK):
+            rows_so_far = self.tables[kind].rows
+            later_kind_has_begun = any(self.tables[later].rows for later in BULK[position + 1 :])
+            if kind in columns.tables and later_kind_has_begun:
+                self.misplaced.setdefault(kind, rows_so_far)
+            elif kind in columns.misplaced:
+                self.misplaced.setdefault(kind, rows_so_far + columns.misplaced[kind])

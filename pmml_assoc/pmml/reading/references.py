@@ -1,197 +1,198 @@
-"""Turns harvested columns into items, itemsets and rules: references resolved, faults kept as findings.
+"""Tables of attributes become items, itemsets and rules: ids are resolved, and faults are kept as findings.
 
 A reference to nothing gets a placeholder, so that every other check can still run on a broken file.
 """
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 import polars as pl
 
-from ...findings import Finding, RowFindings, Severity
+from ...finding_codes import reading as codes
 from ...int_sets import Ints, IntSets
 from ...measures import MEASURES
 from ...model import Item, ItemSetColumns, RuleColumns
 from ...model.columns import instances
 from ...wording import plural
-from .line_numbers import ModelLines
-from .parser import Columns, ModelParser
+from .model_log import ModelLog
+from .number_columns import TableBuilder
+from .parser import ModelParser
 
-FATAL = ("dangling-reference", "duplicate-id", "missing-reference")
+FATAL = (codes.DANGLING_REFERENCE.name, codes.DUPLICATE_ID.name, codes.MISSING_REFERENCE.name)
 """Findings that leave a model without one clear meaning."""
 PLACEHOLDERS = ("<missing item", "<no value>")
 """How the values of made-up items begin."""
 
-
-class Resolution:
-    def __init__(self, harvest: ModelParser, place: ModelLines) -> None:
-        self.place = place
-        self.findings: list[Finding | RowFindings] = []
-        self.changes: list[Finding] = []
-        tables = {kind: self._table(kind, columns) for kind, columns in harvest.columns.items()}
-        items, itemsets, references, rules = tables.values()
-        self.counts = {"Item": len(items), "Itemset": len(itemsets), "AssociationRule": len(rules)}
-        self._require("Item", items["value"])
-        self._require("Itemset/ItemRef", references["itemRef"])
-        self._require("AssociationRule", rules["consequent"])
-        self._check_sizes(itemsets, np.array(harvest.sizes, np.int64))
-
-        (members,), lost_items = self._resolve("Item", items["id"], "Itemset/ItemRef", references["itemRef"])
-        sides, lost_sets = self._resolve(
-            "Itemset", itemsets["id"], "AssociationRule", rules["antecedent"], rules["consequent"]
-        )
-        lost = [f"<missing item {id}>" for id in lost_items] + [f"<missing itemset {id}>" for id in lost_sets]
-        own_placeholders = np.arange(len(lost_sets)) + len(items) + len(lost_items)
-        sizes = harvest.sizes + [1] * len(lost_sets)
-        sets = IntSets.from_sizes(sizes, np.concatenate([members, own_placeholders]))
-        if rules["antecedent"].has_nulls():
-            sets, sides[0] = self._with_empty_antecedents(sets, sides[0], rules["antecedent"])
-
-        added, notes = len(sets) - len(itemsets), references["extensions"]
-        columns = itemsets.with_row_index("position").select("id", "support", "extensions", "position")
-        built = replace(
-            ItemSetColumns.of(
-                _items(items, lost), sets, **pl.concat([columns, columns.clear(added)]).to_dict()
-            ),
-            locate=place,
-            printed=harvest.columns["Itemset"].digits,
-            member_extensions=notes.extend_constant(None, len(lost_sets)) if notes.count() else None,
-        )
-        columns = rules.with_row_index("position").select("id", *MEASURES, "extensions", "position")
-        printed = harvest.columns["AssociationRule"].digits
-        self.rules = replace(
-            RuleColumns.of(built, sides[0], sides[1], **columns.to_dict()), printed=printed, locate=place
-        )
-
-    def say(self, severity: Severity, code: str, message: str) -> None:
-        self.changes.append(Finding(severity, code, message))
-
-    def _table(self, kind: str, columns: Columns) -> pl.DataFrame:
-        table, tag = columns.finish(), kind.rpartition("/")[2]
-        for name, unreadable in columns.unreadable.items():
-            self._report_unreadable(kind, name, unreadable)
-        for name, count in columns.foreign.items():
-            message = f"moved {name}, which PMML does not have, from {plural(count, tag)} into Extensions"
-            self.say("note", "moved-to-extension", message)
-        return table
-
-    def _report_unreadable(self, kind: str, name: str, unreadable: pl.DataFrame) -> None:
-        self.findings.append(
-            RowFindings(
-                "error",
-                "bad-number",
-                range(len(unreadable)),
-                lambda n: f"{kind} has {name}={unreadable['text'][n]!r}, which is not a finite number",
-                lambda n: self.place(kind, unreadable["row"][n]),
-                "write a number with a decimal point, or recompute it from data with fill",
-            )
-        )
-        message = f"left out {name} on {plural(len(unreadable), kind)}, where it was not a finite number"
-        self.say("warning", "number-dropped", message)
-
-    def _require(self, kind: str, column: pl.Series) -> None:
-        self.findings.append(
-            RowFindings(
-                "error",
-                "missing-reference",
-                column.is_null().arg_true(),
-                lambda row, name=column.name: f"{kind.rpartition('/')[2]} has no {name}",  # type: ignore[misc]
-                lambda row: self.place(kind, row),
-                "add the attribute, or remove the element",
-            )
-        )
-
-    def _check_sizes(self, itemsets: pl.DataFrame, sizes: Ints) -> None:
-        ids, declared = itemsets["id"], itemsets["numberOfItems"].to_numpy()
-        if len(wrong := np.flatnonzero((declared != sizes) & ~np.isnan(declared))):
-            self.findings.append(
-                RowFindings(
-                    "error",
-                    "wrong-count",
-                    wrong.tolist(),
-                    lambda row: f"Itemset {ids[row]} declares {declared[row]:g} items and has {sizes[row]}",
-                    lambda row: self.place("Itemset", row),
-                    "convert corrects declared counts",
-                )
-            )
-            message = f"corrected numberOfItems on {plural(len(wrong), 'Itemset')}"
-            self.say("note", "count-corrected", message)
-
-    def _resolve(
-        self, target: str, ids: pl.Series, kind: str, *references: pl.Series
-    ) -> tuple[list[Ints], list[str | None]]:
-        """The row that each reference names, and the names that lead nowhere, whose rows come last."""
-        known = ids.to_frame("name").with_row_index("row").drop_nulls()
-        if known["name"].n_unique() < len(known):
-            self.findings.append(
-                RowFindings(
-                    "error",
-                    "duplicate-id",
-                    known.filter(~pl.col("name").is_first_distinct())["row"],
-                    lambda row: f"{target} id {ids[row]!r} is used twice, so references to it are ambiguous",
-                    lambda row: self.place(target, row),
-                    f"give each {target} an id of its own",
-                )
-            )
-            known = known.unique("name", keep="first", maintain_order=True)
-        names = pl.concat(references)
-        rows = names.to_frame("name").join(known, on="name", how="left", maintain_order="left")["row"]
-        lost: list[str | None] = []
-        if rows.has_nulls():
-            ends = np.cumsum([len(column) for column in references])
-            for column, end in zip(references, ends, strict=True):
-                dangling = rows[end - len(column) : end].is_null() & column.is_not_null()
-                self._report_dangling(target, kind, column, dangling.arg_true())
-            # The last reference is required, so an absent one gets a placeholder as well.
-            unknown = names.filter(rows.is_null() & names.is_not_null()).unique(maintain_order=True)
-            lost = [*unknown, *[None] * references[-1].has_nulls()]
-            spare = names.replace_strict(
-                unknown,
-                range(len(ids), len(ids) + len(unknown)),
-                default=len(ids) + len(unknown),
-                return_dtype=pl.UInt32,
-            )
-            rows = rows.fill_null(spare)
-        return np.split(rows.to_numpy().astype(np.int32), len(references)), lost
-
-    def _report_dangling(self, target: str, kind: str, column: pl.Series, rows: pl.Series) -> None:
-        self.findings.append(
-            RowFindings(
-                "error",
-                "dangling-reference",
-                rows,
-                lambda row: f"{column.name} is {column[row]!r}, and no {target} has that id",
-                lambda row: self.place(kind, row),
-                f"add the {target}, or correct the reference",
-            )
-        )
-
-    def _with_empty_antecedents(
-        self, sets: IntSets, antecedents: Ints, names: pl.Series
-    ) -> tuple[IntSets, Ints]:
-        absent = names.is_null()
-        self.findings.append(
-            RowFindings(
-                "error",
-                "missing-antecedent",
-                absent.arg_true(),
-                lambda row: "AssociationRule has no antecedent, and is read as having an empty one",
-                lambda row: self.place("AssociationRule", row),
-                "convert points it at an empty Itemset",
-            )
-        )
-        message = f"gave an empty antecedent to {plural(int(absent.sum()), 'rule')} that had none"
-        self.say("note", "antecedent-added", message)
-        if sets.sizes.all():
-            sets = IntSets.stack([sets, IntSets.of([[]])])
-        return sets, np.where(absent.to_numpy(), np.argmin(sets.sizes), antecedents).astype(np.int32)
+_ITEM_REF = "Itemset/ItemRef"
 
 
-def _items(table: pl.DataFrame, placeholders: list[str]) -> list[Item]:
-    table = table.rename({"mappedValue": "mapped_value"}).with_columns(
-        pl.col("value").fill_null("<no value>")
+def resolve_rules(parsed: ModelParser, log: ModelLog) -> RuleColumns:
+    """The model's rules, which hold its itemsets and items."""
+    tables = {kind: _finish_table(kind, builder, log) for kind, builder in parsed.tables.items()}
+    items, itemsets, item_refs, rules = tables.values()
+    _require("Item", items["value"], log)
+    _require(_ITEM_REF, item_refs["itemRef"], log)
+    _require("AssociationRule", rules["consequent"], log)
+    _check_sizes(itemsets, np.array(parsed.itemset_sizes, np.int64), log)
+
+    (members,), missing_items = _resolve(_ITEM_REF, [item_refs["itemRef"]], "Item", items["id"], log)
+    sides = [rules["antecedent"], rules["consequent"]]
+    (antecedents, consequents), missing_sets = _resolve(
+        "AssociationRule", sides, "Itemset", itemsets["id"], log
     )
+
+    # Each missing itemset gets a placeholder item of its own, as its only member.
+    placeholders = [Item(f"<missing item {id}>") for id in missing_items]
+    placeholders += [Item(f"<missing itemset {id}>") for id in missing_sets]
+    added_members = len(items) + len(missing_items) + np.arange(len(missing_sets))
+    sizes = parsed.itemset_sizes + [1] * len(missing_sets)
+    sets = IntSets.from_sizes(sizes, np.concatenate([members, added_members]))
+    if rules["antecedent"].has_nulls():
+        sets, antecedents = _give_empty_antecedents(sets, antecedents, rules["antecedent"].is_null(), log)
+
+    itemset_columns = replace(
+        _itemset_columns(_items(items) + placeholders, sets, itemsets, item_refs["extensions"]),
+        printed=parsed.tables["Itemset"].printed,
+        locate=log.locate,
+    )
+    columns = rules.with_row_index("position").select("id", *MEASURES, "extensions", "position")
+    return replace(
+        RuleColumns.of(itemset_columns, antecedents, consequents, **columns.to_dict()),
+        printed=parsed.tables["AssociationRule"].printed,
+        locate=log.locate,
+    )
+
+
+def _items(table: pl.DataFrame) -> list[Item]:
+    table = table.rename({"mappedValue": "mapped_value"})
+    table = table.with_columns(pl.col("value").fill_null("<no value>"))
     columns = {column.name: column.to_list() for column in table if column.count()}
-    return instances(Item, len(table), columns) + [Item(value) for value in placeholders]
+    return instances(Item, len(table), columns)
+
+
+def _itemset_columns(
+    items: list[Item], sets: IntSets, table: pl.DataFrame, member_extensions: pl.Series
+) -> ItemSetColumns:
+    """`sets` may end with itemsets that the file does not have. They get nulls."""
+    table = table.with_row_index("position").select("id", "support", "extensions", "position")
+    table = pl.concat([table, table.clear(len(sets) - len(table))])
+    itemsets = ItemSetColumns.of(items, sets, **table.to_dict())
+    if not member_extensions.count():
+        return itemsets
+    added_members = len(sets.members) - len(member_extensions)
+    return replace(itemsets, member_extensions=member_extensions.extend_constant(None, added_members))
+
+
+def _tag(kind: str) -> str:
+    return kind.rpartition("/")[2]
+
+
+def _finish_table(kind: str, builder: TableBuilder, log: ModelLog) -> pl.DataFrame:
+    table = builder.finish()
+    for name, unreadable in builder.unreadable.items():
+        _report_unreadable(kind, name, unreadable["row"], unreadable["text"], log)
+    for name, count in builder.unknown.items():
+        message = f"moved {name}, which PMML does not have, from {plural(count, _tag(kind))} into Extensions"
+        log.change(codes.MOVED_TO_EXTENSION, message)
+    return table
+
+
+def _report_unreadable(kind: str, name: str, rows: pl.Series, texts: pl.Series, log: ModelLog) -> None:
+    log.findings.append(
+        codes.BAD_NUMBER.each(
+            range(len(rows)),
+            lambda n: f"{kind} has {name}={texts[n]!r}, which is not a finite number",
+            lambda n: log.locate(kind, rows[n]),
+        )
+    )
+    message = f"left out {name} on {plural(len(rows), kind)}, where it was not a finite number"
+    log.change(codes.NUMBER_DROPPED, message)
+
+
+def _require(kind: str, attribute: pl.Series, log: ModelLog) -> None:
+    message = f"{_tag(kind)} has no {attribute.name}"
+    log.faults_in(kind, attribute.is_null().arg_true(), codes.MISSING_REFERENCE, lambda row: message)
+
+
+def _check_sizes(itemsets: pl.DataFrame, sizes: Ints, log: ModelLog) -> None:
+    ids, declared = itemsets["id"], itemsets["numberOfItems"].to_numpy()
+    wrong = np.flatnonzero((declared != sizes) & ~np.isnan(declared)).tolist()
+    if wrong:
+        log.faults_in(
+            "Itemset",
+            wrong,
+            codes.WRONG_COUNT,
+            lambda row: f"Itemset {ids[row]} declares {declared[row]:g} items and has {sizes[row]}",
+        )
+        log.change(codes.COUNT_CORRECTED, f"corrected numberOfItems on {plural(len(wrong), 'Itemset')}")
+
+
+def _resolve(
+    kind: str, references: Sequence[pl.Series], target: str, ids: pl.Series, log: ModelLog
+) -> tuple[list[Ints], list[str | None]]:
+    """For each column of references, the rows of `target` that it names. Then the ids that are missing.
+
+    The missing ids get the rows after the target's own, in order.
+    """
+    wanted = pl.concat(references)
+    known = _rows_by_id(target, ids, log)
+    rows = wanted.to_frame("id").join(known, on="id", how="left", maintain_order="left")["row"]
+    missing: list[str | None] = []
+    if rows.has_nulls():
+        is_dangling = rows.is_null() & wanted.is_not_null()
+        for number, column in enumerate(references):
+            _report_dangling(kind, column, is_dangling.slice(number * len(column), len(column)), target, log)
+        dangling = wanted.filter(is_dangling).unique(maintain_order=True)
+        added_rows = range(len(ids), len(ids) + len(dangling))
+        rows = rows.fill_null(
+            wanted.replace_strict(dangling, added_rows, default=added_rows.stop, return_dtype=pl.UInt32)
+        )
+        missing = dangling.to_list()
+        if references[-1].has_nulls():  # an itemRef or a consequent, which cannot be taken as empty
+            missing.append(None)
+    return np.split(rows.to_numpy().astype(np.int32), len(references)), missing
+
+
+def _rows_by_id(kind: str, ids: pl.Series, log: ModelLog) -> pl.DataFrame:
+    """Each `id`, with the first `row` that has it."""
+    known = ids.to_frame("id").with_row_index("row").drop_nulls()
+    if known["id"].n_unique() == len(known):
+        return known
+    is_first = pl.col("id").is_first_distinct()
+    log.faults_in(
+        kind,
+        known.filter(~is_first)["row"],
+        codes.DUPLICATE_ID.with_hint(f"give each {kind} an id of its own"),
+        lambda row: f"{kind} id {ids[row]!r} is used twice, so references to it are ambiguous",
+    )
+    return known.filter(is_first)
+
+
+def _report_dangling(
+    kind: str, column: pl.Series, is_dangling: pl.Series, target: str, log: ModelLog
+) -> None:
+    log.faults_in(
+        kind,
+        is_dangling.arg_true(),
+        codes.DANGLING_REFERENCE.with_hint(f"add the {target}, or correct the reference"),
+        lambda row: f"{column.name} is {column[row]!r}, and no {target} has that id",
+    )
+
+
+def _give_empty_antecedents(
+    sets: IntSets, antecedents: Ints, is_absent: pl.Series, log: ModelLog
+) -> tuple[IntSets, Ints]:
+    """Point the rules that have no antecedent at an empty itemset, which is added if there is none."""
+    rows = is_absent.arg_true()
+    message = "AssociationRule has no antecedent, and is read as having an empty one"
+    log.faults_in("AssociationRule", rows, codes.MISSING_ANTECEDENT, lambda row: message)
+    log.change(
+        codes.ANTECEDENT_ADDED, f"gave an empty antecedent to {plural(len(rows), 'rule')} that had none"
+    )
+    if sets.sizes.all():
+        sets = IntSets.stack([sets, IntSets.of([[]])])
+    empty_itemset = np.argmin(sets.sizes)
+    return sets, np.where(is_absent.to_numpy(), empty_itemset, antecedents).astype(np.int32)

@@ -1,4 +1,4 @@
-"""However a document is cut for parsing on several cores, it reads as it does in one piece."""
+"""However a document is cut for parsing on several cores, it reads as it does on one core."""
 
 import re
 import threading
@@ -8,7 +8,7 @@ from lxml import etree
 
 from pmml_assoc import AssociationModel, AssociationRule, ModelError, read, to_bytes, validate
 from pmml_assoc.pmml.reading import xml_source
-from pmml_assoc.pmml.reading.parallel_chunks import pieces
+from pmml_assoc.pmml.reading.parallel_chunks import parse_ahead
 from pmml_assoc.pmml.schema.check import compiled
 from pmml_assoc.runtime.files import Input
 
@@ -60,12 +60,12 @@ def test_any_cut_reads_the_same(name, size, monkeypatch):
 
 
 @pytest.mark.parametrize("name", ["plain", "prefixes", "Latin-1"])
-def test_most_pieces_are_parsed_ahead(name, monkeypatch):
+def test_most_chunks_are_parsed_ahead(name, monkeypatch):
     monkeypatch.setattr(xml_source, "CHUNK", 700)
     source = xml_source.XmlInput.of(Input.of(DOCUMENTS[name]))
-    found = list(pieces(source.chunks(), source.root()))
-    assert b"".join(piece.head + piece.rest for piece in found) == DOCUMENTS[name]
-    assert sum(piece.crop is not None for piece in found) > len(found) / 2
+    found = list(parse_ahead(source.chunks(), source.root()))
+    assert b"".join(chunk.head + chunk.rest for chunk in found) == DOCUMENTS[name]
+    assert sum(chunk.columns is not None for chunk in found) > len(found) / 2
 
 
 def test_a_syntax_error_keeps_its_line(monkeypatch):
