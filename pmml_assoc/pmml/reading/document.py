@@ -14,7 +14,8 @@ from ...findings import Report
 from ...model import AssociationModel, Origin, Verification
 from ...runtime.files import Input, Readable
 from ...wording import first_few, option
-from ..fields import read_fields, read_outputs
+from ..fields import read_fields
+from ..outputs import read_outputs
 from ..schema.versions import namespace
 from .line_numbers import Lines, ModelLines, first_step, stamp_of
 from .model_attributes import is_scorable as is_scorable

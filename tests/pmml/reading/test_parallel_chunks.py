@@ -9,7 +9,7 @@ from lxml import etree
 from pmml_assoc import AssociationModel, AssociationRule, ModelError, read, to_bytes, validate
 from pmml_assoc.pmml.reading import xml_source
 from pmml_assoc.pmml.reading.parallel_chunks import parse_ahead
-from pmml_assoc.pmml.schema.check import compiled
+from pmml_assoc.pmml.schema.own_xsd import compiled
 from pmml_assoc.runtime.files import Input
 
 MODEL = AssociationModel(
