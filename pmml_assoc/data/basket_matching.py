@@ -10,7 +10,8 @@ import numpy as np
 import polars as pl
 
 from ..errors import DataError, UsageError
-from ..findings import Finding, Report
+from ..finding_codes.recommending import UNKNOWN_ITEM
+from ..findings import Report
 from ..int_sets import IntSets
 from ..model import AssociationModel, Field, Item
 from ..model.fields import resolve
@@ -51,11 +52,7 @@ class BasketMatcher:
         names = pl.Series([name for name in basket if not self._named(name)], dtype=pl.String)
         near = near_misses(names, pl.Series([item.value for item in self._items], dtype=pl.String))
         return Report(
-            Finding(
-                "note",
-                "unknown-item",
-                f"the model has no item {name!r}" + (f", only {other!r}" if other else ""),
-            )
+            UNKNOWN_ITEM.finding(f"the model has no item {name!r}" + (f", only {other!r}" if other else ""))
             for name, other in zip(names, near, strict=True)
         )
 

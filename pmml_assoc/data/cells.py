@@ -13,20 +13,20 @@ from ..runtime.threads import in_parallel
 
 ID_JOINT = "\x1f"
 """Joins the parts of an id of several columns while rows are grouped."""
-NAMES = {"field": pl.String, "name": pl.String}
-_SLICE = 1 << 18
+_CELLS_AT_ONCE = 1 << 18
 
 
 @dataclass(frozen=True, eq=False)
 class Cells:
     rows: IntSets
-    """Rows of `names`, in any order and with repeats."""
+    """For each transaction, its rows of `names`, in any order and with repeats."""
     names: pl.DataFrame
-    """String columns `field`, null outside a table, and `name`, null or blank for an empty cell."""
+    """Two String columns. `field` is null outside a table. `name` is null or blank for an empty cell."""
     ids: pl.Series | None = None
 
     @classmethod
     def of(cls, rows: IntSets, names: pl.Series, ids: pl.Series | None = None) -> Cells:
+        """Cells that belong to no field, as in baskets."""
         return cls(rows, pl.DataFrame({"field": names.clear(len(names)), "name": names}), ids)
 
     @property
@@ -37,7 +37,7 @@ class Cells:
         return used
 
     def baskets(self, codes: Ints) -> IntSets:
-        """The rows as normalised sets of `codes`, less the negative ones. Slices keep the sorting small."""
+        """Each row as a sorted set of item codes. `codes` has one for each name, or -1 to leave it out."""
         offsets, sizes = self.rows.offsets, self.rows.sizes
 
         def normalised(span: tuple[int, int]) -> IntSets:
@@ -48,14 +48,16 @@ class Cells:
                 owners, members = owners[members >= 0], members[members >= 0]
             return IntSets.from_pairs(owners, members, end - start)
 
-        cuts = np.searchsorted(offsets, np.arange(_SLICE, offsets[-1], _SLICE)).tolist()
+        # Sorting many small slices takes less time and memory than sorting everything.
+        cuts = np.searchsorted(offsets, np.arange(_CELLS_AT_ONCE, offsets[-1], _CELLS_AT_ONCE)).tolist()
         return IntSets.stack(list(in_parallel(normalised, pairwise([0, *cuts, len(self.rows)]))))
 
 
 def distinct_rows(frame: pl.DataFrame) -> tuple[Ints, Ints]:
-    """Where each distinct row first appears, and which of these every row equals."""
-    firsts = (
-        frame.with_row_index("\0").select(pl.col("\0").first().over(frame.columns)).to_series().to_numpy()
-    )
+    """The position at which each distinct row first appears, and for every row, which of those it equals."""
+    position = "\0position"  # no real column has this name
+    first_equal = pl.col(position).first().over(frame.columns)
+    firsts = frame.with_row_index(position).select(first_equal).to_series().to_numpy()
     is_first = firsts == np.arange(len(firsts))
-    return np.flatnonzero(is_first), (np.cumsum(is_first, dtype=np.int32) - 1)[firsts]
+    number_among_distinct = np.cumsum(is_first, dtype=np.int32) - 1
+    return np.flatnonzero(is_first), number_among_distinct[firsts]

@@ -1,4 +1,4 @@
-"""Collecting the parts of some data as integers, so that each name and id is kept once."""
+"""Joining the parts in which data is read into batches of whole transactions, all as integers."""
 
 from __future__ import annotations
 
@@ -15,121 +15,161 @@ from ..runtime.files import file_errors
 from ..runtime.progress import advance
 
 PARTITIONS = 256
+"""Long data that exceeds one batch is split by id into this many sets of temporary files."""
 
 
 class StringCodes:
-    """Numbers texts as they come. Threads may share one."""
+    """Gives each distinct text a number, so that the text is kept once. Threads may share one."""
 
     def __init__(self) -> None:
-        # Categories are forgotten as soon as no column has them.
+        # polars forgets categories as soon as no column has them, so this empty column holds them.
         self._anchor = pl.Series([], dtype=pl.Categorical(pl.Categories.random()))
-        self._highest = [-1]
+        # A list, since threads can append to one without a lock.
+        self._highest_codes = [-1]
 
     def codes(self, texts: pl.Series) -> Ints:
         """A missing text counts as an empty one."""
         codes = texts.fill_null("").cast(self._anchor.dtype).to_physical().to_numpy().view(np.int32)
-        self._highest.append(int(codes.max(initial=-1)))
+        self._highest_codes.append(int(codes.max(initial=-1)))
         return codes
 
     def texts(self) -> pl.Series:
         """The text of each code. Threads that meet a new text at once may leave a code unused."""
-        codes = pl.int_range(max(self._highest) + 1, dtype=pl.UInt32, eager=True)
+        codes = pl.int_range(max(self._highest_codes) + 1, dtype=pl.UInt32, eager=True)
         return codes.cat.to(self._anchor.dtype, strict=False).cast(pl.String)
 
 
 @dataclass(frozen=True)
-class Part:
-    """Rows of codes from a vocabulary, in any order and with repeats."""
+class CodedRows:
+    """Some rows of data. Each holds codes from a `StringCodes`, in any order and with repeats."""
 
     rows: IntSets
     ids: pl.Series | None = None
 
-
-class BasketBuffer:
-    """Parts, one after another or, if `grouped`, with the rows of each id made one."""
-
-    def __init__(self, grouped: bool) -> None:
-        self.size = 0
-        self._parts = [Part(IntSets.of([]))]
-        self._ids = StringCodes() if grouped else None
-        self._owners, self._members = [np.empty(0, np.int32)], [np.empty(0, np.int32)]
-
-    def add(self, part: Part) -> None:
-        self.size += len(part.rows) + len(part.rows.members)
-        if self._ids is None or part.ids is None:
-            self._parts.append(part)
-        else:
-            self._owners.append(np.repeat(self._ids.codes(part.ids), part.rows.sizes).astype(np.int32))
-            self._members.append(np.asarray(part.rows.members, np.int32))
-
-    def take(self) -> Part:
-        """All of it, in the order of first appearance. The pile is left empty."""
-        if self._ids is None:
-            parts, self._parts = self._parts, []
-            ids = [part.ids for part in parts if part.ids is not None]
-            return Part(IntSets.stack([part.rows for part in parts]), pl.concat(ids) if ids else None)
-        texts, owners, members = (
-            self._ids.texts(),
-            np.concatenate(self._owners),
-            np.concatenate(self._members),
-        )
-        self._owners, self._members, self._ids = [], [], None
-        first = np.full(len(texts), len(owners), np.uint32)
-        np.minimum.at(first, owners, np.arange(len(owners), dtype=np.uint32))
-        order = np.argsort(first)[: np.count_nonzero(first < len(owners))]
-        ranks = np.empty(len(texts), np.int32)
-        ranks[order] = np.arange(len(order))
-        owners = ranks[owners]
-        return Part(IntSets.from_pairs(owners, members, len(order)), texts.gather(order))
+    @property
+    def cell_count(self) -> int:
+        return len(self.rows) + len(self.rows.members)
 
 
-def piled(parts: Iterable[Part], grouped: bool, limit: int | None) -> Iterator[tuple[Part, bool]]:
-    """The parts joined into ones of about `limit` cells, each with whether it is the last."""
-    pile = BasketBuffer(grouped)
-    for part in parts:
-        if limit is not None and pile.size >= limit:
-            yield pile.take(), False
-            pile = BasketBuffer(grouped)
-        pile.add(part)
-    yield pile.take(), True
+class RowBuffer:
+    """Collects rows that are each a whole basket."""
+
+    def __init__(self) -> None:
+        self._parts = [CodedRows(IntSets.of([]))]
+
+    def add(self, part: CodedRows) -> None:
+        self._parts.append(part)
+
+    def take(self) -> CodedRows:
+        """All the rows, in order. This uses the buffer up."""
+        parts, self._parts = self._parts, []
+        ids = [part.ids for part in parts if part.ids is not None]
+        return CodedRows(IntSets.stack([part.rows for part in parts]), pl.concat(ids) if ids else None)
 
 
-def whole_transactions(parts: Iterable[Part], limit: int | None) -> Iterator[tuple[Part, bool]]:
-    """The same for long data. Where that takes several piles, its rows are first sorted out on disk."""
-    piles = piled(parts, True, limit)
-    part, is_last = next(piles)
+class GroupingBuffer:
+    """Collects rows, and makes one basket of those that have the same id."""
+
+    def __init__(self) -> None:
+        self._ids = StringCodes()
+        self._id_codes = [np.empty(0, np.int32)]
+        self._item_codes = [np.empty(0, np.int32)]
+
+    def add(self, part: CodedRows) -> None:
+        assert part.ids is not None
+        self._id_codes.append(np.repeat(self._ids.codes(part.ids), part.rows.sizes).astype(np.int32))
+        self._item_codes.append(np.asarray(part.rows.members, np.int32))
+
+    def take(self) -> CodedRows:
+        """A row for each id, in the order of first appearance. This uses the buffer up."""
+        ids = self._ids.texts()
+        owners, items = np.concatenate(self._id_codes), np.concatenate(self._item_codes)
+        del self._ids, self._id_codes, self._item_codes  # their memory is needed for sorting
+        order = _by_first_appearance(owners, len(ids))
+        row_of_id = np.empty(len(ids), np.int32)
+        row_of_id[order] = np.arange(len(order))
+        owners = row_of_id[owners]
+        return CodedRows(IntSets.from_pairs(owners, items, len(order)), ids.gather(order))
+
+
+def _by_first_appearance(codes: Ints, code_count: int) -> Ints:
+    """The distinct codes, in the order in which they first appear."""
+    never = len(codes)
+    first_place = np.full(code_count, never, np.uint32)
+    np.minimum.at(first_place, codes, np.arange(len(codes), dtype=np.uint32))
+    return np.argsort(first_place)[: np.count_nonzero(first_place < never)]
+
+
+def new_buffer(*, group_by_id: bool) -> RowBuffer | GroupingBuffer:
+    return GroupingBuffer() if group_by_id else RowBuffer()
+
+
+def whole_transactions(
+    parts: Iterable[CodedRows], cell_limit: int | None, *, group_by_id: bool
+) -> Iterator[tuple[CodedRows, bool]]:
+    """Batches of about `cell_limit` cells with a row per transaction, each with whether it is the last.
+
+    The rows of one id may lie anywhere. If they fill several batches, they are first sorted out on disk.
+    """
+    batches = _joined(parts, cell_limit, group_by_id)
+    if not group_by_id:
+        yield from batches
+        return
+    batch, is_last = next(batches)
     if is_last:
-        yield part, True
+        yield batch, True
         return
     with TemporaryDirectory(prefix="pmml-assoc-") as folder:
-        files: dict[int, list[Path]] = {}
-        _spill(part, Path(folder), files)
-        for part, _ in piles:
-            _spill(part, Path(folder), files)
-        del part
-        yield from piled(_read_back(files), True, limit)
+        partitions = _DiskPartitions(Path(folder))
+        partitions.write(batch)
+        for batch, _ in batches:
+            partitions.write(batch)
+        del batch
+        yield from _joined(partitions.read(), cell_limit, group_by_id)
 
 
-def _spill(part: Part, folder: Path, files: dict[int, list[Path]]) -> None:
-    assert part.ids is not None
-    partitions = (part.ids.hash() % PARTITIONS).cast(pl.UInt8)
-    order = np.argsort(partitions.to_numpy(), kind="stable")
-    for number, rows in enumerate(np.split(order, np.cumsum(np.bincount(partitions.to_numpy()))[:-1])):
-        if len(rows):
-            sets, paths = part.rows.take(rows), files.setdefault(number, [])
-            frame = pl.DataFrame({"id": part.ids.gather(rows), "size": sets.sizes.astype(np.int32)})
-            paths.append(path := folder / f"{number}-{len(paths)}")
-            with file_errors("write to", folder):
-                frame.write_ipc(path, compression="lz4", compat_level=pl.CompatLevel.oldest())
-                path.with_suffix(".items").write_bytes(sets.members.tobytes())
+def _joined(
+    parts: Iterable[CodedRows], cell_limit: int | None, group_by_id: bool
+) -> Iterator[tuple[CodedRows, bool]]:
+    buffer, cells = new_buffer(group_by_id=group_by_id), 0
+    for part in parts:
+        if cell_limit is not None and cells >= cell_limit:
+            yield buffer.take(), False
+            buffer, cells = new_buffer(group_by_id=group_by_id), 0
+        buffer.add(part)
+        cells += part.cell_count
+    yield buffer.take(), True
 
 
-def _read_back(files: dict[int, list[Path]]) -> Iterator[Part]:
-    """Each partition as one part, so that no pile ends in the middle of it."""
-    for done, number in enumerate(sorted(files), 1):
-        frame = pl.concat(pl.read_ipc(path.read_bytes()) for path in files[number])
-        members = np.concatenate(
-            [np.fromfile(path.with_suffix(".items"), np.int32) for path in files[number]]
-        )
-        yield Part(IntSets.from_sizes(frame["size"].to_numpy(), members), frame["id"])
-        advance("Grouping rows", done, len(files))
+class _DiskPartitions:
+    """Rows in temporary files, split so that all the rows of an id are in one partition."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._paths: dict[int, list[Path]] = {}
+
+    def write(self, part: CodedRows) -> None:
+        assert part.ids is not None
+        partition_of_row = (part.ids.hash() % PARTITIONS).cast(pl.UInt8).to_numpy()
+        order = np.argsort(partition_of_row, kind="stable")
+        ends = np.cumsum(np.bincount(partition_of_row))
+        for partition, rows in enumerate(np.split(order, ends[:-1])):
+            if len(rows):
+                self._append(partition, part.ids.gather(rows), part.rows.take(rows))
+
+    def _append(self, partition: int, ids: pl.Series, rows: IntSets) -> None:
+        paths = self._paths.setdefault(partition, [])
+        path = self._folder / f"{partition}-{len(paths)}"
+        paths.append(path)
+        frame = pl.DataFrame({"id": ids, "size": rows.sizes.astype(np.int32)})
+        with file_errors("write to", self._folder):
+            frame.write_ipc(path, compression="lz4", compat_level=pl.CompatLevel.oldest())
+            path.with_suffix(".items").write_bytes(rows.members.tobytes())
+
+    def read(self) -> Iterator[CodedRows]:
+        """Each partition as one part, so that no batch ends in the middle of it."""
+        for done, (_, paths) in enumerate(sorted(self._paths.items()), 1):
+            frame = pl.concat(pl.read_ipc(path.read_bytes()) for path in paths)
+            items = np.concatenate([np.fromfile(path.with_suffix(".items"), np.int32) for path in paths])
+            yield CodedRows(IntSets.from_sizes(frame["size"].to_numpy(), items), frame["id"])
+            advance("Grouping rows", done, len(self._paths))

@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from ..errors import DataError
-from ..findings import Finding
+from ..finding_codes.data import MISSING_VALUE
 from ..int_sets import Ints, IntSets
 from ..model import AssociationModel, Field
 from ..model.fields import resolve
@@ -17,24 +17,24 @@ from ..model.item_bindings import Binding, ItemBindings
 from ..model.item_names import UNKNOWN, key, keys, pair_up, truth
 from ..wording import first_few
 from .cells import NAMES, Cells
-from .transactions import Transactions, tidy
+from .coded_transactions import CodedTransactions, merge_spellings
 
 
 @dataclass(frozen=True)
 class Match:
-    data: Transactions
+    data: CodedTransactions
     """The data as the model sees it."""
     codes: Ints
     """For each of the model's items its row in `data.items`, or -1 if the data never has it."""
 
 
-def match(data: Transactions, model: AssociationModel) -> Match:
+def match(data: CodedTransactions, model: AssociationModel) -> Match:
     """Finds the model's items, whether or not the data was loaded with the model."""
     targets = ItemBindings(model)
     return _match_table(data, targets) if data.columns else _match_baskets(data, targets)
 
 
-def _match_baskets(data: Transactions, targets: ItemBindings) -> Match:
+def _match_baskets(data: CodedTransactions, targets: ItemBindings) -> Match:
     names = pl.Series(targets.names, dtype=pl.String)
     wanted = pl.DataFrame({"field": names.clear(len(names)), "name": names})
     cells = None
@@ -62,7 +62,7 @@ def _match_baskets(data: Transactions, targets: ItemBindings) -> Match:
     return found
 
 
-def _match_table(data: Transactions, targets: ItemBindings) -> Match:
+def _match_table(data: CodedTransactions, targets: ItemBindings) -> Match:
     wanted, columns = targets.in_table(data.columns)
     # A product that a true/false table has no column for was never bought. Any other lack is a fault.
     splits = any(category is not None and name in columns for name, category in wanted)
@@ -107,7 +107,9 @@ def _by_truth(categories: Sequence[str]) -> dict[bool | None, str]:
     return {} if None in spellings or len(spellings) < len(set(categories)) else spellings
 
 
-def _gaps(data: Transactions, kinds: Mapping[str, bool], fields: Mapping[str, Field]) -> dict[int, Field]:
+def _gaps(
+    data: CodedTransactions, kinds: Mapping[str, bool], fields: Mapping[str, Field]
+) -> dict[int, Field]:
     """Which of a table's names stand for no value, and in which field."""
     gaps = {}
     for row, (column, name) in enumerate(data.cells().names.rows()):
@@ -118,7 +120,7 @@ def _gaps(data: Transactions, kinds: Mapping[str, bool], fields: Mapping[str, Fi
     return gaps
 
 
-def _noting(data: Transactions, gaps: Mapping[int, Field]) -> Transactions:
+def _noting(data: CodedTransactions, gaps: Mapping[int, Field]) -> CodedTransactions:
     """A model that redefines the data can make any numbers true, so say what it did to these names."""
     gaps = {row: field for row, field in gaps.items() if _mends(field)}
     if not gaps:
@@ -130,12 +132,13 @@ def _noting(data: Transactions, gaps: Mapping[int, Field]) -> Transactions:
             was, now = repr(name) if name else "empty cells", "no item" if new is None else repr(new)
             message = f"counted {was} as {now}, since the model takes that for missing in {gaps[row].name!r}"
             is_rewrite = new is not None and name.lower() not in UNKNOWN
-            notes.append(Finding("warning" if is_rewrite else "note", "missing-value", message))
+            code = MISSING_VALUE.with_severity("warning") if is_rewrite else MISSING_VALUE
+            notes.append(code.finding(message))
     return replace(data, notes=(*data.notes, *dict.fromkeys(notes)))
 
 
 def _retyped(
-    data: Transactions,
+    data: CodedTransactions,
     kinds: Mapping[str, bool],
     spellings: Mapping[str, Mapping[bool | None, str]],
     gaps: Mapping[int, Field],
@@ -181,19 +184,21 @@ def _mends(field: Field) -> bool:
     return field.missing_value_replacement is not None or bool(field.missing_values)
 
 
-def _look_up(data: Transactions, wanted: pl.DataFrame, cells: Cells | None) -> Match:
+def _look_up(data: CodedTransactions, wanted: pl.DataFrame, cells: Cells | None) -> Match:
     """Where the wanted fields and names are, in the data or, if given, in these cells in its place."""
     spelt = wanted.with_columns(key=keys(wanted["name"]))
     exact: set[str] = set()
     if (spelt["key"] != spelt["name"]).any():  # names that the model tells apart stay apart
         exact = set(spelt.filter(pl.col("name").n_unique().over("field", "key") > 1)["name"])
     if cells is not None or (exact and data.typed is not None):
-        again = tidy(cells or data.cells(), data.description, data.columns, data.item_column, exact)
+        again = merge_spellings(
+            cells or data.cells(), data.description, data.columns, data.item_column, exact
+        )
         data = replace(again, notes=data.notes)
     return Match(data, _codes(data, wanted, exact))
 
 
-def _codes(data: Transactions, wanted: pl.DataFrame, exact: set[str]) -> Ints:
+def _codes(data: CodedTransactions, wanted: pl.DataFrame, exact: set[str]) -> Ints:
     names = data.items["category" if data.columns else "value"]
     on = ["field", "name"] if data.columns else ["name"]
     have = data.items.select("field", name=keys(names, exact)).with_row_index("row")

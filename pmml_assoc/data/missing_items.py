@@ -1,13 +1,15 @@
-"""The model's items that some data lacks, and what it has that is nearly them."""
+"""The model's items that some data lacks, and the data's names that are nearly the same."""
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from html import unescape
 
 import numpy as np
 import polars as pl
 
 from ..errors import DataError
+from ..finding_codes.data import ITEM_ABSENT, ITEM_NEAR_MISS, check_the_reading
 from ..findings import Finding
 from ..int_sets import Mask
 from ..model import AssociationModel
@@ -15,52 +17,71 @@ from ..model.item_bindings import ItemBindings
 from ..model.item_names import keys
 from ..wording import first_few
 
+_ESCAPED_TWICE = "R's pmml package escapes names twice: correct the name in the model"
 
-def absent_findings(model: AssociationModel, found: Mask, names: pl.Series) -> list[Finding]:
-    """What the data's item `names` lack of the model's items in use, and which of them nearly match."""
-    targets = ItemBindings(model)
-    rows = np.flatnonzero(targets.used)
-    ours = pl.Series(targets.names, dtype=pl.String)
-    meant = pl.Series(
-        [unescape(name) if "&" in name else name for name in ours.gather(rows)], dtype=pl.String
-    )
-    others = names.filter(~keys(names).is_in(keys(ours).implode())).sort()
-    near = near_misses(meant, others)
+
+def absent_findings(model: AssociationModel, found: Mask, data_names: pl.Series) -> list[Finding]:
+    """A finding on each item in use that the data lacks, or also has in a slightly different spelling.
+
+    `found` marks the model's items that the data has. If it has none of them, that is a DataError.
+    """
+    bindings = ItemBindings(model)
+    rows = np.flatnonzero(bindings.used)
+    model_names = pl.Series(bindings.names, dtype=pl.String)
+    used_names = model_names.gather(rows)
+    unescaped = pl.Series([unescape(name) for name in used_names], dtype=pl.String)
+    unmatched_names = data_names.filter(~keys(data_names).is_in(keys(model_names).implode())).sort()
+    near = near_misses(unescaped, unmatched_names)
     findings = []
-    for place in np.flatnonzero(~found[rows] | near.is_not_null().to_numpy()).tolist():
-        row, other = int(rows[place]), near[place]
-        value, hint = (
-            model.items[row].value,
-            other and "items match by their exact text, letter case included",
-        )
-        if other and meant[place] != ours[row]:
-            hint = "R's pmml package escapes names twice: correct the name in the model"
-        rest = (*model.itemsets.item_place(row), hint, {"item": value, "near": other})
+    for position in np.flatnonzero(~found[rows] | near.is_not_null().to_numpy()).tolist():
+        row = int(rows[position])
+        is_escaped = unescaped[position] != used_names[position]
         if not found[row]:
-            message = f"item {value!r} is never in the data" + (f", which has {other!r}" if other else "")
-            findings.append(Finding("warning", "item-absent", message, *rest))
-        elif meant[place] == ours[row] and "=" not in value:
-            message = f"the data has {other!r} as well as {value!r}, and they are counted apart"
-            findings.append(Finding("note", "item-near-miss", message, *rest))
+            findings.append(_absent(model, row, near[position], is_escaped))
+        elif not is_escaped and "=" not in model.items[row].value:
+            findings.append(_counted_apart(model, row, near[position]))
     if len(rows) and not found.any():
-        misses = [
-            f"{f.details['item']!r} is not {f.details['near']!r}" for f in findings if f.details["near"]
-        ]
-        wanted, there = (
-            first_few(list(map(repr, side))) or "no items" for side in (ours.gather(rows), names)
-        )
-        advice = first_few(misses) or "check the file, --layout, --item-column and --separator"
-        raise DataError(f"none of the model's items ({wanted}) is in the data ({there}): {advice}")
+        raise _nothing_found(used_names, data_names, findings)
     return findings
 
 
+def _absent(model: AssociationModel, row: int, near: str | None, is_escaped: bool) -> Finding:
+    value = model.items[row].value
+    message = f"item {value!r} is never in the data"
+    code = ITEM_ABSENT.with_hint(None)
+    if near:
+        message += f", which has {near!r}"
+        code = ITEM_ABSENT.with_hint(_ESCAPED_TWICE) if is_escaped else ITEM_ABSENT
+    return code.finding(message, model.itemsets.item_place(row), item=value, near=near)
+
+
+def _counted_apart(model: AssociationModel, row: int, near: str) -> Finding:
+    value = model.items[row].value
+    message = f"the data has {near!r} as well as {value!r}, and they are counted apart"
+    return ITEM_NEAR_MISS.finding(message, model.itemsets.item_place(row), item=value, near=near)
+
+
+def _nothing_found(model_names: pl.Series, data_names: pl.Series, findings: list[Finding]) -> DataError:
+    details = [finding.details for finding in findings]
+    misses = [f"{each['item']!r} is not {each['near']!r}" for each in details if each["near"]]
+    return DataError(
+        f"none of the model's items ({_listed(model_names)}) is in the data ({_listed(data_names)}): "
+        f"{first_few(misses) or check_the_reading()}"
+    )
+
+
+def _listed(names: Iterable[str]) -> str:
+    return first_few(list(names), repr) or "no items"
+
+
 def near_misses(names: pl.Series, others: pl.Series) -> pl.Series:
-    """For each name, the first of the others that is nearly it, or null."""
-    known = pl.DataFrame({"like": _likeness(others), "near": others}).unique("like", keep="first")
-    return pl.DataFrame({"like": _likeness(names)}).join(known, "like", "left", maintain_order="left")["near"]
+    """For each name, the first of the others that is nearly the same, or null."""
+    candidates = pl.DataFrame({"plain": _plain(others), "near": others}).unique("plain", keep="first")
+    wanted = pl.DataFrame({"plain": _plain(names)})
+    return wanted.join(candidates, "plain", "left", maintain_order="left")["near"]
 
 
-def _likeness(names: pl.Series) -> pl.Series:
+def _plain(names: pl.Series) -> pl.Series:
     """Names without letter case, accents and, unless they are numbers, punctuation and spaces."""
     folded = names.str.normalize("NFKD").str.to_lowercase()
     bare = folded.str.replace_all(r"[\W_\p{M}]+", "")

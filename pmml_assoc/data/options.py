@@ -13,10 +13,15 @@ from .layout.reading import LAYOUTS
 
 @dataclass(frozen=True)
 class Options:
+    """The keywords of `read_transactions`, checked. Whatever is None or empty is found from the data."""
+
     targets: ItemBindings | None = None
+    """What the model's items stand for, if there is a model."""
     layout: str | None = None
     ids: tuple[str, ...] = ()
+    """The names of the id columns."""
     item: str | None = None
+    """The name of the item column."""
     separator: str | None = None
     encoding: str | None = None
 
@@ -40,16 +45,27 @@ class Options:
             raise UsageError("a table has no item column: each of its columns gives items")
         if model is not None and not isinstance(model, AssociationModel):
             raise UsageError(f"model must be an AssociationModel, not {type(model).__name__}")
-        ids = [id_column] if isinstance(id_column, str | int) else id_column or ()
-        item = None if item_column is None else str(item_column)
-        targets = None if model is None else ItemBindings(model)
-        return cls(targets, layout, tuple(dict.fromkeys(map(str, ids))), item, separator, encoding)
+        return cls(
+            targets=None if model is None else ItemBindings(model),
+            layout=layout,
+            ids=_distinct_names(id_column),
+            item=None if item_column is None else str(item_column),
+            separator=separator,
+            encoding=encoding,
+        )
 
     @property
     def named(self) -> tuple[str, ...]:
+        """All the columns that the caller has named."""
         return self.ids if self.item is None else (*self.ids, self.item)
 
     @property
     def known(self) -> set[str]:
         """The keys of the model's items."""
         return self.targets.known if self.targets else set()
+
+
+def _distinct_names(columns: str | int | Sequence[str] | None) -> tuple[str, ...]:
+    if isinstance(columns, str | int):
+        return (str(columns),)
+    return tuple(dict.fromkeys(map(str, columns or ())))

@@ -16,12 +16,12 @@ import polars as pl
 
 from ..errors import DataError, PmmlAssocError
 from ..model.item_names import keys
+from .coded_transactions import CodedTransactions
 from .layout.choice import decide
 from .layout.reading import Reading
 from .options import Options
 from .sources.grid import Source
 from .sources.objects import column_names
-from .transactions import Transactions
 
 if TYPE_CHECKING:
     from ..model import AssociationModel
@@ -47,7 +47,7 @@ def is_spark(data: object) -> bool:
 
 
 def total(
-    work: Callable[[Transactions], Result], data: Any, model: AssociationModel, **options: Any
+    work: Callable[[CodedTransactions], Result], data: Any, model: AssociationModel, **options: Any
 ) -> Result:
     """The sum of `work` over all batches. Sums travel as tasks' results, so a retried task counts once."""
     from pyspark.sql.functions import spark_partition_id
@@ -62,7 +62,10 @@ def total(
 
 
 def table(
-    work: Callable[[Transactions], Iterable[pl.DataFrame]], data: Any, model: AssociationModel, **options: Any
+    work: Callable[[CodedTransactions], Iterable[pl.DataFrame]],
+    data: Any,
+    model: AssociationModel,
+    **options: Any,
 ) -> Any:
     """A lazy DataFrame of what `work` gives for each batch. Its first column names the transaction."""
     from pyspark.sql.pandas.types import from_arrow_schema, to_arrow_schema
@@ -125,7 +128,7 @@ def _with_clean_ids(names: list[str], parts: Iterable[Any]) -> Iterator[Any]:
         yield from _arrow(frame).cast(part.schema).to_batches()
 
 
-def _batches(reading: Reading, parts: Iterable[Any]) -> Iterator[Transactions]:
+def _batches(reading: Reading, parts: Iterable[Any]) -> Iterator[CodedTransactions]:
     try:
         yield from (reading.apply(frame) for frame in _frames(reading, parts) if len(frame))
     except (DataError, pl.exceptions.PolarsError) as error:

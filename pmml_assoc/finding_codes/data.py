@@ -1,6 +1,15 @@
-"""Data."""
+"""Reading data, and finding a model's items in it."""
 
 from ..findings import Code
+from ..wording import option
+
+
+def check_the_reading() -> str:
+    """The advice for data that seems to have been misread."""
+    return f"check the file, {option('layout')}, {option('item_column')} and {option('separator')}"
+
+
+_EXACT_TEXT = "items match by their exact text, letter case included"
 
 FILES_READ = Code("files-read", "note", "read 12 files, but not _temporary")
 TITLE_SKIPPED = Code("title-skipped", "note", "skipped 1 row above the header: 'Sales in May'")
@@ -9,10 +18,19 @@ FIRST_ROW_COUNTED = Code(
     "first-row-counted",
     "warning",
     "counted row 1 ('date') as a basket, though it looks like a header or a title",
+    lambda: f"if it is one, name a column of it with {option('id_column')} or {option('item_column')}",
 )
-BLANK_ROWS = Code("blank-rows", "note", "skipped 2 blank rows, not counted as transactions")
+BLANK_ROWS = Code(
+    "blank-rows",
+    "note",
+    "skipped 2 blank rows, not counted as transactions",
+    'write an empty basket as "", or give each row an id',
+)
 ENCODING_GUESSED = Code(
-    "encoding-guessed", "note", "the file is not Unicode, and was read as Windows-1252, which gives 'crème'"
+    "encoding-guessed",
+    "note",
+    "the file is not Unicode, and was read as Windows-1252, which gives 'crème'",
+    lambda: f"if that is misspelt, give {option('encoding')}",
 )
 NUMBERS_MERGED = Code("numbers-merged", "note", "counted 17850.0 with the same whole numbers")
 COLUMNS_IGNORED = Code("columns-ignored", "note", "took no items from 'Remarks'")
@@ -25,10 +43,13 @@ COLUMN_CATEGORICAL = Code(
 MISSING_VALUE = Code(
     "missing-value",
     "note",
-    "counted empty cells as 'milk', since the model takes that for missing in 'item' (a warning if a real value is replaced)",
+    "counted empty cells as 'milk', since the model takes that for missing in 'item'",
 )
-ITEM_ABSENT = Code("item-absent", "warning", "item 'milk' is never in the data, which has 'Milk'")
+"""A warning if a real value is replaced."""
+ITEM_ABSENT = Code(
+    "item-absent", "warning", "item 'milk' is never in the data, which has 'Milk'", _EXACT_TEXT
+)
 ITEM_NEAR_MISS = Code(
-    "item-near-miss", "note", "the data has 'Milk' as well as 'milk', and they are counted apart"
+    "item-near-miss", "note", "the data has 'Milk' as well as 'milk', and they are counted apart", _EXACT_TEXT
 )
 DATA_USED = Code("data-used", "note", "counted 20 transactions of 8 items: (the layout and columns)")

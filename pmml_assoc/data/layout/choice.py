@@ -10,8 +10,9 @@ from itertools import pairwise
 import polars as pl
 
 from ...errors import DataError
-from ...findings import Finding
+from ...finding_codes.data import COLUMNS_IGNORED
 from ...model.item_names import key, loose
+from ...wording import option
 from ..cells import Cells
 from ..options import Options
 from ..sources.grid import Grid, Source
@@ -31,8 +32,8 @@ def decide(source: Source, options: Options) -> Reading:
     is_settled = options.layout or (options.targets and options.targets.is_table)
     if layout != "long" and not is_settled and len(ids) == 1 and ids[0].name and ids[0].repeats:
         raise DataError(
-            f"several rows have the same {ids[0].name!r}: give --layout {layout} if each row is a "
-            "transaction, or --item-column if each is one item"
+            f"several rows have the same {ids[0].name!r}: give {option('layout', layout)} if each row is a "
+            f"transaction, or {option('item_column')} if each is one item"
         )
     return replace(reading, numbered=len(ids) == 1 and ids[0].is_numbered, ids_given=bool(roles.ids))
 
@@ -74,7 +75,7 @@ def _named(roles: Roles) -> str:
             return "long"
         if isinstance(roles.source, Grid) and len(content) == len(roles.all):
             raise DataError(
-                "the first row may be a header or a basket: remove a header, or give --layout baskets"
+                f"the first row may be a header or a basket: remove a header, or give {option('layout', 'baskets')}"
             )
         return "baskets"
     if targets and targets.is_table:
@@ -121,8 +122,8 @@ def _unnamed(roles: Roles) -> str:
         words = {word for value in first.values - first.known if " " in value for word in value.split()}
         if words & (first.known or words):
             raise DataError(
-                "no line has a separator: give --separator ' ' if spaces separate the items, "
-                "or --separator , if each line is one item"
+                f"no line has a separator: give {option('separator', ' ')} if spaces separate the items, "
+                f"or {option('separator', ',')} if each line is one item"
             )
     is_pairs = len(rest) == 1 and rest[0].is_filled.all()
     if not rest or (separator == " " and first.has_digits == rest[0].has_digits and not is_pairs):
@@ -135,7 +136,9 @@ def _unnamed(roles: Roles) -> str:
             raise _ambiguous(roles)
     if rows > 2 and all(column.is_filled.all() for column in (first, *rest)):
         if all(column.is_flag for column in rest):
-            raise DataError("this looks like a true/false table with no header: add one, or give --layout")
+            raise DataError(
+                f"this looks like a true/false table with no header: add one, or give {option('layout')}"
+            )
         cells = pl.select(pl.concat_list(c.column.cast(pl.String) for c in (first, *rest))).to_series().list
         is_table = 2 * (cells.n_unique() < cells.len()).sum() > rows  # a basket seldom repeats an item
         is_apart = rows > 9 and not first.values & rest[0].values and not (first.hits and rest[0].hits)
@@ -174,13 +177,15 @@ def _spread(roles: Roles) -> Reading:
             if not is_plain and (
                 first.hits or not any(column.hits for column in rest) or len(first.column) < 20
             ):
-                raise DataError("the first cells may be ids or items: give --id-column 1 or --layout baskets")
+                raise DataError(
+                    f"the first cells may be ids or items: give {option('id_column', '1')} or {option('layout', 'baskets')}"
+                )
         ids = roles.ids or [first] * has_ids
     items = [roles.item] if roles.item else [column for column in items if column not in ids]
     if not items:
         raise DataError("there is no column of items")
     left = [column for column in roles.content if roles.places and column not in (*ids, *items)]
-    notes = (Finding("note", "columns-ignored", f"took no items from {listed(left)}"),) if left else ()
+    notes = (COLUMNS_IGNORED.finding(f"took no items from {listed(left)}"),) if left else ()
     return Reading("baskets", names_of(ids), names_of(items), spread=not roles.item, notes=notes)
 
 
@@ -221,7 +226,7 @@ def refuse_long_rows(options: Options, cells: Cells) -> None:
 def _ambiguous(roles: Roles) -> DataError:
     columns = f"columns {listed(roles.all)}" if roles.source.is_named else "rows with no header"
     return DataError(
-        f"cannot tell how the data is laid out, from {columns}: give --id-column and --item-column if "
-        "each row is one item of a transaction, --layout table if each column is an attribute, "
-        "or --layout baskets if each row lists a basket"
+        f"cannot tell how the data is laid out, from {columns}: give {option('id_column')} and {option('item_column')} if "
+        f"each row is one item of a transaction, {option('layout', 'table')} if each column is an attribute, "
+        f"or {option('layout', 'baskets')} if each row lists a basket"
     )

@@ -9,8 +9,10 @@ from dataclasses import replace
 from itertools import chain
 
 from ...errors import DataError
+from ...finding_codes.data import FIRST_ROW_COUNTED
 from ...findings import Finding
 from ...model.item_names import TRUTH, UNKNOWN, clean, key, loose
+from ...wording import option
 from ..options import Options
 from .column_names import ID_NAME, INDEX_NAME, ITEM_NAME, PLACE_NAME, shape
 
@@ -184,8 +186,9 @@ def check_first_row(rows: Sequence[Row], numbers: Sequence[int], options: Option
     row = f"row {numbers[0]} ({first!r})"
     if options.layout is None:
         is_lone = gap == len(top) == 1 and first[0] not in "#`"
-        skip = f"give --item-column {first!r} to skip a title" if is_lone else "remove a title"
-        raise DataError(f"{row} may be a title or a basket: {skip}, or give --layout baskets to count it")
+        skip = f"give {option('item_column', first)} to skip a title" if is_lone else "remove a title"
+        raise DataError(
+            f"{row} may be a title or a basket: {skip}, or give {option('layout', 'baskets')} to count it"
+        )
     message = f"counted {row} as a basket, though it looks like a header or a title"
-    hint = "if it is one, name a column of it with --id-column or --item-column"
-    return [Finding("warning", "first-row-counted", message, hint=hint)]
+    return [FIRST_ROW_COUNTED.finding(message)]

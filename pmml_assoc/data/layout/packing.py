@@ -8,6 +8,7 @@ import polars as pl
 
 from ...errors import DataError
 from ...model.item_names import key, loose
+from ...wording import option
 from .column_names import AMOUNT_NAME, ITEM_NAME, shape
 from .columns import Profile, names_of
 from .list_cells import are_braced, are_literals, from_braces
@@ -77,7 +78,7 @@ def _packing(column: Profile, roles: Roles) -> str | None:
         if not roles.targets and not roles.item:
             raise DataError(
                 f"column {column.name!r} may hold a basket in each cell, with {mark!r} between the items: "
-                "give --layout baskets if so, and otherwise --item-column"
+                f"give {option('layout', 'baskets')} if so, and otherwise {option('item_column')}"
             )
     return None
 

@@ -11,13 +11,14 @@ import numpy as np
 import polars as pl
 
 from ...errors import DataError
+from ...finding_codes.data import FOOTER_SKIPPED
 from ...findings import Finding
 from ...int_sets import Ints, IntSets
 from ...model.item_names import TRUTH, UNKNOWN, keys, text
-from ...wording import first_few, plural
+from ...wording import first_few, option, plural
 from ..cells import ID_JOINT, Cells
-from ..grouping import BasketBuffer, Part, StringCodes
-from ..transactions import Transactions, tidy
+from ..coded_transactions import CodedTransactions, merge_spellings
+from ..grouping import CodedRows, StringCodes, new_buffer
 from .list_cells import from_braces, from_literals
 
 Layout = Literal["long", "baskets", "table"]
@@ -28,7 +29,7 @@ _TOTAL = r"(?i)^((grand |sub)?totals?|sum|summe|gesamt(ergebnis)?):?$"
 _WORDS = r"^[^0-9]+$|^#.*!$|\p{L} | \p{L}"
 """What is no id among numbers: `Total`, `#REF!`, `Page 1 of 2`."""
 _STATES = {**TRUTH, "x": True}
-"""A cross does not show that a column is true/false, but is true in one that the model says is."""
+"""`x` counts as true, but only in a column that the model declares as true/false."""
 
 
 @dataclass(frozen=True)
@@ -69,44 +70,47 @@ class Reading:
             return f"baskets, one per row{'' if self.spread else f' in {self.items[0]!r}'}{ids}"
         kinds = {"true/false": self.flags, "categorical": set(self.items) - self.flags}
         parts = (
-            f"{plural(len(names), f'{kind} column')} ({first_few(sorted(self.fields.get(n, n) for n in names))})"
+            f"{plural(len(names), f'{kind} column')} "
+            f"({first_few(sorted(self.fields.get(n, n) for n in names))})"
             for kind, names in kinds.items()
             if names
         )
         return f"table of {' and '.join(parts)}{ids}"
 
-    def apply(self, frame: pl.DataFrame) -> Transactions:
+    def apply(self, frame: pl.DataFrame) -> CodedTransactions:
         """The transactions in a frame. A long one must hold all the rows of each."""
-        vocabulary, pile = StringCodes(), BasketBuffer(self.layout == "long")
-        pile.add(self.extract(frame[self.columns], vocabulary))
-        return self.finish(pile.take(), vocabulary)
+        strings, buffer = StringCodes(), new_buffer(group_by_id=self.layout == "long")
+        buffer.add(self.extract(frame[self.columns], strings))
+        return self.finish(buffer.take(), strings)
 
-    def extract(self, frame: pl.DataFrame, vocabulary: StringCodes) -> Part:
+    def extract(self, frame: pl.DataFrame, strings: StringCodes) -> CodedRows:
         """The cells of a frame that holds just `columns`. The rows of a transaction may be anywhere."""
         if self.layout == "long":
-            return self._long(frame, vocabulary)
+            return self._long(frame, strings)
         rows = self._table if self.layout == "table" else self._baskets
-        return Part(rows(frame, vocabulary), self._ids(frame) if self.ids else None)
+        return CodedRows(rows(frame, strings), self._ids(frame) if self.ids else None)
 
-    def finish(self, part: Part, vocabulary: StringCodes) -> Transactions:
+    def finish(self, part: CodedRows, strings: StringCodes) -> CodedTransactions:
         """The transactions, less totals and footers, which would pass for empty baskets."""
-        data = self._tidy(part, vocabulary)
+        data = self._transactions(part, strings)
         empty, footer = np.flatnonzero(data.baskets.sizes == 0), _WORDS if self.numbered else _TOTAL
         if part.ids is None or not len(rows := empty[part.ids[empty].str.contains(footer).to_numpy()]):
             return data
-        note = Finding("note", "footer-skipped", f"skipped {first_few(part.ids[rows], repr)}, with no item")
+        note = FOOTER_SKIPPED.finding(f"skipped {first_few(part.ids[rows], repr)}, with no item")
         kept = np.delete(np.arange(len(data)), rows)
-        data = self._tidy(Part(part.rows.take(kept), part.ids[kept]), vocabulary)
+        data = self._transactions(CodedRows(part.rows.take(kept), part.ids[kept]), strings)
         return replace(data, notes=(*data.notes, note))
 
-    def _tidy(self, part: Part, vocabulary: StringCodes) -> Transactions:
+    def _transactions(self, part: CodedRows, strings: StringCodes) -> CodedTransactions:
         if self.layout != "table":
-            cells = Cells.of(part.rows, vocabulary.texts(), part.ids)
-            return tidy(cells, self.description, item_column=None if self.spread else self.items[0])
+            cells = Cells.of(part.rows, strings.texts(), part.ids)
+            return merge_spellings(
+                cells, self.description, item_column=None if self.spread else self.items[0]
+            )
         columns = {self.fields.get(name, name): name in self.flags for name in self.items}
-        place, name = vocabulary.texts().str.splitn(" ", 2).struct.unnest()
+        place, name = strings.texts().str.splitn(" ", 2).struct.unnest()
         field = pl.Series(list(columns)).gather(place.cast(pl.UInt32))
-        return tidy(
+        return merge_spellings(
             Cells(part.rows, pl.DataFrame({"field": field, "name": name}), part.ids),
             self.description,
             columns,
@@ -126,25 +130,29 @@ class Reading:
             if items is not None:  # those with no item are left to `finish`
                 rows = rows.filter(keys(text(items[rows])).fill_null("") != "")
             if len(rows):
-                confirm = "" if re.match(_TOTAL, part[rows[0]]) else f", or confirm with --id-column {name!r}"
+                confirm = (
+                    ""
+                    if re.match(_TOTAL, part[rows[0]])
+                    else f", or confirm with {option('id_column', name)}"
+                )
                 raise DataError(
                     f"{_place(frame, rows[0])} has {part[rows[0]]!r} for {name!r}, where the others have "
                     f"numbers: remove the row if it is no data{confirm}"
                 )
         return pl.select(pl.concat_str(parts, separator=ID_JOINT).alias("id")).to_series()
 
-    def _long(self, frame: pl.DataFrame, vocabulary: StringCodes) -> Part:
+    def _long(self, frame: pl.DataFrame, strings: StringCodes) -> CodedRows:
         """A row for each run of equal ids, so that grouped data has few ids to clean and compare."""
         changes = frame.select(pl.any_horizontal(frame[c].ne_missing(frame[c].shift()) for c in self.ids))
         starts = np.flatnonzero(changes.to_series().to_numpy() | (np.arange(len(frame)) == 0))
         runs = frame.drop(self.items) if ROW in frame else frame.drop(self.items).with_row_index(ROW, 1)
-        codes = vocabulary.codes(text(frame[self.items[0]]))
-        return Part(
+        codes = strings.codes(text(frame[self.items[0]]))
+        return CodedRows(
             IntSets(np.append(starts, len(frame)), codes),
             self._ids(runs[starts], frame[self.items[0]][starts]),
         )
 
-    def _baskets(self, frame: pl.DataFrame, vocabulary: StringCodes) -> IntSets:
+    def _baskets(self, frame: pl.DataFrame, strings: StringCodes) -> IntSets:
         columns = [column for column in frame if column.name not in (*self.ids, ROW)]
         if columns[0].dtype.is_nested():
             lists = columns[0].arr.to_list() if columns[0].dtype == pl.Array else columns[0]
@@ -152,11 +160,11 @@ class Reading:
             lists = unpack(text(columns[0]), self.packing)
         else:
             lists = pl.select(pl.concat_list(map(text, columns))).to_series()
-        codes = vocabulary.codes(text(lists.explode(empty_as_null=False, keep_nulls=False)))
+        codes = strings.codes(text(lists.explode(empty_as_null=False, keep_nulls=False)))
         return IntSets.from_sizes(lists.list.len().fill_null(0).to_numpy(), codes)
 
-    def _table(self, frame: pl.DataFrame, vocabulary: StringCodes) -> IntSets:
-        """Every cell but the false ones. The vocabulary knows each as its column's place and its text."""
+    def _table(self, frame: pl.DataFrame, strings: StringCodes) -> IntSets:
+        """Every cell but the false ones. The strings knows each as its column's place and its text."""
         owners: list[Ints] = []
         members: list[Ints] = []
         places = {name: f"{place} " for place, name in enumerate(self.items)}
@@ -164,15 +172,13 @@ class Reading:
             states = self._states(frame, columns, cells)
             kept = states.fill_null(not self.blank_is_false).arg_true()
             column, row = np.divmod(kept.to_numpy().astype(np.int64), max(len(frame), 1))
-            codes = vocabulary.codes(
-                pl.Series([places[name] + end for name in columns for end in ("true", "")])
-            )
+            codes = strings.codes(pl.Series([places[name] + end for name in columns for end in ("true", "")]))
             owners.append(row)
             members.append(codes[2 * column + states.gather(kept).is_null().to_numpy()])
         for name in self.items:
             if name not in self.flags:
                 owners.append(np.arange(len(frame)))
-                members.append(vocabulary.codes(places[name] + text(frame[name]).fill_null("")))
+                members.append(strings.codes(places[name] + text(frame[name]).fill_null("")))
         return IntSets.from_pairs(np.concatenate(owners), np.concatenate(members), len(frame))
 
     def _states(self, frame: pl.DataFrame, columns: Sequence[str], cells: pl.Series) -> pl.Series:

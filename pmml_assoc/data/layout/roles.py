@@ -9,6 +9,7 @@ import polars as pl
 
 from ...errors import DataError
 from ...model.item_names import keys, loose, pair_up, text
+from ...wording import option
 from ..options import Options
 from ..sources.grid import Source
 from .column_names import AMOUNT_NAME, ID_NAME, INDEX_NAME, ITEM_NAME, PLACE_NAME, SPARE_NAME
@@ -80,7 +81,7 @@ class Roles:
             columns = words if len(words) == 1 else columns[1:] if self.options.layout == "long" else columns
         if len(columns) != 1:
             raise DataError(
-                f"cannot tell which column holds the items: give --item-column, one of {listed(columns)}"
+                f"cannot tell which column holds the items: give {option('item_column')}, one of {listed(columns)}"
             )
         return columns[0]
 
@@ -96,7 +97,9 @@ class Roles:
         if found := likely if len(likely) == 1 else self._giving_count(likely):
             return found
         advice = (
-            f"give --id-column, once or more, from {listed(columns)}" if columns else "there is no id column"
+            f"give {option('id_column')}, once or more, from {listed(columns)}"
+            if columns
+            else "there is no id column"
         )
         raise DataError(f"cannot tell which rows make one transaction: {advice}")
 

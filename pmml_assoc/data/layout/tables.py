@@ -8,6 +8,7 @@ from collections.abc import Sequence
 import polars as pl
 
 from ...errors import DataError
+from ...finding_codes.data import COLUMN_CATEGORICAL, COLUMN_RENAMED, COLUMNS_IGNORED
 from ...findings import Finding
 from ...model.item_bindings import ItemBindings
 from ...model.item_names import UNKNOWN, key, loose, truth
@@ -54,7 +55,7 @@ def table_reading(
         for name, column in _renamed(columns, found, categories, targets).items():
             found[name] = column
             message = f"took column {column!r} for the model's field {name!r}, by its values"
-            notes.append(Finding("warning", "column-renamed", message))
+            notes.append(COLUMN_RENAMED.finding(message))
     fields = {column: name for name, column in found.items()}
     spare = [column for column in columns if column.name not in fields]
     indexes = [column for column in spare if _is_index(column, columns, bool(ids))]
@@ -72,7 +73,7 @@ def table_reading(
     if not items:
         raise DataError("there is no column of items")
     if left := [repr(c.name) for c in columns if c not in items and c.name not in ids and c.name]:
-        notes.append(Finding("note", "columns-ignored", f"took no items from {first_few(left)}"))
+        notes.append(COLUMNS_IGNORED.finding(f"took no items from {first_few(left)}"))
     flags = [column for column in items if kinds[column.name]]
     model_fields = targets.fields.values() if targets else ()
     return Reading(
@@ -140,5 +141,5 @@ def _guess_kinds(
     ]
     if spoilt and (flags or any(known.values())):
         message = f"took {first_few(spoilt)} as categorical: more than true and false is in there"
-        notes.append(Finding("warning", "column-categorical", message))
+        notes.append(COLUMN_CATEGORICAL.finding(message))
     return {column.name: column.name in flags for column in columns}

@@ -13,10 +13,12 @@ from typing import TextIO
 import polars as pl
 
 from ...errors import DataError, UsageError
+from ...finding_codes.data import ENCODING_GUESSED
 from ...findings import Finding
 from ...int_sets import IntSets
 from ...model.item_names import SPACE
 from ...runtime.files import Input
+from ...wording import option
 from ..layout.reading import ROW
 
 BLOCK = 1 << 21
@@ -52,10 +54,11 @@ class Text:
             return found
         words = re.findall(r"\w*[^\0-\x7f]+\w*", telling.decode("cp1252", "replace"))
         if not found or not words or any(re.search(r"[^\0-\x7f]{4}|\ufffd", word) for word in words):
-            raise DataError("neither Unicode nor western Windows text: if it is text at all, give --encoding")
+            raise DataError(
+                f"neither Unicode nor western Windows text: if it is text at all, give {option('encoding')}"
+            )
         message = f"the file is not Unicode, and was read as Windows-1252, which gives {words[0]!r}"
-        hint = "if that is misspelt, give --encoding"
-        self.notes.append(Finding("note", "encoding-guessed", message, self.source.name, hint=hint))
+        self.notes.append(ENCODING_GUESSED.finding(message, (self.source.name, None)))
         return "cp1252"
 
     @contextmanager
@@ -64,7 +67,9 @@ class Text:
             with io.TextIOWrapper(self.source.open(), self.encoding) as file:
                 yield file
         except UnicodeError as error:
-            raise DataError(f"not {self.encoding} text throughout ({error}): give --encoding") from None
+            raise DataError(
+                f"not {self.encoding} text throughout ({error}): give {option('encoding')}"
+            ) from None
 
     def blocks(self) -> Iterator[tuple[str, TextIO]]:
         """Whole lines, each time with the rest of the file."""
@@ -98,7 +103,9 @@ class Text:
             )
         except csv.Error:
             choices = " or ".join(map(repr, marks))
-            raise DataError(f"cannot tell whether {choices} separates the cells: give --separator") from None
+            raise DataError(
+                f"cannot tell whether {choices} separates the cells: give {option('separator')}"
+            ) from None
 
     def rows(self, separator: str) -> Iterator[pl.DataFrame]:
         """Frames of each row's number, its `cells`, and whether it is `blank`."""
@@ -129,7 +136,7 @@ def _parse(block: str, rest: TextIO, separator: str, start: int) -> pl.DataFrame
     except csv.Error as error:
         raise DataError(
             f"row {start + len(sizes):,} has a misplaced or unclosed quote ({error}): "
-            f"mend it, or give --separator if {separator!r} is not what separates the cells"
+            f"mend it, or give {option('separator')} if {separator!r} is not what separates the cells"
         ) from None
     lists = IntSets.from_sizes(sizes, ()).nest(pl.Series(cells, dtype=pl.String))
     joined = lists.list.join("")

@@ -15,7 +15,7 @@ from urllib.parse import unquote
 import polars as pl
 
 from ...errors import DataError, FileError
-from ...findings import Finding
+from ...finding_codes.data import FILES_READ
 from ...model.item_names import loose, pair_up
 from ...runtime.files import Input, PathLike, file_errors
 from ...wording import first_few, plural
@@ -136,7 +136,7 @@ class Files(Source):
         if isinstance(first, Grid) or is_numbered(first.sample.columns):  # a key could upset the guesses
             keys = {key: value for key, value in keys.items() if _is_asked_for(key, options)}
         sample = first.sample.with_columns(_columns(keys))
-        super().__init__(first.name, sample, [Finding("note", "files-read", message, name), *first.notes])
+        super().__init__(first.name, sample, [FILES_READ.finding(message, (name, None)), *first.notes])
         self.first, self.is_named = first, first.is_named
         self.options = replace(options, separator=first.separator) if isinstance(first, Grid) else options
 

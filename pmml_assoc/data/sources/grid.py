@@ -9,9 +9,10 @@ from itertools import chain
 import polars as pl
 
 from ...errors import DataError
+from ...finding_codes.data import TITLE_SKIPPED
 from ...findings import Finding
 from ...model.item_names import SPACE, clean, loose
-from ...wording import plural
+from ...wording import option, plural
 from ..layout.column_names import SPARE_NAME
 from ..layout.headers import Row, check_first_row, find_header
 from ..layout.reading import ROW, Reading
@@ -91,7 +92,7 @@ class Grid(Source):
                 message = (
                     f"skipped {plural(found, 'row')} above the header: {next(filter(None, cells[0]), '')!r}"
                 )
-                self.notes.append(Finding("note", "title-skipped", message, name, numbers[0]))
+                self.notes.append(TITLE_SKIPPED.finding(message, (name, numbers[0])))
         self.sample = self._columns(self._body(top.head(_ROWS_FOR_SAMPLE)), self.places).drop(ROW)
 
     def _name_columns(self, header: Row, below: list[Row]) -> None:
@@ -148,7 +149,7 @@ class Grid(Source):
             raise DataError(
                 f"row {odd[ROW][0]:,} has more cells than the header has names: "
                 "name every column, and put quotes around text that holds the separator; "
-                "or give --layout baskets if each row lists a basket"
+                f"or give {option('layout', 'baskets')} if each row lists a basket"
             )
 
 

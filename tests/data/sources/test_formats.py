@@ -116,7 +116,7 @@ def test_a_title_is_skipped_with_a_word(grid, title):
 
 def test_a_title_above_baskets_is_never_counted_unasked():
     text = as_csv([["Sales"], [], *BASKETS])
-    with pytest.raises(DataError, match=r"'Sales'.*--layout baskets"):
+    with pytest.raises(DataError, match=r"'Sales'.*layout='baskets'"):
         read(text, MODEL)
     assert list(read(text, layout="baskets")) == [["Sales"], *BASKETS]
 
@@ -170,14 +170,14 @@ def test_standard_input(run):
         (b'a,b\nc,"d\ne,f\n', "row 2 has a misplaced or unclosed quote"),
         (b"order,item\n1,a\n1,tea, green\n", "row 3 has more cells"),
         (b"order,item,item\n1,a,b\n", "several columns are called 'item'"),
-        (b"a;b,c\nd;e;f,g,h,i\nj\nk,l\nm;n\n", "--separator"),
+        (b"a;b,c\nd;e;f,g,h,i\nj\nk,l\nm;n\n", "give separator"),
         (b"<?xml version='1.0'?><PMML/>", "the model first"),
         (b'{"a": true}\n{"a": tr\n', "JSON Lines"),
         (b"PAR1 cut short", "(?i)parquet"),
         (b"PK\x03\x04 cut short", "spreadsheet"),
         (gzip.compress(b"a,b\n" * 100, mtime=0)[:-12], "cannot read"),
-        (bytes(range(256)), "--encoding"),
-        ("молоко,хлеб\n".encode("cp1251"), "--encoding"),
+        (bytes(range(256)), "give encoding"),
+        ("молоко,хлеб\n".encode("cp1251"), "give encoding"),
     ],
 )
 def test_a_broken_file_is_refused_with_its_cause(content, cause):
