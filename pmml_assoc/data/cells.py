@@ -13,6 +13,8 @@ from ..runtime.threads import in_parallel
 
 ID_JOINT = "\x1f"
 """Joins the parts of an id of several columns while rows are grouped."""
+NAMES = {"field": pl.String, "name": pl.String}
+"""The schema of `Cells.names`."""
 _CELLS_AT_ONCE = 1 << 18
 
 

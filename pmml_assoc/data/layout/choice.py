@@ -75,7 +75,8 @@ def _named(roles: Roles) -> str:
             return "long"
         if isinstance(roles.source, Grid) and len(content) == len(roles.all):
             raise DataError(
-                f"the first row may be a header or a basket: remove a header, or give {option('layout', 'baskets')}"
+                "the first row may be a header or a basket: "
+                f"remove a header, or give {option('layout', 'baskets')}"
             )
         return "baskets"
     if targets and targets.is_table:
@@ -178,7 +179,8 @@ def _spread(roles: Roles) -> Reading:
                 first.hits or not any(column.hits for column in rest) or len(first.column) < 20
             ):
                 raise DataError(
-                    f"the first cells may be ids or items: give {option('id_column', '1')} or {option('layout', 'baskets')}"
+                    "the first cells may be ids or items: "
+                    f"give {option('id_column', '1')} or {option('layout', 'baskets')}"
                 )
         ids = roles.ids or [first] * has_ids
     items = [roles.item] if roles.item else [column for column in items if column not in ids]
@@ -226,7 +228,8 @@ def refuse_long_rows(options: Options, cells: Cells) -> None:
 def _ambiguous(roles: Roles) -> DataError:
     columns = f"columns {listed(roles.all)}" if roles.source.is_named else "rows with no header"
     return DataError(
-        f"cannot tell how the data is laid out, from {columns}: give {option('id_column')} and {option('item_column')} if "
+        f"cannot tell how the data is laid out, from {columns}: "
+        f"give {option('id_column')} and {option('item_column')} if "
         f"each row is one item of a transaction, {option('layout', 'table')} if each column is an attribute, "
         f"or {option('layout', 'baskets')} if each row lists a basket"
     )

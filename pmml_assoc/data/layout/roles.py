@@ -81,7 +81,8 @@ class Roles:
             columns = words if len(words) == 1 else columns[1:] if self.options.layout == "long" else columns
         if len(columns) != 1:
             raise DataError(
-                f"cannot tell which column holds the items: give {option('item_column')}, one of {listed(columns)}"
+                "cannot tell which column holds the items: "
+                f"give {option('item_column')}, one of {listed(columns)}"
             )
         return columns[0]
 
