@@ -1,11 +1,14 @@
-"""How many baskets hold each of many sets: the one counting path, for scoring and mining alike.
+"""How many baskets hold each of many sets: the one counting path, for auditing and mining alike.
 
 A set is counted among the baskets of its rarest item, its pivot. Each item that goes with that pivot gets a
 row of bits, one for each of those baskets, and a count is the number of bits that the set's rows share.
 """
 
+from __future__ import annotations
+
 from collections.abc import Callable
-from functools import partial
+from dataclasses import dataclass
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -15,18 +18,21 @@ from ..runtime import progress
 from ..runtime.jit import sized
 from ..runtime.threads import CORES, spread
 from . import kernels
+from .kernels import Flat, IndexArrays
 
-Counter = Callable[[IntSets], Ints]
-"""Whatever counts sets in some data, as `partial(count, baskets)` does."""
+CountSets = Callable[[IntSets], Ints]
+"""A function that counts sets in some data, as `partial(count, baskets)` does."""
 
 BLOCK = 1 << 18
 """`count` indexes this many baskets at a time, which bounds its memory."""
-CACHED = 1 << 15
-"""About how many baskets fit the nearer caches."""
-KEPT = 1 << 25
-"""The most words that an index keeps between counts: 256 MiB."""
-SLICE = 30_000_000
-"""About the most steps that a thread takes on at once."""
+BASKETS_IN_CPU_CACHE = 1 << 15
+"""About how many baskets fit the processor's nearer caches."""
+MAX_CACHED_WORDS = 1 << 25
+"""The most words of bits that an index keeps between counts: 256 MiB."""
+MIN_SLICE = 500_000
+"""The least work that repays a thread."""
+MAX_SLICE = 30_000_000
+"""About the most work that a thread takes on at once."""
 
 
 def count(baskets: IntSets, sets: IntSets) -> Ints:
@@ -36,116 +42,146 @@ def count(baskets: IntSets, sets: IntSets) -> Ints:
     [2, 1, 3, 0]
     """
     counts = np.zeros(len(sets), np.int64)
-    asked = np.zeros(max(baskets.members.max(initial=0), sets.members.max(initial=0)) + 2, bool)
-    asked[sets.members] = True
+    last_item = max(baskets.members.max(initial=0), sets.members.max(initial=0))
+    is_asked = np.zeros(last_item + 2, bool)  # the spare place at the end is that of -1
+    is_asked[sets.members] = True
     for start in range(0, len(baskets), BLOCK):
         block = _slice(baskets, start, start + BLOCK)
-        frequencies = np.bincount(block.members, minlength=len(asked))
-        index = BasketIndex(block, frequencies, np.flatnonzero(asked & (frequencies > 0)))
+        frequencies = np.bincount(block.members, minlength=len(is_asked))
+        index = BasketIndex.build(block, frequencies, np.flatnonzero(is_asked & (frequencies > 0)))
         counts += index.count(sets.recode(index.ranks))
         if len(baskets) > BLOCK:
             progress.advance("Counting baskets", start + len(block), len(baskets))
     return counts
 
 
+@dataclass(eq=False)
 class BasketIndex:
-    """Baskets laid out for counting the `kept` items, given how many baskets hold each item.
+    """Baskets laid out for counting. Its methods know an item by its rank, where the rarest is 0."""
 
-    It knows an item by its rank: the rarest is 0, and ties keep the order given.
-    """
+    n: int
+    """The number of baskets."""
+    items: Ints
+    """The item that has each rank."""
+    ranks: Ints
+    """The rank of each item, or -1 for one that is not indexed."""
+    frequencies: Ints
+    """How many baskets hold the item of each rank."""
+    _arrays: IndexArrays
+    _arrays_with_cache: IndexArrays
 
-    def __init__(self, baskets: IntSets, frequencies: Ints, kept: Ints) -> None:
-        self.items = kept[np.argsort(frequencies[kept], kind="stable")]
-        self.ranks = np.full(len(frequencies), -1, np.int32)
-        self.ranks[self.items] = np.arange(len(kept))
-        self.frequencies = frequencies[self.items]
-        self.n = len(baskets)
-        self._layout = self._prepared = _lay_out(baskets, self.ranks, len(kept))
-        sizes = np.diff(self._layout.baskets[0])
-        self.longest = int(sizes.max(initial=0))
-        """The most kept items in one basket."""
-        self._scan = self.frequencies * (20 + int(sizes.sum()) // max(self.n, 1))
-        """About the steps that it takes to read each item's baskets."""
+    @classmethod
+    def build(cls, baskets: IntSets, frequencies: Ints, items: Ints) -> BasketIndex:
+        """Index only these `items`, given how many baskets hold each. Ties in rank keep the order given."""
+        items = items[np.argsort(frequencies[items], kind="stable")]
+        ranks = np.full(len(frequencies), -1, np.int32)
+        ranks[items] = np.arange(len(items))
+        arrays = _index_arrays(baskets, ranks, len(items))
+        return cls(len(baskets), items, ranks, frequencies[items], arrays, arrays)
+
+    @cached_property
+    def longest(self) -> int:
+        """The most indexed items in one basket."""
+        return int(np.diff(self._arrays.baskets[0]).max(initial=0))
 
     def count(self, sets: IntSets) -> Ints:
         """How many baskets hold each set of ranks."""
-        filled = sets.sizes > 0
+        is_empty = sets.sizes == 0
         pivots = np.full(len(sets), -1, np.int32)
-        pivots[filled] = np.minimum.reduceat(sets.members, sets.offsets[:-1][filled])
-        rows = np.flatnonzero((pivots >= 0) & (sets.sizes > 1))
-        counts = self._count(self._layout, sets, pivots, IntSets(np.arange(len(sets) + 1), pivots), rows)
-        singles = (pivots >= 0) & (sets.sizes == 1)
-        counts[singles], counts[~filled] = self.frequencies[pivots[singles]], self.n
+        pivots[~is_empty] = np.minimum.reduceat(sets.members, sets.offsets[:-1][~is_empty])
+        is_indexed = pivots >= 0
+        # The kernel adds an extra item to each set. The set's own pivot leaves it as it is.
+        extras = IntSets(np.arange(len(sets) + 1), pivots)
+        counts = self._count(
+            self._arrays, sets, pivots, extras, np.flatnonzero(is_indexed & (sets.sizes > 1))
+        )
+        is_single = is_indexed & (sets.sizes == 1)
+        counts[is_single] = self.frequencies[pivots[is_single]]
+        counts[is_empty] = self.n
         return counts
 
-    def prepare(self, pairs: Ints) -> None:
-        """Keep the bits of these pairs of a pivot and an item, as memory allows.
+    def cache_pairs(self, pairs: Ints) -> None:
+        """Keep the bits of these pairs of a pivot and an item, as far as memory allows.
 
         From here on, `count_extended` must ask for no other items under those pivots.
         """
-        pivots, items = np.tile(pairs[:, 0], 2), pairs.T.ravel()
+        pivots, items = np.tile(pairs[:, 0], 2), pairs.T.ravel()  # each pivot has a row for itself too
         partners = IntSets.from_pairs(pivots, items, len(self.items))
         words = partners.sizes * ((self.frequencies + 63) // 64)
-        chosen = (partners.sizes > 2) & (np.cumsum(words) <= KEPT)
-        partners = IntSets.from_sizes(partners.sizes * chosen, partners.members[chosen[partners.owners]])
-        ends = np.concatenate([[0], np.cumsum(words * chosen)])
-        self._prepared = self._layout._replace(
-            partners=_arrays(partners), words=(ends, np.empty(ends[-1], np.uint64))
+        is_cached = (partners.sizes > 2) & (np.cumsum(words) <= MAX_CACHED_WORDS)
+        cached = IntSets.from_sizes(partners.sizes * is_cached, partners.members[is_cached[partners.owners]])
+        offsets = np.concatenate([[0], np.cumsum(words * is_cached)])
+        self._arrays_with_cache = self._arrays._replace(
+            cached_items=_flat(cached), cached_bits=(offsets, np.empty(offsets[-1], np.uint64))
         )
-        _run("Indexing pairs", kernels.keep, self._scan * chosen, chosen.sum(), self._prepared)
+        _run("Indexing pairs", kernels.fill_cache, self._reading_work * is_cached, self._arrays_with_cache)
 
     def count_extended(self, sets: IntSets, extras: IntSets) -> Ints:
         """The count of each sorted set with each of its extras in turn, which rank after its first item."""
-        pivots, rows = sets.members[sets.offsets[:-1]], np.flatnonzero(extras.sizes)
-        return self._count(self._prepared, sets, pivots, extras, rows)
+        pivots = sets.members[sets.offsets[:-1]]
+        return self._count(self._arrays_with_cache, sets, pivots, extras, np.flatnonzero(extras.sizes))
 
-    def most_pairs(self, floor: int) -> Ints:
-        """For each item, a bound on how many later ones share `floor` baskets with it."""
-        return np.minimum(np.arange(len(self.items))[::-1], self.frequencies * self.longest // floor)
+    def most_pairs(self, min_count: int) -> Ints:
+        """For each item, a bound on how many later ones share `min_count` baskets with it."""
+        later_items = np.arange(len(self.items))[::-1]
+        return np.minimum(later_items, self.frequencies * self.longest // min_count)
 
-    def pairs(self, pivots: Ints, floor: int) -> tuple[Ints, Ints, Ints]:
-        """The pivot, the later item and the count of every pair that at least `floor` baskets hold."""
-        room = self.most_pairs(floor)[pivots]
+    def frequent_pairs(self, pivots: Ints, min_count: int) -> tuple[Ints, Ints, Ints]:
+        """The pivot, the later item and the count of every pair that at least `min_count` baskets hold."""
+        room = self.most_pairs(min_count)[pivots]
         partners = IntSets.from_sizes(room, np.empty(room.sum(), np.int32))
         counts = np.zeros(room.sum(), np.int32)
-        arguments = self._layout, pivots, floor, _arrays(partners), counts
-        _run("Counting pairs", kernels.pairs, self._scan[pivots] + len(self.items), len(pivots), *arguments)
-        found = np.flatnonzero(counts > 0)
-        rows = np.searchsorted(partners.offsets, found, "right") - 1
-        return pivots[rows], partners.members[found], counts[found].astype(np.int64)
+        work = self._reading_work[pivots] + len(self.items)
+        arguments = self._arrays, pivots, min_count, _flat(partners), counts
+        _run("Counting pairs", kernels.count_pairs, work, *arguments)
+        filled = np.flatnonzero(counts > 0)
+        rows = np.searchsorted(partners.offsets, filled, "right") - 1
+        return pivots[rows], partners.members[filled], counts[filled].astype(np.int64)
 
-    def _count(
-        self, layout: kernels.Layout, sets: IntSets, pivots: Ints, extras: IntSets, rows: Ints
-    ) -> Ints:
+    @cached_property
+    def _reading_work(self) -> Ints:
+        """About the work of reading each item's baskets. Finding a basket costs as much as 20 items."""
+        average_size = len(self._arrays.baskets[1]) // max(self.n, 1)
+        return self.frequencies * (20 + average_size)
+
+    def _count(self, arrays: IndexArrays, sets: IntSets, pivots: Ints, extras: IntSets, rows: Ints) -> Ints:
+        """A count for each extra of the sets in `rows`, and 0 for the extras of the other sets."""
         counts = np.zeros(len(extras.members), np.int64)
         if not len(rows):
             return counts
-        keys = np.sort(pivots[rows].astype(np.int64) << 32 | rows)
-        rows, pivots = keys & 0xFFFFFFFF, keys >> 32
+        by_pivot = np.sort(pivots[rows].astype(np.int64) << 32 | rows)
+        rows, pivots = by_pivot & 0xFFFFFFFF, by_pivot >> 32
         work = (self.frequencies[pivots] // 128 + 8) * (sets.sizes + extras.sizes)[rows]
+        # The first set of each pivot also pays for making the bits, unless they are cached.
         firsts = np.flatnonzero(np.diff(pivots, prepend=-1))
-        work[firsts] += (self._scan * (np.diff(layout.partners[0]) == 0))[pivots[firsts]]
-        arrays = _arrays(sets), _arrays(extras), rows, pivots, counts
-        _run("Counting itemsets", kernels.count, work, len(rows), layout, *arrays)
+        is_uncached = np.diff(arrays.cached_items[0]) == 0
+        work[firsts] += (self._reading_work * is_uncached)[pivots[firsts]]
+        arguments = arrays, _flat(sets), _flat(extras), rows, pivots, counts
+        _run("Counting itemsets", kernels.count_sets, work, *arguments)
         return counts
 
 
-def _lay_out(baskets: IntSets, ranks: Ints, items: int) -> kernels.Layout:
-    """Turning baskets over gives each item's holders, and turning those back gives sorted baskets."""
-    transposed = sized(kernels.transposed, steps=len(baskets.members) / 2)
+def _index_arrays(baskets: IntSets, ranks: Ints, item_count: int) -> IndexArrays:
+    """Transposing baskets gives each item's holders, and transposing those gives the baskets sorted."""
+    transpose = sized(kernels.transpose, steps=len(baskets.members) / 2)
 
-    def there_and_back(start: int, stop: int) -> tuple[kernels.Flat, IntSets]:
-        holders = transposed(_arrays(_slice(baskets, start, stop)), ranks, items)
-        return holders, IntSets(*transposed(holders, np.arange(stop - start, dtype=np.int32), stop - start))
+    def holders_and_sorted_baskets(start: int, stop: int) -> tuple[Flat, IntSets]:
+        holders = transpose(_flat(_slice(baskets, start, stop)), ranks, item_count)
+        return holders, IntSets(*transpose(holders, np.arange(stop - start, dtype=np.int32), stop - start))
 
-    step = max(len(baskets) if transposed is kernels.transposed else CACHED, items, 1)
-    parts = spread("Indexing baskets", there_and_back, [0, *range(step, len(baskets), step), len(baskets)])
-    holders, ordered = parts[0][0], _arrays(IntSets.stack([part for _, part in parts]))
-    if len(parts) > 1:
-        parts.clear()
-        holders = transposed(ordered, np.arange(items, dtype=np.int32), items)
-    none = np.zeros(items + 1, np.int64)
-    return kernels.Layout(ordered, holders, (none, np.empty(0, np.int32)), (none, np.empty(0, np.uint64)))
+    is_compiled = transpose is not kernels.transpose
+    step = max(BASKETS_IN_CPU_CACHE if is_compiled else len(baskets), item_count, 1)
+    bounds = [0, *range(step, len(baskets), step), len(baskets)]
+    parts = spread("Indexing baskets", holders_and_sorted_baskets, bounds)
+    sorted_baskets = _flat(IntSets.stack([part for _, part in parts]))
+    if len(parts) == 1:
+        holders = parts[0][0]
+    else:
+        parts.clear()  # frees their memory
+        holders = transpose(sorted_baskets, np.arange(item_count, dtype=np.int32), item_count)
+    empty_rows = np.zeros(item_count + 1, np.int64)
+    no_items, no_bits = (empty_rows, np.empty(0, np.int32)), (empty_rows, np.empty(0, np.uint64))
+    return IndexArrays(sorted_baskets, holders, no_items, no_bits)
 
 
 def _slice(sets: IntSets, start: int, stop: int) -> IntSets:
@@ -153,16 +189,17 @@ def _slice(sets: IntSets, start: int, stop: int) -> IntSets:
     return IntSets(offsets - offsets[0], sets.members[offsets[0] : offsets[-1]])
 
 
-def _arrays(sets: IntSets) -> tuple[Any, Any]:
-    """Always the same types of array, since each other type would be compiled for anew."""
+def _flat(sets: IntSets) -> Flat:
+    """The sets as arrays that are always of one type, since Numba compiles anew for each other type."""
     return np.require(sets.offsets, np.int64, ["C", "W"]), np.require(sets.members, np.int32, ["C", "W"])
 
 
-def _run(task: str, kernel: Callable[..., None], work: Ints, calls: int, *arguments: Any) -> None:
-    """Run a kernel over slices of about equal work. Uncompiled, it would call on NumPy for `calls` rows."""
+def _run(task: str, kernel: Callable[..., None], work: Ints, *arguments: Any) -> None:
+    """Run a kernel over all its rows, in slices of about equal work. `work` is an estimate for each row."""
     total = int(work.sum())
-    run = sized(kernel, steps=100 * calls + total / 50)
-    # Threads gain nothing on a short job, or in the interpreter.
-    slices = 1 if run is kernel else max(min(total // 500_000, 4 * CORES), total // SLICE)
+    run = sized(kernel, steps=total)
+    slices = 1
+    if run is not kernel:  # threads gain nothing in the interpreter
+        slices = max(min(total // MIN_SLICE, 4 * CORES), total // MAX_SLICE)
     cuts = np.searchsorted(np.cumsum(work), np.linspace(0, total, slices + 1)[1:-1])
     spread(task, partial(run, *arguments), [0, *np.unique(cuts[cuts > 0]).tolist(), len(work)])

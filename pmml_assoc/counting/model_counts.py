@@ -16,6 +16,7 @@ from ..data.matching import match
 from ..data.missing_items import absent_findings
 from ..data.transactions import Transactions
 from ..errors import DataError
+from ..finding_codes.data import DATA_USED
 from ..findings import Finding, Report
 from ..int_sets import Floats, Ints, IntSets, Mask
 from ..measures import measure
@@ -29,13 +30,18 @@ class Tally:
     """What is counted in one batch, or in several together."""
 
     n: int
+    """The number of transactions."""
     counts: Ints
+    """How many transactions hold each of the sets asked for."""
     largest_basket: int
     total_items: int
+    """The sizes of all the baskets, added up."""
     found: Mask
     """Which of the model's items the data has."""
     items: pl.DataFrame = field(repr=False)
+    """The data's distinct items."""
     description: str
+    """How the data was read."""
     notes: tuple[Finding, ...]
 
     @classmethod
@@ -43,26 +49,26 @@ class Tally:
         matched = match(batch, model)
         data = matched.data
         return cls(
-            len(data),
-            count(data.baskets, sets.recode(matched.codes)),
-            int(data.baskets.sizes.max(initial=0)),
-            len(data.baskets.members),
-            matched.codes >= 0,
-            data.items,
-            data.description,
-            data.notes,
+            n=len(data),
+            counts=count(data.baskets, sets.recode(matched.codes)),
+            largest_basket=int(data.baskets.sizes.max(initial=0)),
+            total_items=len(data.baskets.members),
+            found=matched.codes >= 0,
+            items=data.items,
+            description=data.description,
+            notes=data.notes,
         )
 
     def __add__(self, other: Tally) -> Tally:
         return Tally(
-            self.n + other.n,
-            self.counts + other.counts,
-            max(self.largest_basket, other.largest_basket),
-            self.total_items + other.total_items,
-            self.found | other.found,
-            pl.concat([self.items, other.items]).unique(maintain_order=True),
-            self.description,
-            tuple(dict.fromkeys(self.notes + other.notes)),
+            n=self.n + other.n,
+            counts=self.counts + other.counts,
+            largest_basket=max(self.largest_basket, other.largest_basket),
+            total_items=self.total_items + other.total_items,
+            found=self.found | other.found,
+            items=pl.concat([self.items, other.items]).unique(maintain_order=True),
+            description=self.description,
+            notes=tuple(dict.fromkeys(self.notes + other.notes)),
         )
 
 
@@ -80,7 +86,9 @@ class Counts:
 
     tally: Tally
     itemsets: Ints
+    """How many transactions hold each itemset."""
     both: Ints
+    """How many hold both sides of each rule. The next two are for one side."""
     antecedent: Ints
     consequent: Ints
     findings: Report
@@ -105,13 +113,15 @@ class Counts:
         return np.true_divide(self.itemsets, self.n)
 
     def measure(self, name: str) -> Floats:
+        """One measure of every rule."""
         return measure(name, self.both, self.antecedent, self.consequent, self.n)
 
     @property
     def summary(self) -> Finding:
+        """The note that says what data was counted, and how it was read."""
         size = f"{plural(self.n, 'transaction')} of {plural(len(self.tally.items), 'item')}"
-        details = {"n": self.n, "reading": self.tally.description}
-        return Finding("note", "data-used", f"counted {size}: {self.tally.description}", details=details)
+        reading = self.tally.description
+        return DATA_USED.finding(f"counted {size}: {reading}", n=self.n, reading=reading)
 
     @property
     def attributes(self) -> dict[str, Any]:

@@ -1,11 +1,12 @@
-"""The rules or itemsets that a search has found, and the bounds that they put on the rest of it."""
+"""Makes rules or itemsets of what the search reaches, and keeps those that meet the settings."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import combinations
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -13,217 +14,207 @@ import polars as pl
 from ..errors import UsageError
 from ..int_sets import Floats, Ints, IntSets, Mask
 from ..measures import measure
-from ..significance.fisher import log_choose, log_p
+from ..significance.fisher import log_p
 from ..significance.flaws import Flaws, Significance
 from ..significance.subsets import splits
-from .search import BATCH, Level, Search, as_sets
-from .settings import Goal
-
-HELD_PER_RESULT = 5
-"""The search may hold this many itemsets for each result that its limit allows."""
+from ..wording import option
+from .search import Level, Search, as_sets, choices, complements
+from .settings import MiningSettings
 
 
 @dataclass(frozen=True)
-class Found:
-    """Rules, or itemsets as left sides, with a table of their counts and of what they are ordered by."""
+class MinedRows:
+    """Rules, or itemsets with their items on the left and nothing on the right."""
 
     left: IntSets
     right: IntSets
     table: pl.DataFrame
+    """The counts `both`, `left` and `right`, the `value` of the ranking measure, and the `length`.
+
+    `key` identifies the itemset among those of its length, and `split` the rule among those of its itemset.
+    """
 
     @classmethod
-    def best(cls, parts: list[Found], top: int | None) -> Found:
+    def best(cls, parts: list[MinedRows], top: int | None) -> MinedRows:
         """The best first. Of equals, the shorter comes first, and then the more frequent."""
         table = pl.concat(part.table for part in parts)
-        keys = table.select("split", "key", -pl.col("both"), "length", -pl.col("value"))
-        rows = np.lexsort([column.to_numpy() for column in keys])[:top]
-        left, right = (
-            IntSets.stack([part.left for part in parts]),
-            IntSets.stack([part.right for part in parts]),
-        )
+        sort_keys = table.select("split", "key", -pl.col("both"), "length", -pl.col("value"))  # last is first
+        rows = np.lexsort([column.to_numpy() for column in sort_keys])[:top]
+        left = IntSets.stack([part.left for part in parts])
+        right = IntSets.stack([part.right for part in parts])
         return cls(left, right, table).take(rows)
 
-    def take(self, rows: Ints) -> Found:
-        return Found(self.left.take(rows), self.right.take(rows), self.table[rows])
+    def __len__(self) -> int:
+        return self.table.height
+
+    def take(self, rows: Ints) -> MinedRows:
+        return MinedRows(self.left.take(rows), self.right.take(rows), self.table[rows])
 
 
+class Cutoff(NamedTuple):
+    """The value and the length of the last of the top results, which a new result has to beat."""
+
+    value: float
+    length: int
+
+    def admits(self, values: Floats, length: int) -> Mask:
+        """Which results of this length could be among the top. A tie goes to the shorter."""
+        return values >= self.value if length <= self.length else values > self.value
+
+
+NO_CUTOFF = Cutoff(-math.inf, 0)
+
+
+@dataclass
 class Results:
-    """The judge of a search. `sides` says which items may be on the left, and which on the right."""
+    """The results of a search so far."""
 
-    def __init__(self, goal: Goal, search: Search, sides: Mask, significance: Significance) -> None:
-        self.goal, self.search, self.sides, self.significance = goal, search, sides, significance
-        self.n, self.frequencies = search.index.n, search.index.frequencies
-        self.longest = min(goal.max_length or search.index.longest, search.index.longest)
-        self.widest = goal.max_consequent or self.longest
-        self.frequent_first = goal.rank_by == "leverage"
-        self.floor = goal.floor(self.n)
-        self.cutoff = -math.inf, 0
-        """The value and the length of the last of the top results, once there are enough."""
-        self.held = 0
-        nothing, none = as_sets(np.empty((0, 1), np.int32)), np.empty(0, np.int64)
-        self.parts = [Found(nothing, nothing, self._table(none, none, none, 0, none, none))]
-        if "insignificant" in goal.drop:
-            while self.floor < self.n / 2 and -log_choose(self.n, self.floor) > self._loosest_level(2):
-                self.floor += 1
+    settings: MiningSettings
+    search: Search
+    allowed_left: Mask
+    """Which items, by rank, may be on the left side of a rule."""
+    allowed_right: Mask
+    significance: Significance
+    cutoff: Cutoff = NO_CUTOFF
+    """Set once there are `top` results."""
+    _parts: list[MinedRows] = field(default_factory=list)
+
+    @property
+    def n(self) -> int:
+        return self.search.index.n
+
+    @cached_property
+    def max_length(self) -> int:
+        """The most items that a result can have, given the settings and the largest basket."""
+        longest = self.search.index.longest
+        return min(self.settings.max_length or longest, longest)
+
+    @cached_property
+    def max_consequent(self) -> int:
+        return self.settings.max_consequent or self.max_length
+
+    @cached_property
+    def sides_are_restricted(self) -> bool:
+        return not (self.allowed_left.all() and self.allowed_right.all())
+
+    def best(self) -> MinedRows:
+        """The results in their final order, and only the top ones if the settings say so."""
+        return MinedRows.best(self._parts or [self._no_rows()], self.settings.top)
 
     def offer(self, itemsets: Level) -> None:
         """Keep the results that these itemsets give."""
-        for found in self._itemsets(itemsets) if self.goal.itemsets else self._rules(itemsets):
-            self.parts.append(found)
-            if self.goal.top and found.table.height:
-                self.parts = [Found.best(self.parts, self.goal.top)]
-                if self.parts[0].table.height == self.goal.top:
-                    self.cutoff = self.parts[0].table.select("value", "length").row(-1)
-                    if self.goal.rank_by == "leverage":  # which never exceeds the support
-                        self.floor = max(self.floor, math.floor(self.cutoff[0] * self.n))
-            if sum(part.table.height for part in self.parts) > self.goal.limit:
-                noun = "itemsets" if self.goal.itemsets else "rules"
-                raise self._too_many(f"give more than {self.goal.limit:,} {noun}", itemsets.length)
-
-    def _rules(self, level: Level) -> Iterator[Found]:
-        length = level.length
-        for width in range(1, min(self.widest, length - 1 + self.goal.empty_antecedent) + 1):
-            rights, lefts = _picks(length, width), _picks(length, length - width)[::-1]
-            for part in _chunks(level, len(rights)):
-                left, right = part.items[:, lefts], part.items[:, rights]
-                both = np.broadcast_to(part.counts[:, None], left.shape[:2])
-                a, c = (
-                    both if side.shape[2] == length else self.search.counts(side) for side in (left, right)
+        settings = self.settings
+        for mined in self._itemsets(itemsets) if settings.itemsets else self._rules(itemsets):
+            self._parts.append(mined)
+            if settings.top and len(mined):
+                self._keep_only_the_top()
+            if sum(map(len, self._parts)) > settings.limit:
+                raise over_limit(
+                    f"give more than {settings.limit:,} {settings.noun}s", settings, itemsets.length
                 )
-                good = self._contenders(both, a, c, length)
-                if not self.sides.all():
-                    good &= self.sides[0][left].all(axis=2) & self.sides[1][right].all(axis=2)
-                rows, split = np.nonzero(good)
-                table = self._table(
-                    both[good], a[good], c[good], length, part.keys[rows], split + (width << 32)
-                )
-                found = Found(as_sets(left[good]), as_sets(right[good]), table)
-                if self.goal.drop - {"insignificant"}:
-                    counter = self.search.index.count
-                    flaws = Flaws.of_rules(found.left, found.right, counter, self.n, self.significance)
-                    found = found.take(np.flatnonzero(flaws.free_of(self.goal.drop)))
-                yield found
 
-    def _itemsets(self, level: Level) -> Iterator[Found]:
-        goal, length = self.goal, level.length
-        if goal.top and length == 1:
+    def _keep_only_the_top(self) -> None:
+        best = self.best()
+        self._parts = [best]
+        if len(best) == self.settings.top:
+            self.cutoff = Cutoff(*best.table.select("value", "length").row(-1))
+
+    def _rules(self, level: Level) -> Iterator[MinedRows]:
+        least_left = 0 if self.settings.empty_antecedent else 1
+        for right_size in range(1, min(self.max_consequent, level.length - least_left) + 1):
+            for chunk in level.chunks(math.comb(level.length, right_size)):
+                yield self._without_flawed_rules(self._split_into_rules(chunk, right_size))
+
+    def _split_into_rules(self, itemsets: Level, right_size: int) -> MinedRows:
+        """The rules with so many of an itemset's items on the right that pass on their own counts."""
+        length = itemsets.length
+        # The axes are the itemset, the way to split it, and the items of that side.
+        left = itemsets.items[:, complements(length, right_size)]
+        right = itemsets.items[:, choices(length, right_size)]
+        both = np.broadcast_to(itemsets.counts[:, None], left.shape[:2])
+        left_count = self.search.counts(left)
+        right_count = both if right_size == length else self.search.counts(right)
+        good = self._passes_on_counts(both, left_count, right_count, length)
+        if self.sides_are_restricted:
+            good &= self.allowed_left[left].all(axis=2) & self.allowed_right[right].all(axis=2)
+        rows, ways = np.nonzero(good)
+        split = ways + (right_size << 32)
+        table = self._table(
+            both[good], left_count[good], right_count[good], length, itemsets.keys[rows], split
+        )
+        return MinedRows(as_sets(left[good]), as_sets(right[good]), table)
+
+    def _without_flawed_rules(self, rules: MinedRows) -> MinedRows:
+        drop = self.settings.drop
+        if drop <= {"insignificant"}:  # which `_passes_on_counts` has tested
+            return rules
+        flaws = Flaws.of_rules(rules.left, rules.right, self.search.index.count, self.n, self.significance)
+        return rules.take(np.flatnonzero(flaws.free_of(drop)))
+
+    def _itemsets(self, level: Level) -> Iterator[MinedRows]:
+        settings = self.settings
+        if settings.top and level.length == 1:
             return
-        for part in _chunks(level, length):
-            left = right = part.counts
-            if goal.drop or goal.min_lift or goal.rank_by != "support":
-                # An itemset is no better than any of its splits, and those that take one item off are cheap.
-                rests = self.search.counts(part.items[:, _picks(length, length - 1)[::-1]])
-                both = np.broadcast_to(part.counts[:, None], rests.shape)
-                cheap = self._contenders(both, rests, self.frequencies[part.items], length)
-                part = part[np.flatnonzero(cheap.all(axis=1))]
-                sets = as_sets(part.items)
-                weighed = splits(sets, self.search.index.count, self.n)
-                good = Flaws.of_itemsets(sets, weighed, self.significance).free_of(goal.drop)
-                good &= self._contenders(part.counts, weighed.left, weighed.right, length)
-                part, left, right = part[good], weighed.left[good], weighed.right[good]
-            table = self._table(part.counts, left, right, length, part.keys, np.zeros(len(part), np.int64))
-            yield Found(as_sets(part.items), as_sets(part.items[:, :0]), table)
+        needs_splits = settings.drop or settings.min_lift or settings.rank_by != "support"
+        for chunk in level.chunks(level.length):
+            left = right = chunk.counts
+            if needs_splits:
+                chunk, left, right = self._passing_itemsets(chunk)
+            no_split = np.zeros(len(chunk), np.int64)
+            table = self._table(chunk.counts, left, right, level.length, chunk.keys, no_split)
+            yield MinedRows(as_sets(chunk.items), as_sets(chunk.items[:, :0]), table)
 
-    def _contenders(self, both: Ints, left: Ints, right: Ints, length: int) -> Mask:
+    def _passing_itemsets(self, itemsets: Level) -> tuple[Level, Ints, Ints]:
+        """The itemsets that pass however they are split, and the counts of their weakest split's parts."""
+        index, length = self.search.index, itemsets.length
+        # The splits that take one item off are cheap, so they rule out what they can first.
+        rest_counts = self.search.counts(itemsets.items[:, complements(length, 1)])
+        both = np.broadcast_to(itemsets.counts[:, None], rest_counts.shape)
+        passes = self._passes_on_counts(both, rest_counts, index.frequencies[itemsets.items], length)
+        itemsets = itemsets[np.flatnonzero(passes.all(axis=1))]
+
+        sets = as_sets(itemsets.items)
+        weakest = splits(sets, index.count, self.n)
+        good = Flaws.of_itemsets(sets, weakest, self.significance).free_of(self.settings.drop)
+        good &= self._passes_on_counts(itemsets.counts, weakest.left, weakest.right, length)
+        return itemsets[good], weakest.left[good], weakest.right[good]
+
+    def _passes_on_counts(self, both: Ints, left: Ints, right: Ints, length: int) -> Mask:
         """Which rules pass every test that needs only their own counts."""
+        settings = self.settings
         good = np.ones(both.shape, bool)
-        for name, least in (("confidence", self.goal.min_confidence), ("lift", self.goal.min_lift)):
+        for name, least in (("confidence", settings.min_confidence), ("lift", settings.min_lift)):
             if least:
                 good &= measure(name, both, left, right, self.n) >= float(least)
-        if self.goal.top:
-            good &= self._could_place(measure(self.goal.rank_by, both, left, right, self.n), length)
-        if "insignificant" in self.goal.drop:
-            level = self.significance.log_levels(np.array([length]))
-            good[good] = log_p(both[good], left[good], right[good], self.n) <= level
+        if settings.top:
+            good &= self.cutoff.admits(measure(settings.rank_by, both, left, right, self.n), length)
+        if "insignificant" in settings.drop:
+            log_level = self.significance.log_levels(np.array([length]))
+            good[good] = log_p(both[good], left[good], right[good], self.n) <= log_level
         return good
-
-    def _could_place(self, values: Floats, length: int) -> Mask:
-        value, last_length = self.cutoff
-        return values >= value if length <= last_length else values > value
 
     def _table(
         self, both: Ints, left: Ints, right: Ints, length: int, key: Ints, split: Ints
     ) -> pl.DataFrame:
-        value = measure(self.goal.rank_by, both, left, right, self.n)
+        value = measure(self.settings.rank_by, both, left, right, self.n)
         columns = {"both": both, "left": left, "right": right, "value": value, "key": key, "split": split}
         return pl.DataFrame({**columns, "length": np.full(len(both), length)})
 
-    def promising(self, itemsets: Level) -> Mask:
-        """Whether an itemset that starts with these items could give a result, were it as good as can be."""
-        goal, n, length = self.goal, self.n, itemsets.length + 1
-        good = (itemsets.counts >= self.floor) & (length <= self.longest)
-        if not self.sides.all():
-            good &= (~self.sides[0][itemsets.items]).sum(axis=1) <= self.widest
-        if not good.any() or not (goal.top or goal.drop or goal.min_lift):
-            return good
-        # The least count that the right side can have. At best, the left side never occurs without it.
-        right = np.full(len(itemsets), self.floor)
-        if goal.itemsets:
-            right = self.frequencies[itemsets.items[:, -1]]
-        elif self.widest == 1:
-            right = np.maximum(
-                self.frequencies[itemsets.items[:, 0]], self.frequencies[self.sides[1]].min(initial=n)
-            )
-        both = np.minimum(itemsets.counts, np.maximum(right, n // 2))
-        bounds = {
-            "lift": measure("lift", both, both, right, n),
-            "leverage": measure("leverage", both, both, np.maximum(both, right), n),
-        }
-        good &= bounds["lift"] >= float(goal.min_lift or 0)
-        if goal.top:
-            good &= self._could_place(bounds[goal.rank_by], length)
-        if "insignificant" in goal.drop:
-            both, right = both[good], np.maximum(both, right)[good]
-            good[good] = log_p(both, both, right, n) <= self._loosest_level(length)
-        return good
-
-    def _loosest_level(self, length: int) -> float:
-        """Of this length and all longer ones, with room for rounding."""
-        return (
-            float(self.significance.log_levels(np.arange(length, max(length, self.longest) + 1)).max()) + 1e-6
-        )
-
-    def worth_growing(self, itemsets: Level) -> Level:
-        """The promising itemsets, less those whose supersets can give only redundant results."""
-        kept = itemsets[self.promising(itemsets)]
-        # A superset's left side holds at least this many of these items, none of which may imply another.
-        size = kept.length - (0 if self.goal.itemsets else self.widest)
-        dropped = self.goal.drop & ({"redundant"} if self.goal.itemsets else {"redundant", "unproductive"})
-        if dropped and size > 1 and len(kept):
-            picks = _picks(kept.length, size)
-            kept = kept[
-                np.concatenate([self._lean(part, picks) for part in _chunks(kept, len(picks) * size)])
-            ]
-        self.held += len(kept)
-        if self.held > HELD_PER_RESULT * self.goal.limit:
-            raise self._too_many(
-                f"need more than {HELD_PER_RESULT * self.goal.limit:,} itemsets", kept.length
-            )
-        return kept
-
-    def _lean(self, itemsets: Level, picks: Ints) -> Mask:
-        """Whether, for one of the picks, leaving out any item raises the count."""
-        items, size = itemsets.items[:, picks], picks.shape[1]
-        own = itemsets.counts[:, None] if size == itemsets.length else self.search.counts(items)
-        lean: Mask = (self.search.counts(items[:, :, _picks(size, size - 1)]).min(axis=2) > own).any(axis=1)
-        return lean
-
-    def _too_many(self, what: str, length: int) -> UsageError:
-        advice = ["raise the minimum support"]
-        if length > 2:
-            advice.append(f"set the maximum length to {length - 1}")
-        if not self.goal.top:
-            advice.append("ask for only the top results")
-        elif not self.goal.drop:
-            advice.append("drop redundant results")
-        return UsageError(f"these settings {what}; {', '.join(advice)}, or raise the limit if memory allows")
+    def _no_rows(self) -> MinedRows:
+        no_sets, no_numbers = IntSets.of([]), np.empty(0, np.int64)
+        table = self._table(no_numbers, no_numbers, no_numbers, 0, no_numbers, no_numbers)
+        return MinedRows(no_sets, no_sets, table)
 
 
-def _picks(length: int, size: int) -> Ints:
-    """Every way to pick `size` positions. In reverse order, they complement the picks of the rest."""
-    return np.array(list(combinations(range(length), size)), np.intp)
-
-
-def _chunks(level: Level, ways: int) -> Iterator[Level]:
-    step = max(1, BATCH // ways)
-    return (level[start : start + step] for start in range(0, len(level), step))
+def over_limit(problem: str, settings: MiningSettings, length: int) -> UsageError:
+    """The error for a search that grew too large at itemsets of this length, with what would shrink it."""
+    advice = [f"raise {option('min_support')}"]
+    if length > 2:
+        advice.append(f"set {option('max_length', length - 1)}")
+    if not settings.top:
+        advice.append(f"ask for only the best results with {option('top')}")
+    elif not settings.drop:
+        advice.append(f"set {option('drop', 'redundant')}")
+    return UsageError(
+        f"these settings {problem}; {', '.join(advice)}, or raise {option('limit')} if memory allows"
+    )

@@ -1,4 +1,4 @@
-"""What a search is asked for, checked and with the defaults filled in."""
+"""The settings of a search, checked, and the minimum support as a share and as a count."""
 
 from __future__ import annotations
 
@@ -8,14 +8,19 @@ from numbers import Integral, Real
 
 from ..errors import UsageError, require_choice
 from ..measures import MEASURES
+from ..wording import option
 
 LIMIT = 2_000_000
+"""The default for the most results that a search may give."""
 TOP_MEASURES = ("leverage", "lift")
+"""The measures by which the search can find the best results without a threshold."""
+
+_SUPPORT_FORMS = "a share from 0 to 1, or a whole number of transactions"
 
 
 @dataclass(frozen=True)
-class Goal:
-    """The arguments of `mine`, which explains them."""
+class MiningSettings:
+    """The arguments of `mine`, which explains them, with the defaults filled in."""
 
     min_support: float | None
     min_confidence: float | None
@@ -30,46 +35,73 @@ class Goal:
     limit: int
 
     def __post_init__(self) -> None:
-        for name in ("max_length", "max_consequent", "top", "limit"):
-            self._require(name, Integral, 1, math.inf, "a whole number from 1 up")
-        self._require("min_confidence", Real, 0, 1, "from 0 to 1")
-        self._require("min_lift", Real, 0, math.inf, "0 or more")
-        support = "a share from 0 to 1, or a whole number of transactions"
-        self._require("min_support", Real, 0, math.inf, support)
-        if self.min_support and self.min_support > 1 and self.min_support % 1:
-            raise UsageError(f"min_support must be {support}, not {self.min_support!r}")
-        measures = ("support", *TOP_MEASURES) if self.itemsets else MEASURES
-        require_choice("rank_by", self.rank_by, TOP_MEASURES if self.top else measures)
-        if self.itemsets and (
-            self.min_confidence is not None or self.max_consequent != 1 or self.empty_antecedent
-        ):
-            raise UsageError("an itemset has no sides, so confidence, consequent and antecedent do not apply")
-        if not self.itemsets and self.max_length == 1 and not self.empty_antecedent:
-            raise UsageError("max_length counts both sides of a rule, so it must be at least 2")
-        if self.top and self.top > self.limit:
-            raise UsageError(f"top is {self.top:,}, above the limit of {self.limit:,}; raise limit too")
+        self._check_each_value()
+        self._check_combinations()
 
-    def _require(self, name: str, kind: type, low: float, high: float, wanted: str) -> None:
-        value = getattr(self, name)
-        fits = isinstance(value, kind) and not isinstance(value, bool)
-        if value is not None and not (fits and low <= value <= high and value != math.inf):
-            raise UsageError(f"{name} must be {wanted}, not {value!r}")
+    @property
+    def noun(self) -> str:
+        """What a message calls one result."""
+        return "itemset" if self.itemsets else "rule"
 
-    def share(self, n: int) -> float | None:
+    def min_share(self, n: int) -> float | None:
         """The minimum support as a share of `n` transactions."""
         if self.min_support is None:
             return None
-        if isinstance(self.min_support, Integral) or self.min_support > 1:
-            if self.min_support > n:
-                raise UsageError(f"min_support is {self.min_support:,} transactions, but the data has {n:,}")
-            return int(self.min_support) / n
-        return float(self.min_support)
+        is_count = isinstance(self.min_support, Integral) or self.min_support > 1
+        if not is_count:
+            return float(self.min_support)
+        if self.min_support > n:
+            raise UsageError(
+                f"{option('min_support')} is {self.min_support:,} transactions, but the data has {n:,}"
+            )
+        return int(self.min_support) / n
 
-    def floor(self, n: int) -> int:
-        """The least count that meets the minimum support.
+    def min_count(self, n: int) -> int:
+        """The fewest of `n` transactions that meet the minimum support, and at least one.
 
-        A quotient is correctly rounded, as is a typed number, so 7 / 25 is 0.28 exactly. 0.28 * 25 is not 7.
+        It compares quotients, since those round as typed numbers do: 7 / 25 is 0.28, but 0.28 * 25 is not 7.
         """
-        share = self.share(n) or 0.0
+        share = self.min_share(n) or 0.0
         nearest = round(share * n)
         return max(1, nearest if nearest / n >= share else nearest + 1)
+
+    def _check_each_value(self) -> None:
+        for name in ("max_length", "max_consequent", "top", "limit"):
+            _require_number(name, getattr(self, name), Integral, 1, math.inf, "a whole number from 1 up")
+        _require_number("min_confidence", self.min_confidence, Real, 0, 1, "from 0 to 1")
+        _require_number("min_lift", self.min_lift, Real, 0, math.inf, "0 or more")
+        _require_number("min_support", self.min_support, Real, 0, math.inf, _SUPPORT_FORMS)
+        if self.min_support and self.min_support > 1 and self.min_support % 1:
+            raise UsageError(f"{option('min_support')} must be {_SUPPORT_FORMS}, not {self.min_support!r}")
+        measures = ("support", *TOP_MEASURES) if self.itemsets else MEASURES
+        require_choice("rank_by", self.rank_by, TOP_MEASURES if self.top else measures)
+
+    def _check_combinations(self) -> None:
+        if self.itemsets:
+            refuse_for_itemsets(
+                min_confidence=self.min_confidence is not None,
+                max_consequent=self.max_consequent != 1,
+                empty_antecedent=self.empty_antecedent,
+            )
+        elif self.max_length == 1 and not self.empty_antecedent:
+            raise UsageError(f"{option('max_length')} counts both sides of a rule, so it must be at least 2")
+        if self.top and self.top > self.limit:
+            raise UsageError(
+                f"{option('top')} is {self.top:,}, above the limit of {self.limit:,} results;"
+                f" raise {option('limit')} too"
+            )
+
+
+def refuse_for_itemsets(**is_given: bool) -> None:
+    """Refuse the first of these options that is given, since they apply only to rules."""
+    for name, given in is_given.items():
+        if given:
+            raise UsageError(f"an itemset has no sides, so {option(name)} does not apply")
+
+
+def _require_number(name: str, value: float | None, kind: type, low: float, high: float, wanted: str) -> None:
+    if value is None:
+        return
+    is_number = isinstance(value, kind) and not isinstance(value, bool)
+    if not (is_number and low <= value <= high and value != math.inf):
+        raise UsageError(f"{option(name)} must be {wanted}, not {value!r}")

@@ -1,9 +1,9 @@
-"""Which rules and itemsets of a model are worth keeping, going by the data."""
+"""`assess`, `prune` and `itemset_leverage`: which of a model's rules and itemsets the data bears out."""
 
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,7 +15,8 @@ from ..data.matching import match
 from ..data.missing_items import absent_findings
 from ..data.transactions import Transactions
 from ..errors import DataError
-from ..findings import Finding
+from ..finding_codes.mining import PRUNED
+from ..findings import Report
 from ..int_sets import Ints, IntSets
 from ..model import AssociationModel, Item, ItemSet
 from ..pmml.reading.document import ModelLike, as_model
@@ -29,12 +30,17 @@ def assess(
 ) -> pl.DataFrame:
     """`model.to_frame()` with Fisher's exact `p_value`, and `significant`, `redundant` and `unproductive`.
 
-    They follow from the data alone. `alpha` is corrected for all that a search of the data could have found.
+    These columns follow from the data alone, whatever numbers the model stores.
+
+    Args:
+        itemsets: Assess the itemsets rather than the rules, as is done anyway in a model without rules.
+        alpha: The significance level. It is corrected for all that a search of the data could have found.
+        reading: The options of `read_transactions`.
     """
     model = as_model(model)
     itemsets = itemsets or not model.rules
     frame = model.to_frame(itemsets=itemsets)
-    assessor = Assessor(model, as_transactions(data, model, **reading), alpha)
+    assessor = Assessor.of(model, as_transactions(data, model, **reading), alpha)
     return frame.hstack(assessor.columns(np.arange(frame.height), itemsets=itemsets))
 
 
@@ -45,14 +51,15 @@ def prune(
 
     The others keep their ids and their numbers. In a model without rules, it prunes the itemsets.
     """
-    wanted, model = sound(drop), as_model(model)
-    assessor = Assessor(model, as_transactions(data, model, **reading), alpha)
+    is_wanted = has_none_of(drop)
+    model = as_model(model)
+    assessor = Assessor.of(model, as_transactions(data, model, **reading), alpha)
     rows = np.arange(len(model.rows))
     verdicts = assessor.columns(rows, itemsets=not model.rules).with_columns(row=rows)
-    kept = verdicts.filter(wanted)["row"].to_numpy()
+    kept = verdicts.filter(is_wanted)["row"].to_numpy()
     pruned = model.take_rows(kept)
-    gone = plural(len(rows) - len(kept), "rule" if model.rules else "itemset")
-    note = Finding("note", "pruned", f"dropped {gone} of {len(rows):,} as not worth keeping")
+    total = plural(len(rows), "rule" if model.rules else "itemset")
+    note = PRUNED.finding(f"dropped {len(rows) - len(kept):,} of {total} as not worth keeping")
     return replace(pruned, changes=(*pruned.changes, *assessor.findings, note))
 
 
@@ -64,29 +71,42 @@ class Leverage(NamedTuple):
 
 
 def itemset_leverage(items: Iterable[Item | str], data: Data, **reading: Any) -> Leverage:
-    """The support of up to 20 items, less the most that any split of them in two would lead one to expect."""
+    """The support of these items together, less the support that chance would give them.
+
+    They are split in two in every way, and the split that expects most is used. The limit is 20 items.
+    """
     model = AssociationModel(itemsets=[ItemSet(items)])
     require_few_subsets(model.itemsets.sets.sizes)
-    assessor = Assessor(model, as_transactions(data, **reading))
-    if absent := [
-        repr(item.value) for item, code in zip(model.items, assessor.codes, strict=True) if code < 0
-    ]:
-        raise DataError(f"the data has no item {first_few(absent)}")
-    weighed = splits(model.itemsets.sets, assessor.count, len(assessor.data))
-    return Leverage(weighed.measure("leverage").item(), weighed.measure("leverage_count").item())
+    assessor = Assessor.of(model, as_transactions(data, **reading))
+    absent = [item.value for item, code in zip(model.items, assessor.codes, strict=True) if code < 0]
+    if absent:
+        raise DataError(f"the data has no item {first_few(absent, repr)}")
+    weakest = splits(model.itemsets.sets, assessor.count, len(assessor.data))
+    return Leverage(weakest.measure("leverage").item(), weakest.measure("leverage_count").item())
 
 
+@dataclass(frozen=True)
 class Assessor:
     """Tests a model's rules or itemsets against data in memory."""
 
-    def __init__(self, model: AssociationModel, data: Transactions, alpha: float = ALPHA) -> None:
+    model: AssociationModel
+    data: Transactions
+    codes: Ints
+    """The data's code for each of the model's items, or -1 if the data lacks it."""
+    alpha: float
+    findings: Report
+    """About the model's items that the data lacks."""
+
+    @classmethod
+    def of(cls, model: AssociationModel, data: Transactions, alpha: float = ALPHA) -> Assessor:
         matched = match(data, model)
-        self.model, self.data, self.codes, self.alpha = model, matched.data, matched.codes, alpha
-        if not len(self.data):
+        if not len(matched.data):
             raise DataError("the data holds no transactions")
-        self.findings = absent_findings(model, self.codes >= 0, self.data.items["value"])
+        findings = Report(absent_findings(model, matched.codes >= 0, matched.data.items["value"]))
+        return cls(model, matched.data, matched.codes, alpha, findings)
 
     def count(self, sets: IntSets) -> Ints:
+        """How many transactions hold each set of the model's items."""
         return count(self.data.baskets, sets.recode(self.codes))
 
     def columns(self, rows: Ints, *, itemsets: bool) -> pl.DataFrame:
@@ -95,9 +115,9 @@ class Assessor:
         significance = Significance(self.alpha, len(self.data.items), itemsets)
         measures = {}
         if itemsets:
-            weighed = splits(sets.take(rows), self.count, n)
-            flaws = Flaws.of_itemsets(sets.take(rows), weighed, significance)
-            measures = {name: weighed.measure(name) for name in ("lift", "leverage", "leverage_count")}
+            weakest = splits(sets.take(rows), self.count, n)
+            flaws = Flaws.of_itemsets(sets.take(rows), weakest, significance)
+            measures = {name: weakest.measure(name) for name in ("lift", "leverage", "leverage_count")}
         else:
             left, right = sets.take(rules.antecedents[rows]), sets.take(rules.consequents[rows])
             flaws = Flaws.of_rules(left, right, self.count, n, significance)
@@ -109,7 +129,7 @@ class Assessor:
         return pl.DataFrame({**measures, "p_value": np.exp(flaws.log_p), **verdicts}, nan_to_null=True)
 
 
-def sound(drop: str | Collection[str]) -> pl.Expr:
+def has_none_of(flaws: str | Collection[str]) -> pl.Expr:
     """Which rows of an assessment have none of these flaws."""
-    tests = (pl.col("significant") if name == "insignificant" else ~pl.col(name) for name in as_flaws(drop))
+    tests = (pl.col("significant") if name == "insignificant" else ~pl.col(name) for name in as_flaws(flaws))
     return pl.all_horizontal(True, *tests)

@@ -8,18 +8,20 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..counting.index import Counter
+from ..counting.index import CountSets
 from ..errors import UsageError, require_choice
 from ..int_sets import Floats, Ints, IntSets, Mask
+from ..wording import option
 from .fisher import log_choose, log_p
-from .subsets import Splits, subset_counts
+from .subsets import Splits, multipliable, subset_counts
 
 FLAWS = ("redundant", "unproductive", "insignificant")
 ALPHA = 0.05
+"""The default significance level."""
 
 
 def as_flaws(names: str | Collection[str]) -> frozenset[str]:
-    """The flaws named, where `all` and `none` are names too."""
+    """The flaws that a `drop` argument names. It may also say `all` or `none`."""
     names = [names] if isinstance(names, str) else names
     for name in names:
         require_choice("drop", name, (*FLAWS, "all", "none"))
@@ -39,17 +41,18 @@ class Significance:
 
     def __post_init__(self) -> None:
         if not 0 < self.alpha < 1:
-            raise UsageError(f"alpha must be between 0 and 1, not {self.alpha!r}")
+            raise UsageError(f"{option('alpha')} must be between 0 and 1, not {self.alpha!r}")
 
     def log_levels(self, lengths: Ints) -> Floats:
         """The log of the largest p-value that is significant at each length."""
-        return np.array([self._log_level(max(k, 2)) for k in range(lengths.max(initial=0) + 1)])[lengths]
+        by_length = [self._log_level(max(length, 2)) for length in range(lengths.max(initial=0) + 1)]
+        return np.array(by_length)[lengths]
 
     def _log_level(self, length: int) -> float:
-        tests = log_choose(max(self.items, length), length) + (
-            0 if self.itemsets else math.log(2**length - 2)
-        )
-        return math.log(self.alpha) - (length - 1) * math.log(2) - tests
+        log_tests = log_choose(max(self.items, length), length)
+        if not self.itemsets:
+            log_tests += math.log(2**length - 2)  # the rules that one itemset gives
+        return math.log(self.alpha) - (length - 1) * math.log(2) - log_tests
 
 
 @dataclass(frozen=True)
@@ -63,40 +66,57 @@ class Flaws:
 
     @classmethod
     def of_itemsets(cls, sets: IntSets, splits: Splits, significance: Significance) -> Flaws:
-        insignificant = splits.log_p > significance.log_levels(sets.sizes)
-        return cls(splits.log_p, splits.redundant, splits.measure("leverage") <= 0, insignificant)
+        return cls(
+            splits.log_p,
+            redundant=splits.redundant,
+            unproductive=splits.measure("leverage") <= 0,
+            insignificant=splits.log_p > significance.log_levels(sets.sizes),
+        )
 
     @classmethod
     def of_rules(
-        cls, left: IntSets, right: IntSets, counter: Counter, n: int, significance: Significance
+        cls, left: IntSets, right: IntSets, count: CountSets, n: int, significance: Significance
     ) -> Flaws:
-        """Sets each rule against all those with its right side and part of its left side, or none of it."""
+        """Compares each rule with the simpler ones, which have its right side and less on the left."""
         unions = left.union(right)
-        lefts, rights = _bits(left, unions), _bits(right, unions)
-        counts, (redundant, unproductive) = (
-            np.zeros((3, len(unions)), np.int64),
-            np.zeros((2, len(unions)), bool),
-        )
-        for rows, table in subset_counts(unions, counter):
-            a, c, subsets = lefts[rows, None], rights[rows, None], np.arange(table.shape[1])
-            both, covered = table[:, -1:], np.take_along_axis(table, a, 1)
-            counts[:, rows] = np.hstack([both, covered, np.take_along_axis(table, c, 1)]).T
-            simpler = (subsets & ~a == 0) & (subsets != a)
-            as_confident = np.take_along_axis(table, subsets | c, 1) * covered >= both * table
-            redundant[rows] = (simpler & (table == covered)).any(axis=1)
-            unproductive[rows] = (simpler & as_confident).any(axis=1)
-        chance = log_p(counts[0], counts[1], counts[2], n)
-        return cls(chance, redundant, unproductive, chance > significance.log_levels(unions.sizes))
+        left_columns, right_columns = _subset_columns(left, unions), _subset_columns(right, unions)
+        both, left_count, right_count = np.zeros((3, len(unions)), np.int64)
+        redundant, unproductive = np.zeros((2, len(unions)), bool)
+        for rows, table in subset_counts(unions, count):
+            each = np.arange(len(rows))
+            both[rows] = table[:, -1]
+            left_count[rows] = table[each, left_columns[rows]]
+            right_count[rows] = table[each, right_columns[rows]]
+            redundant[rows], unproductive[rows] = _compare_with_simpler_rules(
+                multipliable(table, n), left_columns[rows, None], right_columns[rows, None]
+            )
+        log_ps = log_p(both, left_count, right_count, n)
+        return cls(log_ps, redundant, unproductive, log_ps > significance.log_levels(unions.sizes))
 
     def free_of(self, names: Collection[str]) -> Mask:
+        """Which rows have none of these flaws."""
         free = np.ones(len(self.log_p), bool)
         for name in names:
             free &= ~getattr(self, name)
         return free
 
 
-def _bits(parts: IntSets, wholes: IntSets) -> Ints:
-    """Each part as a number whose bit `i` stands for the `i`-th member of its whole."""
-    own, all_keys = (sets.owners.astype(np.int64) << 32 | sets.members for sets in (parts, wholes))
-    positions = np.searchsorted(all_keys, own) - wholes.offsets[parts.owners]
+def _compare_with_simpler_rules(table: Ints, left: Ints, right: Ints) -> tuple[Mask, Mask]:
+    """Which rules are redundant, and which unproductive. `left` and `right` are their sides' columns.
+
+    Each column of the table of subset counts is tried as the left side of a simpler rule.
+    """
+    columns = np.arange(table.shape[1])
+    is_simpler = (columns & ~left == 0) & (columns != left)
+    both, left_count = table[:, -1:], np.take_along_axis(table, left, 1)
+    simpler_both = np.take_along_axis(table, columns | right, 1)
+    covers_the_same = table == left_count
+    is_as_confident = simpler_both * left_count >= both * table  # multiplied out, so that it is exact
+    return np.any(is_simpler & covers_the_same, axis=1), np.any(is_simpler & is_as_confident, axis=1)
+
+
+def _subset_columns(parts: IntSets, wholes: IntSets) -> Ints:
+    """Each part's column in its whole's subset counts: bit `i` stands for the whole's `i`-th member."""
+    part_keys, whole_keys = (sets.owners.astype(np.int64) << 32 | sets.members for sets in (parts, wholes))
+    positions = np.searchsorted(whole_keys, part_keys) - wholes.offsets[parts.owners]
     return np.bincount(parts.owners, 1 << positions, len(parts)).astype(np.int64)

@@ -10,11 +10,13 @@ import polars as pl
 from ..counting.model_counts import Counts
 from ..data.loading import Data, as_transactions
 from ..errors import ModelError, UsageError, require_choice
+from ..finding_codes.mining import TOO_LONG_TO_TEST
 from ..findings import Finding, Report
+from ..int_sets import Ints
 from ..measures import MEASURES
 from ..model import AssociationModel
-from ..wording import plural
-from .assessment import Assessor, sound
+from ..wording import option, plural
+from .assessment import Assessor, has_none_of
 from .flaws import ALPHA, as_flaws
 from .subsets import MAX_ITEMS
 
@@ -30,36 +32,51 @@ def listing(
     alpha: float = ALPHA,
     **reading: Any,
 ) -> tuple[pl.DataFrame, Report]:
-    """The rules or, on request or for want of rules, the itemsets; and any notes on the data."""
+    """The table of rules, and any notes on the data.
+
+    It lists the itemsets instead if asked to, or if the model has no rules. With data, the table also has
+    counts and the columns of `assess`.
+    """
     itemsets = itemsets or bool(model.itemsets and not model.rules)
+    flaws = as_flaws(drop)
     if data is None:
-        if as_flaws(drop):
-            raise UsageError("what to drop follows from the data, so give that too")
-        return ranked(model.to_frame(itemsets=itemsets), rank_by, top), Report()
+        if flaws:
+            raise UsageError(f"{option('drop')} tests the model against its data, so give the data too")
+        return _ranked(model.to_frame(itemsets=itemsets), rank_by, top), Report()
+
     data = as_transactions(data, model, **reading)
     counts = Counts.of(model, data)
-    frame = (itemset_table if itemsets else rule_table)(model, counts).with_row_index()
-    if not as_flaws(drop) and rank_by in (None, *frame.columns):  # then only the rows shown need assessing
-        frame = ranked(frame, rank_by, top)
-    rows, notes = frame["index"].to_numpy(), []
-    sizes = (model.itemsets.sets if itemsets else model.rules.sets).sizes[rows]
-    if not as_flaws(drop) and (long := int((sizes > MAX_ITEMS).sum())):
-        rows = rows[sizes <= MAX_ITEMS]
-        message = f"did not test {plural(long, 'itemset' if itemsets else 'rule')} of over {MAX_ITEMS} items"
-        notes.append(Finding("note", "too-long-to-test", message))
-    assessed = Assessor(model, data, alpha).columns(rows, itemsets=itemsets).with_columns(index=rows)
+    frame = (_itemset_table if itemsets else _rule_table)(model, counts).with_row_index()
+    if not flaws and rank_by in (None, *frame.columns):  # then only the rows shown need testing
+        frame = _ranked(frame, rank_by, top)
+    rows = frame["index"].to_numpy()
+    notes: list[Finding] = []
+    if not flaws:  # with flaws to drop, a row that is too long to test is an error
+        rows, notes = _short_enough_to_test(model, rows, itemsets)
+    assessed = Assessor.of(model, data, alpha).columns(rows, itemsets=itemsets).with_columns(index=rows)
     frame = frame.join(assessed, "index", "left", maintain_order="left").drop("index")
-    return ranked(frame.filter(sound(drop)), rank_by, top), Report([counts.summary, counts.findings, *notes])
+    frame = _ranked(frame.filter(has_none_of(flaws)), rank_by, top)
+    return frame, Report([counts.summary, counts.findings, *notes])
 
 
-def itemset_table(model: AssociationModel, counts: Counts) -> pl.DataFrame:
+def _short_enough_to_test(model: AssociationModel, rows: Ints, itemsets: bool) -> tuple[Ints, list[Finding]]:
+    """Those of the rows that can be tested, and a note if there are others."""
+    sets = model.itemsets.sets if itemsets else model.rules.sets
+    short = rows[sets.sizes[rows] <= MAX_ITEMS]
+    if len(short) == len(rows):
+        return rows, []
+    skipped = plural(len(rows) - len(short), "itemset" if itemsets else "rule")
+    return short, [TOO_LONG_TO_TEST.finding(f"did not test {skipped} of over {MAX_ITEMS} items")]
+
+
+def _itemset_table(model: AssociationModel, counts: Counts) -> pl.DataFrame:
     """The stored supports, or those of the data if none is stored, with counts."""
     frame = model.to_frame(itemsets=True, details=False)
     computed = {} if frame["support"].count() else {"support": counts.itemset_support}
     return frame.with_columns(count=counts.itemsets, **computed)
 
 
-def rule_table(model: AssociationModel, counts: Counts) -> pl.DataFrame:
+def _rule_table(model: AssociationModel, counts: Counts) -> pl.DataFrame:
     """The stored measures, or those of the data where none is stored, with counts and coverage."""
     frame = model.to_frame(details=False)
     computed = [name for name in MEASURES if not frame[name].count()]
@@ -74,13 +91,13 @@ def rule_table(model: AssociationModel, counts: Counts) -> pl.DataFrame:
     )
 
 
-def ranked(frame: pl.DataFrame, rank_by: str | None, top: int | None) -> pl.DataFrame:
-    """The first `top` rows, highest first if ranked, and ties in the model's order."""
+def _ranked(frame: pl.DataFrame, rank_by: str | None, top: int | None) -> pl.DataFrame:
+    """The first `top` rows. With `rank_by`, the best come first, and ties stay in the model's order."""
     if rank_by is not None:
-        require_choice("the column to rank by", rank_by, [c.name for c in frame if c.dtype.is_numeric()])
+        require_choice("rank_by", rank_by, [column.name for column in frame if column.dtype.is_numeric()])
         if frame.height and not frame[rank_by].count():
             raise ModelError(
-                f"the model stores no {rank_by} to rank by; give its data, from which it follows"
+                f"the model stores no {rank_by} to rank by; give its data too, so that it can be computed"
             )
         frame = frame.sort(rank_by, descending=rank_by != "p_value", nulls_last=True, maintain_order=True)
     return frame if top is None else frame.head(top)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..counting.index import Counter
+from ..counting.index import CountSets
 from ..errors import UsageError
 from ..int_sets import Floats, Ints, IntSets, Mask
 from ..measures import measure
@@ -15,17 +15,18 @@ from ..runtime import progress
 from .fisher import log_p
 
 MAX_ITEMS = 20
-"""Each item doubles the subsets of an itemset."""
+"""The most items in an itemset whose subsets are counted. Each item doubles them."""
 MAX_SUBSETS = 100_000_000
-"""Of all the itemsets together."""
+"""The most subsets of all the itemsets together."""
 BATCH = 1 << 20
+"""About the most subsets that are counted at once."""
 
 
 @dataclass(frozen=True)
 class Splits:
-    """Each itemset's count, beside the counts of the two parts that best explain it.
+    """Each itemset's count, beside the counts of the two parts that best explain it by chance.
 
-    An itemset that cannot be split is set against the empty set, which gives leverage 0, lift 1 and p 1.
+    An itemset that cannot be split is compared with the empty set, which gives leverage 0, lift 1 and p 1.
     """
 
     n: int
@@ -33,55 +34,58 @@ class Splits:
     left: Ints
     right: Ints
     log_p: Floats
-    """Of the split where the p-value is largest."""
+    """The log of the largest p-value of any split."""
     redundant: Mask
-    """Whether, within some proper subset, the other items imply one."""
+    """Whether, within some proper subset, one item is implied by the others."""
 
     def measure(self, name: str) -> Floats:
         """`leverage`, `leverage_count`, `lift` or `support`."""
         return measure(name, self.count, self.left, self.right, self.n)
 
-    @property
-    def p_value(self) -> Floats:
-        return np.exp(self.log_p)
 
-
-def splits(sets: IntSets, counter: Counter, n: int) -> Splits:
-    """Weigh each normalised set against all the ways to split it in two."""
-    count, left, right = np.zeros((3, len(sets)), np.int64)
-    worst, redundant = np.zeros(len(sets)), np.zeros(len(sets), bool)
-    for rows, table in subset_counts(sets, counter):
+def splits(sets: IntSets, count: CountSets, n: int) -> Splits:
+    """Compare each normalised set with all the ways to split it in two."""
+    whole, left, right = np.zeros((3, len(sets)), np.int64)
+    largest_log_p, redundant = np.zeros(len(sets)), np.zeros(len(sets), bool)
+    for rows, table in subset_counts(sets, count):
+        # The complement of a column is as far from the end as the column is from the start.
         half = table.shape[1] // 2
-        parts = np.arange(1, half) if half > 1 else np.array([0])
-        ones, others = table[:, parts], table[:, ::-1][:, parts]
-        best = np.arange(len(rows)), np.argmax(ones * others, axis=1)
-        count[rows], left[rows], right[rows] = table[:, -1], ones[best], others[best]
-        worst[rows] = log_p(np.broadcast_to(table[:, -1:], ones.shape), ones, others, n).max(axis=1)
-        bits = 1 << np.arange(half.bit_length())
-        for bit in bits:
-            without = table.shape[1] - 1 - bit
-            redundant[rows] |= (table[:, [without]] == table[:, without - bits[bits != bit]]).any(axis=1)
-    return Splits(n, count, left, right, worst, redundant)
+        columns = np.arange(1, half) if half > 1 else np.array([0])
+        parts, complements = table[:, columns], table[:, ::-1][:, columns]
+        expects_most = np.argmax(multipliable(parts, n) * complements, axis=1)
+        each = np.arange(len(rows))
+        whole[rows] = table[:, -1]
+        left[rows] = parts[each, expects_most]
+        right[rows] = complements[each, expects_most]
+        both = np.broadcast_to(table[:, -1:], parts.shape)
+        largest_log_p[rows] = log_p(both, parts, complements, n).max(axis=1)
+        redundant[rows] = _has_implied_item(table)
+    return Splits(n, whole, left, right, largest_log_p, redundant)
 
 
-def subset_counts(sets: IntSets, counter: Counter) -> Iterator[tuple[Ints, Ints]]:
-    """Rows of one size, and a table in which bit `i` of a column's number stands for a set's `i`-th item."""
+def subset_counts(sets: IntSets, count: CountSets) -> Iterator[tuple[Ints, Ints]]:
+    """Groups of rows of one size, each with a table that has a row per set and a column per subset.
+
+    Bit `i` of a column's number stands for a set's `i`-th item, so the last column is the set itself.
+    """
     require_few_subsets(sets.sizes)
-    order = np.argsort(sets.sizes, kind="stable")
-    ends = np.cumsum(1 << sets.sizes[order])
-    for batch in _runs(order, (ends - 1) // BATCH):
-        groups = _runs(batch, sets.sizes[batch])
-        parts = [_subsets(sets.take(rows)) for rows in groups]
-        subsets = IntSets.stack(parts)
-        distinct, places = np.unique(subsets.labels(), return_inverse=True)
-        counts = counter(subsets.take(distinct))[places]
-        for rows, table in zip(groups, np.split(counts, np.cumsum([len(p) for p in parts])), strict=False):
+    by_size = np.argsort(sets.sizes, kind="stable")
+    ends = np.cumsum(1 << sets.sizes[by_size])
+    done = 0
+    for batch in _split_by(by_size, (ends - 1) // BATCH):
+        groups = _split_by(batch, sets.sizes[batch])
+        subsets = [_all_subsets(sets.take(rows)) for rows in groups]
+        counts = _count_each_once(IntSets.stack(subsets), count)
+        tables = np.split(counts, np.cumsum([len(part) for part in subsets])[:-1])
+        for rows, table in zip(groups, tables, strict=True):
             yield rows, table.reshape(len(rows), -1)
+        done += len(counts)
         if ends[-1] > BATCH:
-            progress.advance("Counting subsets", int(ends[order == batch[-1]][0]), int(ends[-1]))
+            progress.advance("Counting subsets", done, int(ends[-1]))
 
 
 def require_few_subsets(sizes: Ints) -> None:
+    """Refuse sets of these sizes if counting all their subsets would take too long."""
     if (longest := sizes.max(initial=0)) > MAX_ITEMS:
         raise UsageError(
             f"every subset of {longest} items would have to be counted, and the limit is {MAX_ITEMS} items"
@@ -93,14 +97,37 @@ def require_few_subsets(sizes: Ints) -> None:
         )
 
 
-def _runs(values: Ints, keys: Ints) -> list[Ints]:
+def multipliable(counts: Ints, n: int) -> Ints:
+    """Counts out of `n`, as Python's unbounded integers if a product of two could overflow 64 bits."""
+    return counts if n * n <= np.iinfo(np.int64).max else counts.astype(object)
+
+
+def _has_implied_item(table: Ints) -> Mask:
+    """Whether some subset that lacks one item keeps its count when a second item is left out."""
+    whole = table.shape[1] - 1
+    bits = 1 << np.arange(whole.bit_length())
+    has_one = np.zeros(len(table), bool)
+    for bit in bits:
+        subset = whole - bit
+        smaller_subsets = subset - bits[bits != bit]
+        has_one |= (table[:, [subset]] == table[:, smaller_subsets]).any(axis=1)
+    return has_one
+
+
+def _count_each_once(sets: IntSets, count: CountSets) -> Ints:
+    distinct, positions = np.unique(sets.labels(), return_inverse=True)
+    return count(sets.take(distinct))[positions]
+
+
+def _split_by(values: Ints, keys: Ints) -> list[Ints]:
+    """The values, cut wherever the key changes."""
     return np.split(values, np.flatnonzero(np.diff(keys)) + 1) if len(values) else []
 
 
-def _subsets(sets: IntSets) -> IntSets:
-    """All the subsets of sets of one size."""
+def _all_subsets(sets: IntSets) -> IntSets:
+    """All the subsets of sets of one size, in the order of the columns of `subset_counts`."""
     size = int(sets.sizes[0])
-    numbers = np.arange(1 << size, dtype=np.int32)
-    chosen = (numbers[:, None] & (1 << np.arange(size, dtype=np.int32))) > 0
-    members = sets.members.reshape(len(sets), size)[:, np.nonzero(chosen)[1]]
-    return IntSets.from_sizes(np.tile(np.bitwise_count(numbers), len(sets)), members.ravel())
+    columns = np.arange(1 << size, dtype=np.int32)
+    has_item = (columns[:, None] & (1 << np.arange(size, dtype=np.int32))) > 0
+    members = sets.members.reshape(len(sets), size)[:, np.nonzero(has_item)[1]]
+    return IntSets.from_sizes(np.tile(np.bitwise_count(columns), len(sets)), members.ravel())

@@ -29,8 +29,8 @@ def test_counting_equals_a_naive_count(both_ways):
 @pytest.mark.parametrize("n", [63, 64, 65, 700])
 def test_across_words_blocks_and_slices(both_ways, monkeypatch, n):
     monkeypatch.setattr(index, "BLOCK", 300)
-    monkeypatch.setattr(index, "SLICE", 2000)
-    monkeypatch.setattr(index, "CACHED", 100)
+    monkeypatch.setattr(index, "MAX_SLICE", 2000)
+    monkeypatch.setattr(index, "BASKETS_IN_CPU_CACHE", 100)
     random = np.random.default_rng(n)
     baskets = [set(np.flatnonzero(row).tolist()) for row in random.random((n, 30)) < np.linspace(0, 1, 30)]
     sets = [random.integers(30, size=size).tolist() for size in random.integers(6, size=300)]

@@ -159,7 +159,7 @@ def test_no_transactions_are_an_error_and_no_rules_a_warning():
 
 def test_absurd_settings_stop_with_advice():
     baskets = [list(map(str, range(40)))] * 3
-    with pytest.raises(UsageError, match=r"more than 5,000 rules.*maximum length to 2"):
+    with pytest.raises(UsageError, match=r"more than 5,000 rules.*set max_length=2"):
         mine(baskets, limit=5000)
     with pytest.raises(UsageError, match="more than 25,000 itemsets"):
         mine(baskets, consequent=[], limit=5000)

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 import pmml_assoc
 from pmml_assoc.counting import index
 from pmml_assoc.measures import MEASURES
-from pmml_assoc.mining import results, search
+from pmml_assoc.mining import search
 from tests.mining.brute import Brute
 
 # A few kinds of basket, each many times over, so that there are ties, implied items and significant rules.
@@ -61,8 +61,8 @@ def assert_best(found, allowed, asked):
 def small_batches(monkeypatch):
     """So that even six items take several batches, bounds tighten in a level, and only some bits are kept."""
     monkeypatch.setattr(search, "BATCH", 6)
-    monkeypatch.setattr(results, "BATCH", 30)
-    monkeypatch.setattr(index, "KEPT", 12)
+    monkeypatch.setattr(search, "CHUNK", 30)
+    monkeypatch.setattr(index, "MAX_CACHED_WORDS", 12)
 
 
 def test_rules_equal_brute_force(both_ways):
