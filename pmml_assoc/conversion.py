@@ -5,34 +5,21 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
-import polars as pl
-
 from .auditing.filling import Weak, fill, with_output
 from .data.loading import Data
 from .errors import UsageError
+from .finding_codes.auditing import OUTPUT_SUPPLIED
 from .findings import Report
 from .model import AssociationModel
-from .pmml.reading.document import ModelLike, as_model, read_document
+from .pmml.reading.document import read_document
 from .pmml.writing.document import write
-from .recommending.sample_records import exported
+from .recommending.sample_records import with_outputs, with_verification
 from .rule_tables.derived_measures import with_contradictions_noted
 from .rule_tables.importing import from_rules
 from .rule_tables.table_files import is_pmml
-from .rule_tables.writing import table_format, write_table
-from .runtime.files import Input, Readable, Writable, refuse_overwrite
-
-
-def write_rules(
-    model: ModelLike, target: Writable, *, itemsets: bool = False, format: str | None = None
-) -> None:
-    """Save the rules, or the itemsets, as a table that `from_rules` reads back.
-
-    `format` is csv, json, jsonl or parquet, and defaults to the file name's.
-    """
-    model = as_model(model)
-    frame = model.to_frame(itemsets=itemsets or bool(model.itemsets and not model.rules))
-    n = pl.lit(model.number_of_transactions or None, pl.Int64)
-    write_table([frame.with_columns(number_of_transactions=n)], target, format)
+from .rule_tables.writing import table_format, write_rules
+from .runtime.files import Input, Readable, refuse_overwrite
+from .wording import option
 
 
 def converted(
@@ -45,25 +32,26 @@ def converted(
     importing: dict[str, Any] | None = None,
     **reading: Any,
 ) -> AssociationModel:
-    """The model to write. `importing` holds the options of `from_rules`, for a table.
+    """The model to write, from PMML or from a table. `importing` holds the options of `from_rules`.
 
-    If the `whole` document is wanted, with no name or data, its other models are mended along with it.
+    `whole` is for writing PMML, which keeps the document's other models and so must mend them too.
     """
     file = Input.of(source)
+    importing = importing or {}
     if not is_pmml(file):
         if data is None:  # the other options then describe the sample baskets, if anything
-            reading = {option: value for option, value in reading.items() if option == "encoding"}
-        return from_rules(file, data, name=name, weak=weak, **(importing or {}), **reading)
-    if unused := [option for option in importing or () if option != "recompute" or data is None]:
-        raise UsageError(f"{unused[0].replace('_', ' ')} is for a table of rules, and this is PMML")
+            reading = {keyword: value for keyword, value in reading.items() if keyword == "encoding"}
+        return from_rules(file, data, name=name, weak=weak, **importing, **reading)
+    _refuse_table_options(importing, has_data=data is not None)
     document = read_document(file)
     if data is not None:
         return fill(document.pick(name), data, weak=weak, **reading)
     if not whole:
         return document.pick(name)
     model = _mended(document.first(name))
-    if name is None and model.origin and document.models[1:]:
-        model = replace(model, origin=replace(model.origin, models=tuple(map(_mended, model.origin.models))))
+    if name is None and model.origin and len(document.models) > 1:
+        all_mended = tuple(map(_mended, model.origin.models))
+        model = replace(model, origin=replace(model.origin, models=all_mended))
     return model
 
 
@@ -91,7 +79,28 @@ def convert(
         raise UsageError("a table has no PMML version, Output or ModelVerification")
     model = converted(source, data, whole=False, **options, **reading)
     write_rules(model, out, itemsets=itemsets, format=to)
-    return Report(change for change in model.changes if change.code != "output-supplied")
+    return Report(change for change in model.changes if change.code != OUTPUT_SUPPLIED.name)
+
+
+def exported(model: AssociationModel, exporting: dict[str, Any], reading: dict[str, Any]) -> AssociationModel:
+    """The model with the Output and the sample baskets that a command's export options ask for."""
+    output = {
+        keyword.removeprefix("output_"): value
+        for keyword, value in exporting.items()
+        if keyword.startswith("output_")
+    }
+    if output:
+        model = with_outputs(model, **output)
+    if "verification" in exporting:
+        model = with_verification(model, exporting["verification"], **reading)
+    return model
+
+
+def _refuse_table_options(importing: dict[str, Any], *, has_data: bool) -> None:
+    for keyword in importing:
+        # With data, the numbers of a PMML file are recomputed anyway.
+        if not (keyword == "recompute" and has_data):
+            raise UsageError(f"{option(keyword)} is for a table of rules, and this is PMML")
 
 
 def _mended(model: AssociationModel) -> AssociationModel:

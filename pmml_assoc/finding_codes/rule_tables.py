@@ -12,5 +12,6 @@ MEASURE_DERIVED = Code("measure-derived", "note", "derived leverage, affinity fr
 MEASURE_ESTIMATED = Code(
     "measure-estimated",
     "warning",
-    "derived leverage, affinity from the given numbers, and as roughly as those are rounded",
+    "estimated leverage, affinity from the given numbers, which are too rounded to give them exactly",
+    hint="give the data to have them exact",
 )

@@ -2,108 +2,141 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..errors import ModelError, UsageError
+from ..finding_codes.rule_tables import MEASURE_DERIVED, MEASURE_ESTIMATED
 from ..findings import Finding, Report
 from ..int_sets import Floats, Mask
 from ..measures import MEASURES, measure
-from ..model import AssociationModel, RuleColumns
+from ..model import AssociationModel, ItemSetColumns, RuleColumns
 from ..model.association_model import THRESHOLDS
 from ..model.implied_measures import implied_measure, implied_supports
 from ..model.invariants import broken_invariants, missing_numbers
 from ..model.printed_numbers import column_precision
 from ..precision import identical
 from ..validation.numbers.bounds import number_findings
-from ..wording import plural
+from ..wording import option, plural
+
+_REQUIRED = ("support", "confidence")
+"""The measures that PMML requires."""
 
 
-def derived(model: AssociationModel) -> AssociationModel:
-    """Raises if PMML needs a number that neither is given nor follows."""
-    rules, n = model.rules, model.number_of_transactions or 0
+class _ImpliedCounts(NamedTuple):
+    """For each rule, the whole numbers of transactions that its given numbers point to, or NaN."""
+
+    both: Any
+    antecedent: Any
+    consequent: Any
+
+    def measure(self, name: str, n: int) -> Floats:
+        return measure(name, self.both, self.antecedent, self.consequent, n)
+
+    def neighbours(self) -> Iterator[_ImpliedCounts]:
+        """These counts, with one of the three raised or lowered by 1."""
+        for name, counts in self._asdict().items():
+            if not np.isnan(counts).all():
+                yield self._replace(**{name: counts - 1})
+                yield self._replace(**{name: counts + 1})
+
+
+def with_derived_measures(model: AssociationModel) -> AssociationModel:
+    """Raises if PMML needs a number that is not given and does not follow from those that are."""
+    rules, itemsets = model.rules, model.itemsets
+    n = model.number_of_transactions or 0
     lacking = [name for name in MEASURES if rules.table[name].has_nulls()]
-    counts: list[Any] = [np.rint(share * n) for share in implied_supports(model)]
-    exact = n > 0 and _determined(rules, counts, n)
-    found = {name: _measure(name, counts, n) if exact else implied_measure(model, name) for name in lacking}
-    found = {
-        name: np.where(np.isnan(rules.numbers(name)), values, rules.numbers(name))
-        for name, values in found.items()
-        if name in MEASURES[:2]
-        or not np.isnan(values).any()  # consumers fail on a measure that only some have
+    counts = _ImpliedCounts(*(np.rint(share * n) for share in implied_supports(model)))
+    counts_are_exact = n > 0 and _are_exact(counts, rules, n)
+    if counts_are_exact:
+        derived = {name: counts.measure(name, n) for name in lacking}
+        itemsets = _with_side_supports(rules, counts, n)
+    else:
+        derived = {name: implied_measure(model, name) for name in lacking}
+    # Consumers fail on an optional measure that only some rules have.
+    columns = {
+        name: _fill_missing(rules.numbers(name), values)
+        for name, values in derived.items()
+        if name in _REQUIRED or not np.isnan(values).any()
     }
-    support = model.itemsets.numbers("support").copy()
-    for rows, count in zip((rules.antecedents, rules.consequents), counts[1:], strict=True) if exact else ():
-        support[rows] = np.where(np.isnan(support[rows]), count / n, support[rows])
-    itemsets = model.itemsets.with_columns(support=support)
-    notes = []
-    if found:
-        message = f"derived {', '.join(found)} from the given numbers"
-        rough = ", and as roughly as those are rounded", "give the data to have them exact"
-        notes.append(
-            Finding("note", "measure-derived", message)
-            if exact
-            else Finding("warning", "measure-estimated", message + rough[0], hint=rough[1])
-        )
-    rules = replace(rules.with_columns(**found), itemsets=itemsets)
-    anew: dict[str, Any] = dict.fromkeys(THRESHOLDS.values())
-    model = replace(model, rules=rules, itemsets=itemsets, changes=(*model.changes, *notes), **anew)
+    rules = replace(rules.with_columns(**columns), itemsets=itemsets)
+    changes = (*model.changes, *_what_was_derived(list(columns), exactly=counts_are_exact))
+    # A model sets a threshold of None to the lowest value among its rules.
+    no_thresholds: dict[str, Any] = dict.fromkeys(THRESHOLDS.values())
+    model = replace(model, rules=rules, itemsets=itemsets, changes=changes, **no_thresholds)
     _require_complete(model)
     return with_contradictions_noted(model)
 
 
 def with_contradictions_noted(model: AssociationModel) -> AssociationModel:
     """Only data can say which of two contradicting numbers is wrong, so both stay, with a warning."""
-    kept = []
+    warnings = []
     for group in number_findings(model).groups(examples=1):
-        first, others = group.examples[0], group.count - 1
-        message = f"kept as it is: {first.message}" + (f" (and {plural(others, 'other')})" if others else "")
+        first = group.examples[0]
+        message = f"kept as it is: {first.message}"
+        if group.count > 1:
+            message += f" (and {plural(group.count - 1, 'other')})"
         hint = "validate lists them all, and fill recomputes them from the data"
-        kept.append(Finding("warning", group.code, message, first.file, first.line, hint))
-    return replace(model, changes=(*model.changes, *kept))
+        warnings.append(replace(first, severity="warning", message=message, hint=hint, details={}))
+    return replace(model, changes=(*model.changes, *warnings))
 
 
-def _measure(name: str, counts: list[Any], n: int) -> Floats:
-    return measure(name, counts[0], counts[1], counts[2], n)
+def _fill_missing(stated: Floats, derived: Floats) -> Floats:
+    return np.where(np.isnan(stated), derived, stated)
 
 
-def _determined(rules: RuleColumns, counts: list[Floats], n: int) -> bool:
-    """Whether these whole counts give the stated numbers exactly, or else no counts near them come close."""
+def _with_side_supports(rules: RuleColumns, counts: _ImpliedCounts, n: int) -> ItemSetColumns:
+    """The rules' itemsets, with a support for each antecedent and consequent."""
+    support = rules.itemsets.numbers("support").copy()
+    support[rules.antecedents] = _fill_missing(support[rules.antecedents], counts.antecedent / n)
+    support[rules.consequents] = _fill_missing(support[rules.consequents], counts.consequent / n)
+    return rules.itemsets.with_columns(support=support)
+
+
+def _what_was_derived(measures: list[str], *, exactly: bool) -> list[Finding]:
+    if not measures:
+        return []
+    names = ", ".join(measures)
+    if exactly:
+        return [MEASURE_DERIVED.finding(f"derived {names} from the given numbers")]
+    message = f"estimated {names} from the given numbers, which are too rounded to give them exactly"
+    return [MEASURE_ESTIMATED.finding(message)]
+
+
+def _are_exact(counts: _ImpliedCounts, rules: RuleColumns, n: int) -> bool:
+    """Whether these counts give the stated numbers exactly, or are the only ones that round to them."""
     stated = {name: rules.numbers(name) for name in MEASURES if rules.table[name].count()}
 
-    def fit(counts: list[Floats], exactly: bool = False) -> Mask:
+    def fitting(counts: _ImpliedCounts, *, exactly: bool = False) -> Mask:
         fits = np.ones(len(rules), bool)
         for name, values in stated.items():
             agrees = identical if exactly else column_precision(rules, name).agrees
-            fits &= np.isnan(values) | agrees(values, _measure(name, counts, n))
+            fits &= np.isnan(values) | agrees(values, counts.measure(name, n))
         return fits
 
-    if fit(counts, exactly=True).all():
+    if fitting(counts, exactly=True).all():
         return True
-    nearby = (
-        [count + step * (place == moved) for place, count in enumerate(counts)]
-        for moved in range(3)
-        for step in (-1, 1)
-        if not np.isnan(counts[moved]).all()
-    )
-    return bool(fit(counts).all()) and not any(fit(other).any() for other in nearby)
+    return bool(fitting(counts).all()) and not any(fitting(other).any() for other in counts.neighbours())
 
 
 def _require_complete(model: AssociationModel) -> None:
     rows = model.rows
-    needed = [name for name in MEASURES[:2] if name in rows.table and rows.table[name].has_nulls()]
+    needed = [name for name in _REQUIRED if name in rows.table and rows.table[name].has_nulls()]
     if needed:
+        none_has_it = rows.table[needed[0]].count() == 0
         raise ModelError(
             f"PMML needs the {' and '.join(needed)} of every {'rule' if model.rules else 'itemset'}: "
             "give the data, from which they are computed",
-            Report() if len(rows) == rows.table[needed[0]].null_count() else missing_numbers(model),
+            Report() if none_has_it else missing_numbers(model),
         )
     if not model.number_of_transactions:
         raise UsageError(
             "PMML needs the number of transactions, which the rules do not tell: "
-            "give the data, or --transactions (number_of_transactions=)"
+            f"give the data, or {option('number_of_transactions')}"
         )
-    if not (broken := broken_invariants(model)):
+    broken = broken_invariants(model)
+    if not broken.ok:
         raise ModelError("the given numbers cannot be right; supports are shares, such as 0.05", broken)

@@ -1,10 +1,14 @@
 """What each tool calls the columns of a table of rules or itemsets."""
 
+from collections.abc import Iterable
+
 from ..measures import MEASURES
 from ..model.frames import DETAILS
 from ..model.item_names import loose
 
-SIDES = ("antecedent", "consequent", "items")
+RULE_SIDES = ("antecedent", "consequent")
+SIDES = (*RULE_SIDES, "items")
+"""The columns that hold sets of items."""
 _OTHER_NAMES: dict[str, tuple[str, ...]] = {
     "antecedent": ("antecedents", "lhs"),
     "consequent": ("consequents", "rhs"),
@@ -25,7 +29,8 @@ _OTHER_NAMES: dict[str, tuple[str, ...]] = {
     **{f"{side}_{detail}": () for side in SIDES for detail in DETAILS},
 }
 _ROLES = {loose(name): role for role, others in _OTHER_NAMES.items() for name in (role, *others)}
-MLXTEND = {"antecedents", "itemsets"}
+MLXTEND_HEADINGS = {"antecedents", "itemsets"}
+ARULES_HEADINGS = {"rules", "lhs", "items"}
 
 
 def role_of(heading: str) -> str | None:
@@ -37,6 +42,17 @@ def role_of(heading: str) -> str | None:
     return _ROLES.get(loose(heading))
 
 
-def names_rules(headings: list[str]) -> bool:
+def names_rules(headings: Iterable[str]) -> bool:
+    """Whether these columns are enough for a table of rules or itemsets."""
     roles = set(map(role_of, headings))
-    return {"antecedent", "consequent"} <= roles or bool(roles & {"rule", "items"})
+    return set(RULE_SIDES) <= roles or "rule" in roles or "items" in roles
+
+
+def known_headings(rows: Iterable[list[str]]) -> list[str]:
+    """The most headings that we know in any one of these rows, provided that they name rules or itemsets.
+
+    >>> known_headings([["Rules"], ["lhs", "rhs", "conviction", "lift"], ["a", "b", "1", "2"]])
+    ['lhs', 'rhs', 'lift']
+    """
+    known = ([cell for cell in row if role_of(cell)] for row in rows)
+    return max(filter(names_rules, known), key=len, default=[])

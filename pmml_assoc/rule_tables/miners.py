@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from ..data.sources.frames import pandas_column
 from ..errors import ModelError, UsageError
 from ..int_sets import IntSets
 from ..model import AssociationRule, Item
@@ -17,7 +18,7 @@ from ..model.elements import as_text
 from .headings import SIDES
 
 
-def package_of(thing: object) -> str:
+def _package_of(thing: object) -> str:
     """Tells other libraries' objects without importing those libraries."""
     return type(thing).__module__.partition(".")[0]
 
@@ -26,26 +27,31 @@ def frame_or_rules(source: Any) -> pl.DataFrame | list[AssociationRule]:
     """A frame under the source's own column names, unless it is made of our own objects."""
     if isinstance(source, pl.DataFrame | pl.LazyFrame):
         return source.lazy().collect()
-    if package_of(source) == "pandas" and hasattr(source, "columns"):
-        return pl.DataFrame(_pandas_column(column).alias(str(name)) for name, column in source.items())
-    if package_of(source) == "pyspark":
+    if _package_of(source) == "pandas" and hasattr(source, "columns"):
+        return pl.DataFrame(pandas_column(cells, _column).alias(str(name)) for name, cells in source.items())
+    if _package_of(source) == "pyspark":
         return _from_spark(source)
     if hasattr(source, "__arrow_c_stream__"):
         return pl.DataFrame(source)
     if isinstance(source, Mapping) or not isinstance(source, Iterable):
         raise UsageError(f"expected pairs, a table of rules or a path, not {type(source).__name__}")
-    if isinstance(source, tuple) and len(source) == 2 and isinstance(source[0], dict):
-        source = (
-            source[1] if isinstance(source[1], list) else source
-        )  # efficient-apriori's itemsets and rules
-    rows = list(source)
-    if rows and all(isinstance(row, AssociationRule) for row in rows):
-        return sorted(rows, key=repr) if isinstance(source, Set) else rows
-    if rows and all(isinstance(row, Mapping) for row in rows):
+    match source:
+        case tuple([dict(), list(rules)]):  # efficient-apriori returns its itemsets and its rules
+            return _from_rows(rules, ordered=True)
+    return _from_rows(list(source), ordered=not isinstance(source, Set))
+
+
+def _from_rows(rows: list[Any], *, ordered: bool) -> pl.DataFrame | list[AssociationRule]:
+    """Rules given one by one. Those that came in no order are sorted, so that every run gives one model."""
+    if not rows:
+        return _from_pairs(rows, ordered=ordered)
+    if all(isinstance(row, AssociationRule) for row in rows):
+        return rows if ordered else sorted(rows, key=repr)
+    if all(isinstance(row, Mapping) for row in rows):
         return pl.DataFrame(_column([row.get(name) for row in rows]).alias(name) for name in rows[0])
-    if rows and all(package_of(row) == "efficient_apriori" for row in rows):
+    if all(_package_of(row) == "efficient_apriori" for row in rows):
         return _from_efficient_apriori(rows)
-    return _from_pairs(rows, ordered=not isinstance(source, Set))
+    return _from_pairs(rows, ordered=ordered)
 
 
 def _from_pairs(pairs: list[Any], *, ordered: bool) -> pl.DataFrame | list[AssociationRule]:
@@ -54,8 +60,7 @@ def _from_pairs(pairs: list[Any], *, ordered: bool) -> pl.DataFrame | list[Assoc
             raise ModelError(f"a rule is a pair such as (['milk'], ['bread']), not {pair!r}")
     sides: list[Any] = [side if _is_collection(side) else [side] for side in chain.from_iterable(pairs)]
     if any(isinstance(item, Item) for side in sides for item in side):
-        rules = list(map(AssociationRule, sides[::2], sides[1::2]))
-        return rules if ordered else sorted(rules, key=repr)
+        return _from_rows(list(map(AssociationRule, sides[::2], sides[1::2])), ordered=ordered)
     lists = _lists(sides)
     frame = pl.DataFrame({"antecedent": lists[::2], "consequent": lists[1::2]})
     return frame if ordered else _sorted(frame)
@@ -85,18 +90,20 @@ def _from_spark(source: Any) -> pl.DataFrame:
     fitted = hasattr(type(source), "associationRules")
     if not (fitted or hasattr(source, "toArrow")):
         raise UsageError(f"expected a fitted FPGrowthModel or its rules, not {type(source).__name__}")
-    frame = pl.DataFrame((source.associationRules if fitted else source).toArrow())
-    frame = _sorted(frame)
+    rules = source.associationRules if fitted else source
+    frame = _sorted(pl.DataFrame(rules.toArrow()))
     if fitted and frame.height:
-        # The model does not show how many transactions it saw. One consequent's count and share do.
-        first, frequent = frame.row(0, named=True), source.freqItemsets
-        found = (
-            frequent.where("size(items) = 1").where(frequent["items"][0] == first["consequent"][0]).first()
-        )
-        frame = frame.with_columns(
-            number_of_transactions=round(found["freq"] * first["lift"] / first["confidence"])
-        )
+        n = _transactions_seen(source, frame.row(0, named=True))
+        frame = frame.with_columns(number_of_transactions=n)
     return frame
+
+
+def _transactions_seen(fitted: Any, rule: dict[str, Any]) -> int:
+    """An FPGrowthModel does not say how many transactions it saw, but a consequent's count and share do."""
+    single_items = fitted.freqItemsets.where("size(items) = 1")
+    count = single_items.where(single_items["items"][0] == rule["consequent"][0]).first()["freq"]
+    n: int = round(count * rule["lift"] / rule["confidence"])
+    return n
 
 
 def _sorted(frame: pl.DataFrame) -> pl.DataFrame:
@@ -106,19 +113,15 @@ def _sorted(frame: pl.DataFrame) -> pl.DataFrame:
     return frame.sort(keys) if keys else frame
 
 
-def items_column(source: object, data: object) -> dict[str, str]:
-    """The option that reads a frame as a fitted FPGrowthModel does."""
-    column = source.getItemsCol() if hasattr(type(source), "getItemsCol") else None  # type: ignore[attr-defined]
-    return {"item_column": column} if column and column in getattr(data, "columns", ()) else {}
-
-
-def _pandas_column(column: Any) -> pl.Series:
-    if isinstance(column.dtype, np.dtype) and column.dtype.kind in "fiu":
-        return pl.Series(column.to_numpy(), nan_to_null=True)
-    return _column(column.astype(object).where(column.notna(), None).tolist())
+def reading_like_spark(source: Any, data: object) -> dict[str, str]:
+    """If the rules are a fitted FPGrowthModel, the option that reads the column of `data` that it mined."""
+    if hasattr(type(source), "getItemsCol") and source.getItemsCol() in getattr(data, "columns", ()):
+        return {"item_column": source.getItemsCol()}
+    return {}
 
 
 def _column(cells: list[Any]) -> pl.Series:
+    """A column of lists if any cell is a collection, and otherwise of text."""
     if any(map(_is_collection, cells)):
         return _lists([cell if _is_collection(cell) else [cell] for cell in cells])
     return pl.Series([None if cell is None else str(cell) for cell in cells], dtype=pl.String)

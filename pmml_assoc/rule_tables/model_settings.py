@@ -17,7 +17,9 @@ from ..wording import first_few
 
 
 @dataclass(frozen=True)
-class Description:
+class ModelSettings:
+    """The arguments of `from_rules` that describe the model, and not its rules."""
+
     kind: str | None
     name: str | None
     group_field: str | None
@@ -30,7 +32,8 @@ class Description:
             require_choice("kind", self.kind, ("transactional", "table"))
         if self.kind == "table" and self._names_fields:
             raise UsageError("a table model has no group or item field: its fields are the table's columns")
-        if self._fields[0].name == self._fields[1].name:
+        group_field, item_field = self._fields
+        if group_field.name == item_field.name:
             raise UsageError("the group field and the item field need different names")
 
     @property
@@ -42,33 +45,49 @@ class Description:
         return Field(self.group_field or "transaction", usage="group"), Field(self.item_field or "item")
 
     def before_counting(self, model: AssociationModel) -> AssociationModel:
-        """The fields go on first, since their names help to find the data's columns."""
+        """The model with these settings. Its fields' names help to find the data's columns."""
         items, fields = model.items, model.fields
         if self.kind == "transactional" or self._names_fields:
             items, fields = tuple(map(_without_field, items)), self._fields
-        for detail, values in (("mapped_value", self.display_names), ("weight", self.weights)):
-            items = items if values is None else _with_detail(items, detail, values)
+        if self.display_names is not None:
+            items = _with_detail(items, "mapped_value", self.display_names)
+        if self.weights is not None:
+            items = _with_detail(items, "weight", self.weights)
         return replace(_with_items(model, items, fields), name=self.name)
 
     def after_counting(self, model: AssociationModel, found: pl.DataFrame | None = None) -> AssociationModel:
         """A table model, if one is asked for or the items `found` in the data have categories."""
-        cells = [] if found is None else found.drop_nulls("field").to_dicts()
-        columns = fields_for(Item(**cell) for cell in cells) if cells else ()
-        has_categories = any(column.data_type == "string" for column in columns)
-        wanted = self.kind == "table" or (self.kind is None and not self._names_fields and has_categories)
-        if not wanted or model.group_field is None:
+        columns = _columns_of(found)
+        if model.group_field is None or not self._wants_table(columns):
             return model
         items = in_table(model.items, {column.name for column in columns})
+        item_fields = fields_for(items) if items else ()
         # Columns without a rule stay, or the model would describe smaller baskets than were counted.
-        fields = {field.name: field for field in (*(fields_for(items) if items else ()), *columns)}
-        return _with_items(model, items, [fields[name] for name in sorted(fields)] or model.fields)
+        by_name = {field.name: field for field in (*item_fields, *columns)}
+        fields = [by_name[name] for name in sorted(by_name)]
+        return _with_items(model, items, fields or model.fields)
+
+    def _wants_table(self, columns: Sequence[Field]) -> bool:
+        if self.kind is not None:
+            return self.kind == "table"
+        has_categories = any(column.data_type == "string" for column in columns)
+        return has_categories and not self._names_fields
+
+
+def _columns_of(found: pl.DataFrame | None) -> Sequence[Field]:
+    """The columns of the table that the data's items came from, if they came from one."""
+    rows = [] if found is None else found.drop_nulls("field").to_dicts()
+    return fields_for(Item(**row) for row in rows) if rows else ()
 
 
 def in_table(items: Sequence[Item], columns: Collection[str] = ()) -> list[Item]:
     """The items with their fields and categories. Without the table's columns, an `=` marks a category."""
     columns = columns or {item.value.partition("=")[0] for item in items}
-    places = (resolve(item, columns) or (item.value, None) for item in items)
-    return [replace(item, field=f, category=c) for item, (f, c) in zip(items, places, strict=True)]
+    placed = []
+    for item in items:
+        field, category = resolve(item, columns) or (item.value, None)
+        placed.append(replace(item, field=field, category=category))
+    return placed
 
 
 def _without_field(item: Item) -> Item:
@@ -82,7 +101,8 @@ def _with_detail(items: tuple[Item, ...], detail: str, values: Mapping[Any, Any]
     """`values` may be a whole catalogue, of which the model has a few items."""
     if not hasattr(values, "items"):
         raise UsageError(f"display names and weights are mappings from items, not {type(values).__name__}")
-    given = {key(name_of(item) or ""): value for item, value in values.items() if value == value}
+    stated = {item: value for item, value in values.items() if value == value}  # pandas' gaps are NaN
+    given = {key(name_of(item) or ""): value for item, value in stated.items()}
     if items and given and not any(key(item.value) in given for item in items):
         raise UsageError(f"the rules have none of the items that are described: {first_few(given, repr)}")
     return tuple(

@@ -351,3 +351,17 @@ def test_percentages_as_a_spreadsheet_saves_them():
     rule = from_rules(table, number_of_transactions=4).rules[0]
     assert (rule.support, rule.confidence) == (0.5, 0.667)
     assert from_rules(table, [["a", "b"], ["a", "b"], ["a"], []]).rules[0].confidence == 2 / 3
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        b'"rules","support","confidence","lift"\n"1","{a} => {b}",0.5,1,\n"2","{b} => {a}",0.5,1,2\n',
+        b"lhs,,rhs,support,confidence\n{a},=>,{b},0.5,1\n{b},=>,{a},0.5,1\n",
+        b'"Our items, rules, and more"\nlhs|rhs|support|confidence|\na|b|0.5|1|\nb|a|0.5|1|\n',
+    ],
+)
+def test_row_names_arrows_and_titles_are_passed_over(table):
+    model = from_rules(table, number_of_transactions=4)
+    assert list(map(sides, model.rules)) == [(["a"], ["b"]), (["b"], ["a"])]
+    assert [(rule.support, rule.confidence) for rule in model.rules] == [(0.5, 1), (0.5, 1)]

@@ -32,9 +32,9 @@ def fill(
 ) -> None:
     """Recompute every number in MODEL from DATA."""
     from ...auditing.filling import fill
+    from ...conversion import exported
     from ...pmml.reading.document import as_model
     from ...pmml.writing.document import write
-    from ...recommending.sample_records import exported
 
     filled = fill(as_model(model, name), data, weak=weak, **reading)
     changes = write(exported(filled, exporting, reading), out, version=version)

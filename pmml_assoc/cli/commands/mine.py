@@ -69,9 +69,9 @@ def mine(
     **settings: Any,
 ) -> None:
     """Find the rules in DATA and write them as PMML."""
+    from ...conversion import exported
     from ...mining.miner import mine
     from ...pmml.writing.document import write
-    from ...recommending.sample_records import exported
 
     given = {name: value for name, value in settings.items() if value not in (None, ())}
     model = mine(data, **given, **reading)

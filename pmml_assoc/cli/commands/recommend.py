@@ -56,11 +56,13 @@ def recommend(
         raise UsageError("give either DATA or the items of one basket, each with --basket")
     refuse_overwrite(out, "model", model)
 
+    from ...recommending.batches import score_baskets, unknown_items
+
     scorer = _scorer(model, name, ranking, items=items, outputs=outputs)
     print_notes(scorer.notes)
     if data is None:
-        print_notes(Report([scorer.vocabulary.unknown(basket)]))
-        _put_out([scorer.frame_of([basket])], out)
+        print_notes(unknown_items(scorer, basket))
+        _put_out([score_baskets(scorer, [basket])], out)
     else:
         _put_out(scorer.frames(data, tell=print_notes, **reading), out)
 
