@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from typing import Any, overload
 
 import numpy as np
@@ -12,6 +13,7 @@ from ..data.basket_matching import Basket
 from ..data.loading import Data
 from ..data.spark import SparkFrame
 from ..errors import ModelError, UsageError
+from ..finding_codes.recommending import OUTPUT_SKIPPED
 from ..findings import Finding, Report
 from ..int_sets import IntSets
 from ..measures import MEASURES
@@ -35,31 +37,21 @@ class OutputEvaluator(Scorer):
     def __init__(self, model: ModelLike) -> None:
         super().__init__(model)
         self.outputs = [field for field in self.model.outputs if is_of_a_rule(field)]
-        self.notes = Report(
-            Finding("warning", "output-skipped", f"left out {field.name!r}: {field.feature} is not of a rule")
-            for field in self.model.outputs
-            if not is_of_a_rule(field)
-        )
+        self.notes = Report(_skipped(field) for field in self.model.outputs if not is_of_a_rule(field))
         if not self.outputs:
             raise ModelError("the model has no OutputField about its rules; convert adds some", self.notes)
-        names = [field.name for field in self.outputs]
-        if len(set(names)) < len(names):
-            raise ModelError(f"two OutputFields are named {max(names, key=names.count)!r}")
-        self._key = "transaction"
-        while self._key in names:
-            self._key += "_"
-        depths = depths_of(self.outputs)
-        self._search_of = [list(depths).index(ranking_of(field)) for field in self.outputs]
-        self._rows, indexes = zip(*(ranking.rules(self.model) for ranking in depths), strict=True)
-        self.searches = list(zip(indexes, depths.values(), strict=True))
-        self._features = {
-            name: _feature(self.model, name).rechunk() for name in set(map(_feature_name, self.outputs))
-        }
+        _require_distinct_names(self.outputs)
+        # Fields that rank alike share one search.
+        groups = by_ranking(self.outputs)
+        self._searches = [
+            ranking.rule_search(self.model, deepest_rank(fields)) for ranking, fields in groups.items()
+        ]
+        self._search_of_output = [list(groups).index(_ranking_of(field)) for field in self.outputs]
 
     def evaluate(self, basket: Basket) -> dict[str, Any]:
         """The outputs for some items, or for a table's row as a mapping."""
         results = {}
-        for field, rules in self._picks(self._one(basket)):
+        for field, rules in self._rules_by_field(self._ranks_for_one(basket)):
             cells = map(self._features[_feature_name(field)].item, rules.members.tolist())
             values = [cell.to_list() if isinstance(cell, pl.Series) else cell for cell in cells]
             results[field.name] = values if field.is_multi_valued else next(iter(values), None)
@@ -71,35 +63,58 @@ class OutputEvaluator(Scorer):
     def evaluate_all(self, data: Data, **reading: Any) -> pl.DataFrame: ...
     def evaluate_all(self, data: Any, **reading: Any) -> Any:
         """A row for each transaction. `data` and the keywords are as for `read_transactions`."""
-        return self._all(data, reading)
+        return self._whole_table(data, reading)
 
-    def _table(self, found: Sequence[IntSets], transactions: pl.Series) -> pl.DataFrame:
-        columns = {self._key: transactions}
-        for field, rules in self._picks(found):
+    @cached_property
+    def _features(self) -> dict[str, pl.Series]:
+        names = set(map(_feature_name, self.outputs))
+        return {name: _feature(self.model, name).rechunk() for name in names}
+
+    def _table(self, ranks: Sequence[IntSets], transactions: pl.Series) -> pl.DataFrame:
+        id_column = "transaction"
+        while any(field.name == id_column for field in self.outputs):
+            id_column += "_"
+        columns = {id_column: transactions}
+        for field, rules in self._rules_by_field(ranks):
             values = self._features[_feature_name(field)].gather(rules.members)
-            if field.is_multi_valued:
-                columns[field.name] = rules.nest(values)
-            else:  # a transaction with no such rule takes the null in front
-                padded = pl.concat([values.clear(1), values])
-                columns[field.name] = padded.gather(rules.offsets[1:] * rules.sizes)
+            columns[field.name] = rules.nest(values) if field.is_multi_valued else _one_each(rules, values)
         return pl.DataFrame(columns)
 
-    def _picks(self, found: Sequence[IntSets]) -> Iterator[tuple[OutputField, IntSets]]:
-        """Each field, with the rules that it gives for each basket."""
-        fired = list(map(IntSets.recode, found, self._rows))
-        places = [np.arange(len(each.members)) - each.offsets[each.owners] for each in fired]
-        for field, search in zip(self.outputs, self._search_of, strict=True):
+    def _rules_by_field(self, ranks: Sequence[IntSets]) -> Iterator[tuple[OutputField, IntSets]]:
+        """Each field, with the rows of the rules that it gives for each basket."""
+        fired = [found.recode(search.rule_rows) for found, search in zip(ranks, self._searches, strict=True)]
+        positions = [np.arange(len(rules.members)) - rules.offsets[rules.owners] for rules in fired]
+        for field, search in zip(self.outputs, self._search_of_output, strict=True):
+            rules, position = fired[search], positions[search]
+            # A multi-valued field gives all the rules down to its rank, and any other just that one.
             first = 0 if field.is_multi_valued else field.rank - 1
-            wanted = (first <= places[search]) & (places[search] < (field.rank or np.inf))
-            offsets = np.searchsorted(np.flatnonzero(wanted), fired[search].offsets)
-            yield field, IntSets(offsets, fired[search].members[wanted])
+            wanted = (first <= position) & (position < (field.rank or np.inf))
+            offsets = np.searchsorted(np.flatnonzero(wanted), rules.offsets)
+            yield field, IntSets(offsets, rules.members[wanted])
+
+
+def _one_each(rules: IntSets, values: pl.Series) -> pl.Series:
+    """The value of each basket's only rule, or null where it has none."""
+    null_then_values = pl.concat([values.clear(1), values])
+    return null_then_values.gather(np.where(rules.sizes > 0, rules.offsets[1:], 0))
 
 
 def is_of_a_rule(field: OutputField) -> bool:
+    """Whether the field gives a feature of a rule, such as its id, a side or a measure."""
     return _feature_name(field) in RULE_FEATURES
 
 
-def ranking_of(field: OutputField) -> Ranking:
+def _skipped(field: OutputField) -> Finding:
+    return OUTPUT_SKIPPED.finding(f"left out {field.name!r}: {field.feature} is not a feature of a rule")
+
+
+def _require_distinct_names(outputs: Sequence[OutputField]) -> None:
+    names = [field.name for field in outputs]
+    if len(set(names)) < len(names):
+        raise ModelError(f"two OutputFields are named {max(names, key=names.count)!r}")
+
+
+def _ranking_of(field: OutputField) -> Ranking:
     try:
         if field.rank_order not in ("ascending", "descending"):
             raise UsageError(f"rankOrder must be ascending or descending, not {field.rank_order!r}")
@@ -110,12 +125,17 @@ def ranking_of(field: OutputField) -> Ranking:
         raise ModelError(f"OutputField {field.name!r} cannot be evaluated: {error.args[0]}") from None
 
 
-def depths_of(outputs: Sequence[OutputField]) -> dict[Ranking, int | None]:
-    """How far down each ranking these outputs look, None being all the way."""
-    ranks: dict[Ranking, list[int]] = {}
+def by_ranking(outputs: Iterable[OutputField]) -> dict[Ranking, list[OutputField]]:
+    groups: dict[Ranking, list[OutputField]] = {}
     for field in outputs:
-        ranks.setdefault(ranking_of(field), []).append(field.rank)
-    return {ranking: max(each) if all(each) else None for ranking, each in ranks.items()}
+        groups.setdefault(_ranking_of(field), []).append(field)
+    return groups
+
+
+def deepest_rank(outputs: Sequence[OutputField]) -> int | None:
+    """How far down their ranking these outputs look. None if one has rank 0, which means all rules."""
+    ranks = [field.rank for field in outputs]
+    return None if 0 in ranks else max(ranks)
 
 
 def _feature_name(field: OutputField) -> str:
@@ -130,7 +150,9 @@ def _feature(model: AssociationModel, name: str) -> pl.Series:
         return model.rules.ids
     if name == "rule":
         sides = model.itemsets.names().list.join(",")
-        return (
-            "{" + sides.gather(model.rules.antecedents) + "}->{" + sides.gather(model.rules.consequents) + "}"
+        antecedents, consequents = (
+            sides.gather(model.rules.antecedents),
+            sides.gather(model.rules.consequents),
         )
+        return "{" + antecedents + "}->{" + consequents + "}"
     return model.itemsets.names().gather(model.rules.table[name])

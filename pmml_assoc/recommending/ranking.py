@@ -1,4 +1,4 @@
-"""Which rules fire for a basket, and in what order: PMML's three algorithms, put to the index."""
+"""Which rules fire for a basket, and in what order: PMML's three algorithms."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from numbers import Integral
 import numpy as np
 
 from ..errors import ModelError, UsageError, require_choice
-from ..int_sets import Ints
+from ..int_sets import Ints, IntSets
 from ..measures import MEASURES
 from ..model import AssociationModel
 from ..model.fields import ALGORITHMS
@@ -17,8 +17,25 @@ from ..wording import plural
 from .rule_trie import RuleTrie
 
 
+@dataclass(frozen=True, eq=False)
+class RankedSearch:
+    """A model's rules in one order, ready to be searched. Rank 0 is the best."""
+
+    trie: RuleTrie
+    top: int | None
+    """How many results each basket gets at most. None means all."""
+    rule_rows: Ints
+    """For each rank, its row of the model's rules."""
+
+    def ranks(self, baskets: IntSets) -> IntSets:
+        """For each basket, the ranks that it gets, best first."""
+        return self.trie.search(baskets, self.top)
+
+
 @dataclass(frozen=True)
 class Ranking:
+    """When a rule fires, and which measure orders those that do."""
+
     algorithm: str = "exclusiveRecommendation"
     rank_by: str = "confidence"
     ascending: bool = False
@@ -37,20 +54,41 @@ class Ranking:
             )
         return np.argsort(values if self.ascending else -values, kind="stable")
 
-    def rules(self, model: AssociationModel) -> tuple[Ints, RuleTrie]:
-        """An index of the rules that fire, and the row of each of its ranks."""
-        rows, rules, sets = self.order(model), model.rules, model.itemsets.sets
+    def require_stored(self, model: AssociationModel) -> None:
+        """Other consumers work nothing out, so for them every rule must state the measure."""
+        if missing := model.rules.table[self.rank_by].null_count():
+            raise ModelError(
+                f"consumers cannot rank by {self.rank_by}, which is missing on {plural(missing, 'rule')}; "
+                "fill computes it from data"
+            )
+
+    def rule_search(self, model: AssociationModel, top: int | None) -> RankedSearch:
+        """A search for the best rules that fire."""
+        rows, rules, itemsets = self.order(model), model.rules, model.itemsets.sets
+        lacks = None
         if self.algorithm == "exclusiveRecommendation":
-            rows = rows[sets.sizes[rules.consequents[rows]] > 0]  # every basket holds an empty consequent
-            needs, lacks = sets.take(rules.antecedents[rows]), sets.take(rules.consequents[rows])
-            return rows, RuleTrie.of(needs, lacks, len(model.items))
-        both = self.algorithm == "ruleAssociation"
-        needs = rules.sets.take(rows) if both else sets.take(rules.antecedents[rows])
-        return rows, RuleTrie.of(needs, None, len(model.items))
+            rows = rows[itemsets.sizes[rules.consequents[rows]] > 0]  # no basket lacks an empty consequent
+            lacks = itemsets.take(rules.consequents[rows])
+        if self.algorithm == "ruleAssociation":
+            needs = rules.sets.take(rows)
+        else:
+            needs = itemsets.take(rules.antecedents[rows])
+        return RankedSearch(RuleTrie.of(needs, lacks, len(model.items)), top, rows)
+
+    def item_search(self, model: AssociationModel, top: int | None) -> RankedSearch:
+        """A search for the best distinct items that a basket lacks. Each item of a consequent has a rank."""
+        order, rules, itemsets = self.order(model), model.rules, model.itemsets.sets
+        offered = itemsets.take(rules.consequents[order])
+        rows = order[offered.owners]
+        needs = itemsets.take(rules.antecedents[rows])
+        lacks = IntSets(np.arange(len(rows) + 1), offered.members)
+        return RankedSearch(RuleTrie.of(needs, lacks, len(model.items), distinct=True), top, rows)
 
 
 def as_top(top: object) -> int | None:
-    """How many are wanted. None and, as in PMML, 0 mean all."""
-    if top is not None and (isinstance(top, bool) or not isinstance(top, Integral) or int(top) < 0):
+    """How many results are wanted, or None for all. As in PMML, 0 means all too."""
+    if top is None:
+        return None
+    if isinstance(top, bool) or not isinstance(top, Integral) or int(top) < 0:
         raise UsageError(f"top must be a whole number, or None for all, not {top!r}")
-    return None if top is None else int(top) or None
+    return int(top) or None

@@ -13,37 +13,29 @@ import polars as pl
 from ..data.basket_matching import Basket
 from ..data.loading import Data
 from ..data.spark import SparkFrame
-from ..findings import Finding, Report
+from ..finding_codes.recommending import NOTHING_TO_RANK
+from ..findings import Report
 from ..int_sets import Ints, IntSets
 from ..model import AssociationRule, Item
 from ..model.implied_measures import implied_measure
 from ..pmml.reading.document import ModelLike
 from .batches import Scorer
 from .ranking import Ranking, as_top
-from .rule_trie import RuleTrie
 
-_MOST_OBJECTS = 250_000  # about 100 MB
+_MOST_RULE_OBJECTS = 250_000  # about 100 MB
 
 
-class _Ranked(Scorer):
-    """Gives a row for each transaction and rank."""
-
-    _rows: Ints
-    """The rule behind each rank of the index."""
+class _BaseRecommender(Scorer):
+    """A scorer with one ranking, whose table has a row for each transaction and rank."""
 
     def __init__(self, model: ModelLike, top: int | None, ranking: Ranking) -> None:
-        self.top, self.ranking = as_top(top), ranking
+        self.top = as_top(top)
+        self.ranking = ranking
         super().__init__(model)
-        measure = {ranking.rank_by: implied_measure(self.model, ranking.rank_by)}
-        if len(self.model.rules) > 1 and not measure[ranking.rank_by].any():
-            message = f"every rule's {ranking.rank_by} is 0, so they come in the order of the file"
-            self.notes = Report(
-                [Finding("warning", "nothing-to-rank", message, hint="fill computes it from data")]
-            )
-        self._rules = self.model.rules.with_columns(id=self.model.rules.ids, **measure)
-        self._columns = (
-            self.model.to_frame(details=False).with_columns(self._rules.table[ranking.rank_by]).rechunk()
-        )
+        measure = implied_measure(self.model, ranking.rank_by)
+        self.notes = _ranking_notes(ranking.rank_by, measure)
+        # Results show each rule's id and ranking measure, even where the file leaves them out.
+        self._rules = self.model.rules.with_columns(id=self.model.rules.ids, **{ranking.rank_by: measure})
 
     @overload
     def recommend_all(self, data: SparkFrame, **reading: Any) -> SparkFrame: ...
@@ -51,29 +43,47 @@ class _Ranked(Scorer):
     def recommend_all(self, data: Data, **reading: Any) -> pl.DataFrame: ...
     def recommend_all(self, data: Any, **reading: Any) -> Any:
         """A row for each transaction and rank. `data` and the keywords are as for `read_transactions`."""
-        return self._all(data, reading)
+        return self._whole_table(data, reading)
 
-    def _table(self, found: Sequence[IntSets], transactions: pl.Series) -> pl.DataFrame:
-        owners, ranks = found[0].owners, found[0].members
-        places = pl.Series("rank", np.arange(1, len(ranks) + 1) - found[0].offsets[owners])
-        return pl.DataFrame([transactions.gather(owners), places, *self._cells(ranks)])
+    def _table(self, ranks: Sequence[IntSets], transactions: pl.Series) -> pl.DataFrame:
+        (found,) = ranks
+        owners = found.owners
+        rank_in_basket = pl.Series("rank", np.arange(1, len(owners) + 1) - found.offsets[owners])
+        return pl.DataFrame([transactions.gather(owners), rank_in_basket, *self._columns(found.members)])
 
-    def _cells(self, ranks: Ints) -> list[pl.Series]:
-        return self._columns[self._rows[ranks]].get_columns()
+    def _columns(self, ranks: Ints) -> list[pl.Series]:
+        return self._rule_table[self._searches[0].rule_rows[ranks]].get_columns()
+
+    def _rules_at(self, ranks: Ints) -> list[AssociationRule]:
+        return [self._rule_objects[row] for row in self._searches[0].rule_rows[ranks].tolist()]
 
     @cached_property
-    def _objects(self) -> Sequence[AssociationRule]:
-        """Making a rule takes longer than finding it. The first lone basket makes all, if they fit."""
-        return list(self._rules) if len(self._rules) <= _MOST_OBJECTS else self._rules
+    def _rule_table(self) -> pl.DataFrame:
+        measure = self._rules.table[self.ranking.rank_by]
+        return self.model.to_frame(details=False).with_columns(measure).rechunk()
+
+    @cached_property
+    def _rule_objects(self) -> Sequence[AssociationRule]:
+        """Making a rule's object takes longer than finding the rule, so all are made once, if they fit."""
+        return list(self._rules) if len(self._rules) <= _MOST_RULE_OBJECTS else self._rules
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).copy().items() if name != "_objects"}
+        state = vars(self).copy()
+        state.pop("_rule_objects", None)
+        return state
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: top {self.top}, {self.ranking}>"
 
 
-class Recommender(_Ranked):
+def _ranking_notes(measure: str, values: Any) -> Report:
+    if len(values) <= 1 or values.any():
+        return Report()
+    message = f"every rule's {measure} is 0, so they come in the order of the file"
+    return Report([NOTHING_TO_RANK.finding(message)])
+
+
+class Recommender(_BaseRecommender):
     """Ranks the rules that fire for a basket, as PMML defines it. Ties keep the model's order.
 
     `algorithm` says when a rule fires: `recommendation` if the basket holds its antecedent,
@@ -95,12 +105,11 @@ class Recommender(_Ranked):
         ascending: bool = False,
     ) -> None:
         super().__init__(model, top, Ranking(algorithm, rank_by, ascending))
-        self._rows, index = self.ranking.rules(self.model)
-        self.searches = [(index, self.top)]
+        self._searches = [self.ranking.rule_search(self.model, self.top)]
 
     def recommend(self, basket: Basket) -> list[AssociationRule]:
         """The ranked rules for some items, or for a table's row as a mapping. Each has its id filled in."""
-        return [self._objects[row] for row in self._rows[self._one(basket)[0].members].tolist()]
+        return self._rules_at(self._ranks_for_one(basket)[0].members)
 
 
 @dataclass(frozen=True, slots=True)
@@ -116,7 +125,7 @@ class Suggestion:
         return self.item.mapped_value or self.item.value
 
 
-class ItemRecommender(_Ranked):
+class ItemRecommender(_BaseRecommender):
     """Ranks distinct products that a basket lacks, each by the best rule whose antecedent it holds."""
 
     def __init__(
@@ -128,20 +137,22 @@ class ItemRecommender(_Ranked):
         ascending: bool = False,
     ) -> None:
         super().__init__(model, top, Ranking(rank_by=rank_by, ascending=ascending))
-        rules, sets, items = self.model.rules, self.model.itemsets.sets, self.model.items
-        order = self.ranking.order(self.model)
-        offers = sets.take(rules.consequents[order])
-        self._rows, self._items = order[offers.owners], offers.members
-        lacks = IntSets(np.arange(len(self._items) + 1), self._items)
-        index = RuleTrie.of(sets.take(rules.antecedents[self._rows]), lacks, len(items), distinct=True)
-        self.searches = [(index, self.top)]
-        names = [(item.value, item.mapped_value or item.value) for item in items]
-        self._names = pl.DataFrame(names, {"item": pl.String, "name": pl.String}, orient="row")
+        self._searches = [self.ranking.item_search(self.model, self.top)]
 
     def recommend(self, basket: Basket) -> list[Suggestion]:
-        ranks = self._one(basket)[0].members
-        pairs = zip(self._items[ranks].tolist(), self._rows[ranks].tolist(), strict=True)
-        return [Suggestion(self.model.items[item], self._objects[row]) for item, row in pairs]
+        """The ranked products for some items, or for a table's row as a mapping."""
+        ranks = self._ranks_for_one(basket)[0].members
+        items = (self.model.items[row] for row in self._item_rows(ranks).tolist())
+        return list(map(Suggestion, items, self._rules_at(ranks)))
 
-    def _cells(self, ranks: Ints) -> list[pl.Series]:
-        return [*self._names[self._items[ranks]], *super()._cells(ranks)]
+    def _item_rows(self, ranks: Ints) -> Ints:
+        """Each rank offers one item: the one that a basket must lack to get it."""
+        return self._searches[0].trie.lacks.members[ranks]
+
+    def _columns(self, ranks: Ints) -> list[pl.Series]:
+        return [*self._item_table[self._item_rows(ranks)], *super()._columns(ranks)]
+
+    @cached_property
+    def _item_table(self) -> pl.DataFrame:
+        names = [(item.value, item.mapped_value or item.value) for item in self.model.items]
+        return pl.DataFrame(names, {"item": pl.String, "name": pl.String}, orient="row")

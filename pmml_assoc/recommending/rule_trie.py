@@ -10,6 +10,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from heapq import heapify, heappop, heappush, heapreplace
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -18,7 +19,8 @@ from ..int_sets import Ints, IntSets, Mask, first_equal
 from ..runtime.jit import kernel, sized
 
 _BEST, _TEST, _CHILD = range(3)  # a node's best rank, its item and its first child
-_LACK, _LEAF = 1, 4  # depths
+_LACK = 1  # the depth at which a basket must lack a node's item, not hold it
+_LEAF = 4  # the depth at which each node is one condition
 _TESTED = 3  # how many of the items needed the trie has tested
 
 
@@ -36,36 +38,19 @@ class RuleTrie:
     """How many conditions are below each root."""
 
     @classmethod
-    def of(cls, needs: IntSets, lacks: IntSets | None, items: int, *, distinct: bool = False) -> RuleTrie:
+    def of(
+        cls, needs: IntSets, lacks: IntSets | None, item_count: int, *, distinct: bool = False
+    ) -> RuleTrie:
         """Row `i` of both is the condition of rank `i`. An empty row of `lacks` asks nothing."""
-        count = len(needs)
-        lacks = lacks or IntSets.from_sizes(np.zeros(count, np.int64), [])
-        # An item that few rules need is rare in baskets too.
-        by_rarity = np.argsort(np.bincount(needs.members, minlength=items), kind="stable")
-        needs = needs.recode(np.argsort(by_rarity)).normalised().recode(by_rarity)
-
-        def nth(sets: IntSets, position: int, wanted: Mask, otherwise: int) -> Ints:
-            column = np.full(count, otherwise)
-            column[wanted] = sets.members[sets.offsets[:-1][wanted] + position]
-            return column
-
-        # Every basket holds the pseudo-item `items`, and none holds `items + 1`.
-        tests = [nth(needs, n, needs.sizes > n, items) for n in range(_TESTED)] + [np.full(count, items)]
-        tests.insert(_LACK, nth(lacks, 0, lacks.sizes == 1, items + 1))
-        best = [first_equal(tests[0])]
-        for test in tests[1:_LEAF]:
-            best.append(first_equal(best[-1] << 32 | test))
-        leaves = np.lexsort(best[::-1])
-        # For each level, the first leaf below each of its nodes. That is also the node's best.
-        firsts = [*(np.flatnonzero(level[leaves] == leaves) for level in best), np.arange(count)]
-        levels, total = [], 0
-        for test, own, next_level in zip(tests, firsts, [*firsts[1:], leaves[:0]], strict=True):
-            total += len(own)
-            levels.append([leaves[own], test[leaves[own]], total + np.searchsorted(next_level, own)])
+        lacks = lacks or IntSets.from_sizes(np.zeros(len(needs), np.int64), [])
+        needs = _rarest_first(needs, item_count)
+        tests = _tests_by_depth(needs, lacks, item_count)
+        levels = _levels(tests)
         nodes = np.ascontiguousarray(np.hstack(levels).T, np.int32)
-        roots = np.full(items + 1, -1, np.int32)
-        roots[nodes[: len(firsts[0]), _TEST]] = np.arange(len(firsts[0]))
-        return cls(nodes, roots, needs, lacks, distinct, np.bincount(tests[0], minlength=items + 1))
+        root_items = levels[0][_TEST]
+        roots = np.full(item_count + 1, -1, np.int32)
+        roots[root_items] = np.arange(len(root_items))
+        return cls(nodes, roots, needs, lacks, distinct, np.bincount(tests[0], minlength=item_count + 1))
 
     def __len__(self) -> int:
         return len(self.needs)
@@ -91,30 +76,74 @@ class RuleTrie:
         return IntSets(*found)
 
 
+def _rarest_first(needs: IntSets, item_count: int) -> IntSets:
+    """An item that few rules need is rare in baskets too, so testing it first rules out the most."""
+    by_rarity = np.argsort(np.bincount(needs.members, minlength=item_count), kind="stable")
+    return needs.recode(np.argsort(by_rarity)).normalised().recode(by_rarity)
+
+
+def _tests_by_depth(needs: IntSets, lacks: IntSets, item_count: int) -> list[Ints]:
+    """For each depth, the item that each condition tests there."""
+    # A condition with nothing to test takes one of two made-up items, so that the test passes.
+    always_held, never_held = item_count, item_count + 1
+    tests = [_nth_members(needs, n, needs.sizes > n, always_held) for n in range(_TESTED)]
+    tests.insert(_LACK, _nth_members(lacks, 0, lacks.sizes == 1, never_held))
+    return [*tests, np.full(len(needs), always_held)]
+
+
+def _nth_members(sets: IntSets, n: int, where: Mask, otherwise: int) -> Ints:
+    members = np.full(len(sets), otherwise)
+    members[where] = sets.members[sets.offsets[:-1][where] + n]
+    return members
+
+
+def _levels(tests: list[Ints]) -> list[list[Ints]]:
+    """For each depth, its nodes as three columns: best rank, item and first child."""
+    # Conditions share a node if they share all the tests so far. The first of them has the best rank.
+    best_by_depth = [first_equal(tests[0])]
+    for test in tests[1:_LEAF]:
+        best_by_depth.append(first_equal(best_by_depth[-1] << 32 | test))
+    leaves = np.lexsort(best_by_depth[::-1])
+    # In this order, the first leaf below a node is also the node's best.
+    first_leaves = [np.flatnonzero(best[leaves] == leaves) for best in best_by_depth]
+    first_leaves += [np.arange(len(leaves)), leaves[:0]]  # the leaves themselves, and nothing below them
+    levels, node_count = [], 0
+    for test, (firsts, firsts_below) in zip(tests, pairwise(first_leaves), strict=True):
+        node_count += len(firsts)
+        ranks = leaves[firsts]
+        levels.append([ranks, test[ranks], node_count + np.searchsorted(firsts_below, firsts)])
+    return levels
+
+
 @kernel
 def _search(
     offsets: Ints, members: Ints, need_offsets: Ints, needs: Ints, lack_offsets: Ints, lacks: Ints,
     nodes: Ints, roots: Ints, top: int, distinct: bool,
 ) -> tuple[Ints, Ints]:  # fmt: skip
+    """Walks the trie for each basket. Gives the offsets and the members of the ranks found."""
     ends, ranks = np.zeros(len(offsets), np.int64), np.empty(0, np.int32)
-    always, none = len(roots) - 1, len(need_offsets)
+    always, no_rank = len(roots) - 1, len(need_offsets)
     held = np.zeros(always + 2, np.bool_)
     held[always] = True
-    resume, stops = np.zeros(_LEAF + 1, np.int64), np.zeros(_LEAF + 1, np.int64)  # for each depth
-    chosen = np.full(always if distinct else 0, none)  # the best rank so far for each lacking item
-    heap: list[Any] = [0]  # negated ranks, so that the worst is first
+    # For each depth of the walk, the next sibling to try and where the siblings end.
+    resume, stops = np.zeros(_LEAF + 1, np.int64), np.zeros(_LEAF + 1, np.int64)
+    rank_of_item = np.full(always if distinct else 0, no_rank)  # the rank in the heap that offers each item
+    heap: list[Any] = [0]  # negated ranks, so that the worst is first; the 0 tells Numba their type
     heap.pop()
     for basket in range(len(offsets) - 1):
         first, last = offsets[basket], offsets[basket + 1]
         for member in range(first, last):
             held[members[member]] = True
-        worst = none
+        worst = no_rank  # only a better rank than this can still enter the top
         for member in range(first, last + 1):
             root = roots[members[member] if member < last else always]
-            depth, resume[0], stops[0] = -1 if root < 0 else 0, root, root + 1
+            depth = -1 if root < 0 else 0
+            resume[0], stops[0] = root, root + 1
             while depth >= 0:
-                node, stop, fails = resume[depth], stops[depth], depth == _LACK
-                while node < stop and nodes[node, _BEST] < worst and held[nodes[node, _TEST]] == fails:
+                node, stop = resume[depth], stops[depth]
+                must_lack = depth == _LACK
+                # Skip the siblings whose test the basket fails.
+                while node < stop and nodes[node, _BEST] < worst and held[nodes[node, _TEST]] == must_lack:
                     node += 1
                 if node == stop or nodes[node, _BEST] >= worst:
                     depth -= 1
@@ -124,28 +153,30 @@ def _search(
                     depth += 1
                     resume[depth], stops[depth] = nodes[node, _CHILD], nodes[node + 1, _CHILD]
                     continue
+                # A leaf is one condition. Test those of its items that the trie has not.
                 rank = np.int64(nodes[node, _BEST])
                 if not _all_held(held, needs, need_offsets[rank] + _TESTED, need_offsets[rank + 1]):
                     continue
                 start, end = lack_offsets[rank], lack_offsets[rank + 1]
                 if end > start and _all_held(held, lacks, start, end):
                     continue
-                if distinct:
-                    rival = chosen[lacks[rank]]
+                if distinct:  # of two conditions that offer one item, the better stays
+                    rival = rank_of_item[lacks[rank]]
                     if rival < rank:
                         continue
-                    if rival != none:
+                    if rival != no_rank:
                         heap.remove(-rival)
                         heapify(heap)
-                    chosen[lacks[rank]] = rank
+                    rank_of_item[lacks[rank]] = rank
                 if len(heap) < top:
                     heappush(heap, -rank)
                 else:
                     dropped = -heapreplace(heap, -rank)
                     if distinct:
-                        chosen[lacks[dropped]] = none
+                        rank_of_item[lacks[dropped]] = no_rank
                 if len(heap) == top:
                     worst = -heap[0]
+        # Move the heap to the results, and leave everything clear for the next basket.
         ends[basket + 1] = ends[basket] + len(heap)
         if ends[basket + 1] > len(ranks):
             ranks = np.concatenate((ranks, np.empty(ends[basket + 1], np.int32)))
@@ -153,7 +184,7 @@ def _search(
             found = -heappop(heap)
             ranks[ends[basket] + len(heap)] = found
             if distinct:
-                chosen[lacks[found]] = none
+                rank_of_item[lacks[found]] = no_rank
         for member in range(first, last):
             held[members[member]] = False
     return ends, ranks[: ends[-1]]

@@ -22,7 +22,6 @@ from pmml_assoc import (
     read,
 )
 from pmml_assoc.recommending import batches
-from pmml_assoc.runtime import jit
 from tests.oracle import long_baskets, values
 from tests.samples import (
     ALGORITHMS,
@@ -40,12 +39,6 @@ from tests.samples import (
 from tests.support import FIXTURES
 
 
-@pytest.fixture(params=["interpreted", "compiled"])
-def either_way(request, monkeypatch):
-    monkeypatch.setattr(jit, "_compiled", {})
-    monkeypatch.setattr(jit, "SMALL", -1 if request.param == "compiled" else float("inf"))
-
-
 @pytest.mark.parametrize(
     ("basket", "fired"),
     [
@@ -61,7 +54,7 @@ def test_the_worked_table(basket, fired):
         assert ids(Recommender(snacks(), algorithm=algorithm).recommend(basket.split())) == list(expected)
 
 
-def test_every_setting_follows_the_definitions(either_way):
+def test_every_setting_follows_the_definitions(both_ways):
     for seed, setting in enumerate(SETTINGS):
         model, baskets, top = tied_model(seed), some_baskets(seed, 12), [1, 3, None, 7][seed % 4]
         rules, recommender = list(model.rules), Recommender(model, top, **setting)
@@ -71,7 +64,7 @@ def test_every_setting_follows_the_definitions(either_way):
 
 
 @pytest.mark.parametrize("top", [1, 3, None])
-def test_items_are_distinct_and_new_and_come_with_their_best_rule(either_way, top):
+def test_items_are_distinct_and_new_and_come_with_their_best_rule(both_ways, top):
     model, baskets = tied_model(1), some_baskets(2, 60)
     rules, recommender = list(model.rules), ItemRecommender(model, top, rank_by="lift")
     order = [item.value for item in model.items]
@@ -203,7 +196,14 @@ def test_slices_add_up_to_the_whole(monkeypatch):
     assert len(frames) > 10
     assert max(frame.height for frame in frames) <= 200 + len(recommender.model.rules)
     assert pl.concat(frames).equals(whole)
-    assert recommender.frame(data, before=10)["transaction"].equals(whole["transaction"] + 10)
+
+
+def test_transactions_are_numbered_on_across_batches(monkeypatch):
+    recommender, baskets = Recommender(tied_model(5)), some_baskets(6, 100)
+    whole = recommender.recommend_all(Transactions.from_baskets(baskets))
+    parts = [Transactions.from_baskets(part) for part in (baskets[:10], baskets[10:])]
+    monkeypatch.setattr(batches, "batches", lambda data, model: iter(data))
+    assert recommender.recommend_all(parts).equals(whole)
 
 
 def test_a_file_keeps_its_transaction_ids():
@@ -222,7 +222,7 @@ def test_nothing_to_recommend_is_an_empty_table_with_the_same_columns():
         assert Recommender(model).recommend_all(Transactions.from_baskets(baskets)).equals(full.clear())
 
 
-def test_it_survives_pickling_and_threads(either_way):
+def test_it_survives_pickling_and_threads(both_ways):
     recommender, baskets = Recommender(tied_model(7), top=4), some_baskets(8, 200)
     expected = list(map(recommender.recommend, baskets))
     with ThreadPoolExecutor(8) as pool:

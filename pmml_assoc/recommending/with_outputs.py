@@ -1,0 +1,46 @@
+"""Choosing a model's Output: which rules its consumers give for a basket, and what about them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ..errors import UsageError, require_choice
+from ..finding_codes.auditing import OUTPUT_SUPPLIED
+from ..finding_codes.recommending import OUTPUT_CHOSEN
+from ..model import AssociationModel, portable_outputs
+from ..model.fields import PORTABLE_FEATURES, RULE_FEATURES
+from ..pmml.reading.document import ModelLike, as_model
+from ..wording import plural
+from .ranking import Ranking, as_top
+
+
+def with_outputs(
+    model: ModelLike,
+    top: int = 3,
+    *,
+    algorithm: str = "exclusiveRecommendation",
+    rank_by: str = "confidence",
+    ascending: bool = False,
+    features: Sequence[str] = PORTABLE_FEATURES,
+) -> AssociationModel:
+    """The model with an Output that gives these features of its `top` rules, in a field for each.
+
+    `algorithm`, `rank_by` and `ascending` are as for a `Recommender`.
+    """
+    model = as_model(model)
+    ranking = Ranking(algorithm, rank_by, ascending)
+    features = list(dict.fromkeys([features] if isinstance(features, str) else features))
+    if not as_top(top) or not features:
+        raise UsageError("an Output has a field for each rank and feature, so it needs at least one of each")
+    for feature in features:
+        require_choice("a feature", feature, RULE_FEATURES)
+    ranking.require_stored(model)
+    outputs = portable_outputs(
+        top, algorithm=algorithm, rank_by=rank_by, ascending=ascending, features=features
+    )
+    order = f"ascending {rank_by}" if ascending else rank_by
+    note = OUTPUT_CHOSEN.finding(f"the Output gives {plural(top, 'rule')} by {order} ({algorithm})")
+    # A note on a default Output that this one replaces would no longer be true.
+    changes = [change for change in model.changes if change.code != OUTPUT_SUPPLIED.name]
+    return replace(model, outputs=outputs, changes=(*changes, note))
