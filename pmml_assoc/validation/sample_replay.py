@@ -2,99 +2,148 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-from itertools import repeat
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
 from typing import Any
 
 from ..data.basket_matching import basket_of
 from ..errors import DataError, ModelError
+from ..finding_codes.consumers import VERIFICATION_MISMATCH, VERIFICATION_REPLAYED, VERIFICATION_SKIPPED
 from ..findings import Finding, Place, Report, RowFindings
 from ..model import AssociationModel, OutputField
 from ..model.fields import resolve
-from ..pmml.model_verification import Tolerance, read_records
+from ..pmml.model_verification import FieldTolerance, Record, read_records
+from ..recommending.batches import score_baskets
 from ..recommending.output_fields import OutputEvaluator, is_of_a_rule
 from ..wording import first_few, plural
 
-_HINT = "the rules or the Output have changed since; convert --verification embeds new records"
+
+@dataclass(frozen=True)
+class ReplayedOutput:
+    """One output field of one record: the cells that the file expects, and what the model gives."""
+
+    row: int
+    field: OutputField
+    expected: list[str]
+    actual: Any
 
 
 def replay_findings(model: AssociationModel) -> Report:
     if model.verification is None:
         return Report()
-
-    def place(path: str = "", number: int = 0) -> Place:
-        return model.origin.place(f"ModelVerification{path}", number) if model.origin else (None, None)
-
-    def skipped(what: str, reason: str) -> Finding:
-        return Finding("warning", "verification-skipped", f"cannot replay {what}: {reason}", *place())
-
     group = model.group_field.name if model.group_field else None
     tolerances, records = read_records(model.verification.xml, group)
-    fields = {field.name: field for field in model.fields}
     outputs = [field for field in model.outputs if field.name in tolerances and is_of_a_rule(field)]
-    known = {*fields, *(field.name for field in outputs)}
-    found: list[Finding | RowFindings] = []
-    if others := [repr(name) for name in tolerances if name not in known]:
-        found.append(skipped(first_few(others), "neither an input nor an output about a rule"))
-    named = {pair[0] for item in model.items if (pair := resolve(item, fields))}
-    if derived := [repr(name) for name, field in fields.items() if field.derived and name in named]:
-        return Report(
-            [*found, skipped("the ModelVerification", f"items come from derived {first_few(derived)}")]
-        )
-    # As for any consumer, a cell that is left out promises nothing.
-    promises = [(row, field) for row, record in records.items() for field in outputs if field.name in record]
-    if not promises:
-        return Report([*found, skipped("the ModelVerification", "it holds no expected output")])
+    known = {field.name for field in model.fields} | {field.name for field in outputs}
+    parts: list[Finding | RowFindings] = []
+    if unknown := [name for name in tolerances if name not in known]:
+        parts.append(_skipped(model, "neither an input nor an output about a rule", first_few(unknown, repr)))
+    parts += _replay(model, outputs, records, tolerances)
+    return Report(parts)
+
+
+def _replay(
+    model: AssociationModel,
+    outputs: list[OutputField],
+    records: Mapping[int, Record],
+    tolerances: Mapping[str, FieldTolerance],
+) -> Iterator[Finding | RowFindings]:
+    if derived := _derived_inputs(model):
+        yield _skipped(model, f"items come from derived {first_few(derived, repr)}")
+        return
+    if not any(field.name in record for record in records.values() for field in outputs):
+        yield _skipped(model, "it holds no expected output")
+        return
     try:
-        evaluator = OutputEvaluator(replace(model, outputs=tuple(outputs), verification=None))
-        table = evaluator.frame_of([basket_of(record, model) for record in records.values()])
+        replayed = _score(model, outputs, records)
     except (ModelError, DataError) as error:
-        return Report([*found, skipped("the ModelVerification", error.args[0])])
-    results = dict(zip(records, table.iter_rows(named=True), strict=True))
-    broken = [
-        (row, field.name, records[row][field.name], results[row][field.name])
-        for row, field in promises
-        if not _kept(field, records[row][field.name], results[row][field.name], tolerances[field.name])
+        yield _skipped(model, error.args[0])
+        return
+    wrong = [output for output in replayed if not _agrees(output, tolerances[output.field.name])]
+    yield _mismatches(model, wrong)
+    agreeing = len(replayed) - len(wrong)
+    summary = f"replayed {plural(len(records), 'record')}: {agreeing:,} of {len(replayed):,} outputs agree"
+    yield VERIFICATION_REPLAYED.finding(summary, _place(model))
+
+
+def _derived_inputs(model: AssociationModel) -> list[str]:
+    """The derived fields that items name. We do not compute those."""
+    fields = {field.name: field for field in model.fields}
+    named = {binding[0] for item in model.items if (binding := resolve(item, fields))}
+    return [name for name, field in fields.items() if field.derived and name in named]
+
+
+def _score(
+    model: AssociationModel, outputs: list[OutputField], records: Mapping[int, Record]
+) -> list[ReplayedOutput]:
+    evaluator = OutputEvaluator(replace(model, outputs=tuple(outputs), verification=None))
+    results = score_baskets(evaluator, [basket_of(record, model) for record in records.values()])
+    return [
+        ReplayedOutput(row, field, record[field.name], result[field.name])
+        for (row, record), result in zip(records.items(), results.iter_rows(named=True), strict=True)
+        for field in outputs
+        if field.name in record  # as for any consumer, a cell that is left out promises nothing
     ]
-    mismatches = RowFindings(
-        "error",
-        "verification-mismatch",
-        broken,
-        lambda case: (
-            f"{case[1]} should be {_shown(case[2])} by this record, but the model gives {_shown(case[3])}"
-        ),
-        lambda case: place("/InlineTable/row", case[0]),
-        _HINT,
-        lambda case: dict(zip(("field", "expected", "actual"), case[1:], strict=True)),
-    )
-    kept = len(promises) - len(broken)
-    summary = f"replayed {plural(len(records), 'record')}: {kept:,} of {len(promises):,} outputs agree"
-    return Report([*found, mismatches, Finding("note", "verification-replayed", summary, *place())])
 
 
-def _kept(field: OutputField, cells: list[str], actual: Any, tolerance: Tolerance) -> bool:
+def _agrees(output: ReplayedOutput, tolerance: FieldTolerance) -> bool:
     """A list takes a cell for each member. One value takes one cell, which may be repeated on each row."""
-    if field.is_multi_valued:
-        return len(cells) == len(actual) and all(map(_same, cells, actual, repeat(tolerance)))
-    is_itemset = isinstance(actual, list) and sorted(cells) == sorted(actual)
-    return is_itemset or all(_same(cell, actual, tolerance) for cell in cells)
+    cells, actual = output.expected, output.actual
+    if output.field.is_multi_valued:
+        if len(cells) != len(actual):
+            return False
+        return all(_cell_agrees(cell, value, tolerance) for cell, value in zip(cells, actual, strict=True))
+    if isinstance(actual, list) and sorted(cells) == sorted(actual):
+        return True  # an itemset, written with a cell for each item
+    return all(_cell_agrees(cell, actual, tolerance) for cell in cells)
 
 
-def _same(cell: str, actual: Any, tolerance: Tolerance) -> bool:
+def _cell_agrees(cell: str, actual: Any, tolerance: FieldTolerance) -> bool:
+    if actual is None:
+        return False
     if isinstance(actual, float):
         try:
             return tolerance.accepts(float(cell), actual)
         except ValueError:
             return False
-    # PMML does not say how to spell a set or a rule in one cell.
-    return actual is not None and (cell == actual or _words(cell) == _words(_shown(actual)))
+    return cell == actual or _items_by_side(cell) == _items_by_side(_as_text(actual))
 
 
-def _words(text: str) -> list[list[str]]:
-    return [sorted(word.strip() for word in side.strip("{}[] \t\n").split(",")) for side in text.split("->")]
+def _items_by_side(text: str) -> list[list[str]]:
+    """PMML does not say how to spell a set or a rule in one cell, so brackets and order are ignored.
+
+    >>> _items_by_side("{tea, jam} -> [milk]")
+    [['jam', 'tea'], ['milk']]
+    """
+    sides = (side.strip("{}[] \t\n") for side in text.split("->"))
+    return [sorted(item.strip() for item in side.split(",")) for side in sides]
 
 
-def _shown(value: Any) -> str:
+def _as_text(value: Any) -> str:
     if isinstance(value, list):
-        return ", ".join(map(_shown, value)) or "nothing"
+        return ", ".join(map(_as_text, value)) or "nothing"
     return "nothing" if value is None else str(value)
+
+
+def _mismatches(model: AssociationModel, wrong: list[ReplayedOutput]) -> RowFindings:
+    def message(output: ReplayedOutput) -> str:
+        return (
+            f"{output.field.name} should be {_as_text(output.expected)} by this record, "
+            f"but the model gives {_as_text(output.actual)}"
+        )
+
+    def details(output: ReplayedOutput) -> dict[str, Any]:
+        return {"field": output.field.name, "expected": output.expected, "actual": output.actual}
+
+    def place(output: ReplayedOutput) -> Place:
+        return _place(model, "ModelVerification/InlineTable/row", output.row)
+
+    return VERIFICATION_MISMATCH.each(wrong, message, place, details)
+
+
+def _skipped(model: AssociationModel, reason: str, what: str = "the ModelVerification") -> Finding:
+    return VERIFICATION_SKIPPED.finding(f"cannot replay {what}: {reason}", _place(model))
+
+
+def _place(model: AssociationModel, path: str = "ModelVerification", number: int = 0) -> Place:
+    return model.origin.place(path, number) if model.origin else (None, None)

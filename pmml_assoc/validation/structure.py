@@ -6,101 +6,107 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ..finding_codes import validation as codes
 from ..findings import Report, RowFindings
 from ..int_sets import first_equal
 from ..model import AssociationModel
 from ..model.elements import ItemKey
-from ..model.invariants import about
+from ..model.provenance import about_model
 from ..wording import first_few, plural
-from .numbers.distinct_itemsets import Family, placeholders
+from .numbers.distinct_itemsets import DistinctItemsets
+from .placeholders import defined_items, placeholder_items
 
 
 def structure_errors(model: AssociationModel) -> Report:
-    return Report([_duplicate_items(model), _overlaps(model), *_lengths(model)])
+    return Report([_duplicate_items(model), _overlapping_sides(model), *_over_length_limit(model)])
 
 
-def _duplicate_items(model: AssociationModel) -> RowFindings:
-    items, first = model.items, dict[ItemKey, int]()
-    defined = np.flatnonzero(~placeholders(model)).tolist()
-    return RowFindings(
-        "error",
-        "duplicate-item",
-        [row for row in defined if first.setdefault(items[row].key, row) != row],
-        lambda row: (
-            f"items {items[first[items[row].key]].id} and {items[row].id} are both {items[row].value!r}"
-        ),
-        model.itemsets.item_place,
-        "keep one, and point every ItemRef at it",
+def structure_warnings(distinct: DistinctItemsets) -> Report:
+    return Report(
+        [
+            _duplicate_itemsets(distinct),
+            _duplicate_rules(distinct),
+            _repeated_items(distinct),
+            _empty_consequents(distinct.model),
+        ]
     )
 
 
-def _overlaps(model: AssociationModel) -> RowFindings:
-    rules, sets = model.rules, model.itemsets.sets
-    rows = np.flatnonzero(rules.sets.sizes < sets.sizes[rules.antecedents] + sets.sizes[rules.consequents])
+def _duplicate_items(model: AssociationModel) -> RowFindings:
+    items = model.items
+    first_row: dict[ItemKey, int] = {}
+    duplicates = []
+    for row in defined_items(model):
+        if first_row.setdefault(items[row].key, row) != row:
+            duplicates.append(row)
 
     def message(row: int) -> str:
+        item = items[row]
+        first = items[first_row[item.key]]
+        return f"items {first.id} and {item.id} are both {item.value!r}"
+
+    return codes.DUPLICATE_ITEM.each(duplicates, message, model.itemsets.item_place)
+
+
+def _overlapping_sides(model: AssociationModel) -> RowFindings:
+    rules, sets = model.rules, model.itemsets.sets
+    overlaps = rules.sets.sizes < sets.sizes[rules.antecedents] + sets.sizes[rules.consequents]
+    if overlaps.any():
+        overlaps &= rules.sets.hits(placeholder_items(model)) == 0
+
+    def says(row: int) -> str:
         shared = np.intersect1d(sets[rules.antecedents[row]], sets[rules.consequents[row]])
-        return (
-            f"{rules.label(row)} has {first_few(shared, lambda item: model.items[item].value)} on both sides"
-        )
+        return f"has {first_few(shared, lambda item: model.items[item].value)} on both sides"
 
-    defined = rows[rules.sets.take(rows).hits(placeholders(model)) == 0]
-    hint = "take it out of one side, and recompute the rule"
-    return RowFindings("error", "overlapping-sides", defined, message, model.rules.place, hint)
+    return codes.OVERLAPPING_SIDES.on(rules, where=overlaps, says=says)
 
 
-def _lengths(model: AssociationModel) -> Iterator[RowFindings]:
-    limit, rows = model.length_limit, model.rows
+def _over_length_limit(model: AssociationModel) -> Iterator[RowFindings]:
+    limit = model.length_limit
     if limit is None or limit < 0:
         return
     sizes = model.rows.sets.sizes
     if limit == 0 and sizes.any():
-        message = "lengthLimit is 0, which no rule can meet"
-        yield about(model, "error", "over-length-limit", message, "leave it out if there was no limit")
+        code = codes.OVER_LENGTH_LIMIT.with_hint("leave it out if there was no limit")
+        yield about_model(model, code, "lengthLimit is 0, which no rule can meet")
         return
-    yield RowFindings(
-        "error",
-        "over-length-limit",
-        np.flatnonzero(sizes > limit),
-        lambda row: f"{rows.label(row)} has {plural(int(sizes[row]), 'item')}, but lengthLimit is {limit}",
-        model.rows.place,
-        "raise lengthLimit, or remove what is longer",
+    yield codes.OVER_LENGTH_LIMIT.on(
+        model.rows,
+        where=sizes > limit,
+        says=lambda row: f"has {plural(int(sizes[row]), 'item')}, but lengthLimit is {limit}",
     )
 
 
-def structure_warnings(family: Family) -> Iterator[RowFindings]:
-    model, rules, itemsets = family.model, family.model.rules, family.model.itemsets
-    first_set = family.first_mention[family.of_itemset]
-    yield RowFindings(
-        "warning",
-        "duplicate-itemset",
-        np.flatnonzero(first_set != np.arange(len(itemsets))),
-        lambda row: f"{itemsets.label(row)} has the same items as itemset {itemsets[first_set[row]].id}",
-        model.itemsets.place,
-        "keep one, and point every rule at it",
+def _duplicate_itemsets(distinct: DistinctItemsets) -> RowFindings:
+    itemsets = distinct.model.itemsets
+    first = distinct.first_mention[distinct.of_itemset]
+    return codes.DUPLICATE_ITEMSET.on(
+        itemsets,
+        where=first != np.arange(len(itemsets)),
+        says=lambda row: f"has the same items as itemset {itemsets[first[row]].id}",
     )
-    first_rule = first_equal(family.antecedent * len(family) + family.consequent)
-    yield RowFindings(
-        "warning",
-        "duplicate-rule",
-        np.flatnonzero((first_rule != np.arange(len(rules))) & ~family.undefined[family.of_rule]),
-        lambda row: f"{rules.label(row)} repeats rule {rules.ids[int(first_rule[row])]}",
-        model.rules.place,
-        "remove one: each takes up a rank when the model recommends",
+
+
+def _duplicate_rules(distinct: DistinctItemsets) -> RowFindings:
+    rules = distinct.model.rules
+    first = first_equal(distinct.of_antecedent * len(distinct) + distinct.of_consequent)
+    return codes.DUPLICATE_RULE.on(
+        rules,
+        where=(first != np.arange(len(rules))) & ~distinct.undefined[distinct.of_rule],
+        says=lambda row: f"repeats rule {rules.ids[int(first[row])]}",
     )
-    yield RowFindings(
-        "warning",
-        "repeated-item",
-        np.flatnonzero((itemsets.sets.sizes < itemsets.members.sizes) & ~family.undefined[family.of_itemset]),
-        lambda row: f"{itemsets.label(row)} lists an item more than once",
-        model.itemsets.place,
-        "remove the extra ItemRef",
+
+
+def _repeated_items(distinct: DistinctItemsets) -> RowFindings:
+    itemsets = distinct.model.itemsets
+    has_repeats = itemsets.sets.sizes < itemsets.members.sizes
+    return codes.REPEATED_ITEM.on(
+        itemsets,
+        where=has_repeats & ~distinct.undefined[distinct.of_itemset],
+        says="lists an item more than once",
     )
-    yield RowFindings(
-        "warning",
-        "empty-consequent",
-        np.flatnonzero(itemsets.sets.sizes[rules.consequents] == 0),
-        lambda row: f"{rules.label(row)} recommends nothing",
-        model.rules.place,
-        "remove the rule, or give its consequent an item",
-    )
+
+
+def _empty_consequents(model: AssociationModel) -> RowFindings:
+    sizes = model.itemsets.sets.sizes[model.rules.consequents]
+    return codes.EMPTY_CONSEQUENT.on(model.rules, where=sizes == 0, says="recommends nothing")

@@ -95,6 +95,13 @@ def printed(attributes, supports, rules, style="double"):
     return "\n".join(lines).encode()
 
 
+def bare(rules, supports=(), **attributes):
+    """Rules as (antecedent, consequent, measures...), over itemsets that mostly have no support."""
+    sets = {side: None for rule in rules for side in rule[:2]} | dict(supports)
+    measures = {rule[:2]: dict(zip(MEASURES, rule[2:], strict=False)) for rule in rules}
+    return printed({"numberOfTransactions": 100} | attributes, sets, measures, "4 decimals")
+
+
 SOUND = printed(*true_numbers())
 
 

@@ -1,4 +1,4 @@
-"""A printed number stands for a span of true ones. Arithmetic on spans keeps the truth inside."""
+"""A printed number stands for an interval of true ones. Arithmetic on intervals keeps the truth inside."""
 
 from __future__ import annotations
 
@@ -7,7 +7,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...int_sets import Floats, Ints, Mask
-from ...precision import PrintedPrecision
+from ...measures import RANGES
+from ...model import ItemSetColumns, RuleColumns
+from ...model.printed_numbers import column_precision
+from ...precision import NOISE, PrintedPrecision
+
+_NARROW = 0.04
+"""A message gives one number for an interval that is no wider than this share of its upper end."""
 
 
 @dataclass(frozen=True)
@@ -23,8 +29,9 @@ class Intervals:
     high: Floats
 
     @classmethod
-    def around(cls, stored: Floats, digits: PrintedPrecision) -> Intervals:
-        slack = digits.slack(stored)
+    def around(cls, stored: Floats, precision: PrintedPrecision) -> Intervals:
+        """All the numbers that would be printed as the stored ones."""
+        slack = precision.slack(stored)
         return cls(stored - slack, stored + slack)
 
     def __getitem__(self, rows: Ints) -> Intervals:
@@ -51,20 +58,34 @@ class Intervals:
         return Intervals(np.maximum(self.low, 0.0), np.maximum(self.high, 0.0))
 
     def without(self, unknown: Mask) -> Intervals:
+        """The same intervals, with nothing known of the rows marked."""
         if not unknown.any():
             return self
         return Intervals(np.where(unknown, np.nan, self.low), np.where(unknown, np.nan, self.high))
 
     def misses(self, other: Intervals) -> Mask:
+        """Where the two have no number in common."""
         return (self.low > other.high) | (self.high < other.low)
 
     def text(self, row: int) -> str:
-        """The plainest number in a narrow span, or else its ends."""
+        """The plainest number in a narrow interval, or the ends of a wide one."""
         low, high = float(self.low[row]), float(self.high[row])
         if high == np.inf:
             return f"at least {low:.6g}"
-        if high - low > 0.04 * abs(high) + 1e-9:
+        if high - low > _NARROW * abs(high) + 1e-9:
             return f"{low:.3g} to {high:.3g}"
         middle = 0.0 if low <= 0 <= high else (low + high) / 2
-        plain = (float(f"{middle:.{digits}g}") for digits in range(1, 16))
-        return f"{next((number for number in plain if low <= number <= high), middle):.15g}"
+        roundings = (float(f"{middle:.{digits}g}") for digits in range(1, 16))
+        plainest = next((number for number in roundings if low <= number <= high), middle)
+        return f"{plainest:.15g}"
+
+
+def stored_intervals(rows: RuleColumns | ItemSetColumns, measure: str) -> Intervals:
+    """What each stored value allows. A value out of range has been reported, and counts as unknown."""
+    values = rows.numbers(measure)
+    if not rows.table[measure].count():
+        return Intervals(values, values)
+    least, most = RANGES[measure]
+    out_of_range = (values < least - NOISE) | (values > most + NOISE)
+    intervals = Intervals.around(values, column_precision(rows, measure)).without(out_of_range)
+    return intervals if least < 0 else intervals.not_negative()

@@ -5,14 +5,14 @@ Every file here is one small edit away from a sound one. Every program gets ever
 
 import codecs
 import gzip
-import re
-from pathlib import Path
 
 import pytest
 
 from pmml_assoc import UsageError, validate
+from pmml_assoc.finding_codes import consumers as catalogue
+from pmml_assoc.findings import Code
 from pmml_assoc.pmml.reading.document import read_document
-from pmml_assoc.validation.consumers import common, selection
+from pmml_assoc.validation.consumers import selection
 from tests.peers import PeerError
 
 RULE_1 = '<AssociationRule antecedent="1" consequent="2" support="0.5" confidence="0.9" lift="1.5"/>'
@@ -205,12 +205,9 @@ def test_validate_makes_exactly_these_claims(name):
 
 
 def test_every_code_has_a_case():
-    source = Path(selection.__file__).read_text() + Path(common.__file__).read_text()
-    codes = set(re.findall(r'"((?:jpmml|pmml4s|arules)-[a-z-]+)"', source))
-    codes |= {
-        f"{name}-{end}" for end in re.findall(r"\{code\}-([a-z-]+)", source) for name in ("jpmml", "pmml4s")
-    }
-    assert codes <= {code for _, earned, _, _ in CASES.values() for code in earned}
+    declared = {code.name for code in vars(catalogue).values() if isinstance(code, Code)}
+    codes = {name for name in declared if name.partition("-")[0] in selection.CONSUMERS}
+    assert codes == {code for _, earned, _, _ in CASES.values() for code in earned}
 
 
 def test_validate_asks_only_when_told():

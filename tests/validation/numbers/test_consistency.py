@@ -4,10 +4,9 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from pmml_assoc import AssociationModel, ItemSet, validate
+from pmml_assoc import validate
 from pmml_assoc.conversion import converted
-from pmml_assoc.validation.numbers import distinct_itemsets
-from tests.validation.printing import MEASURES, STYLES, line_of, printed, problems, true_numbers
+from tests.validation.printing import MEASURES, STYLES, bare, line_of, printed, true_numbers
 
 kinds_of_basket = st.lists(
     st.tuples(st.sets(st.sampled_from("abcd")), st.integers(1, 25)), min_size=1, max_size=7
@@ -63,13 +62,6 @@ def test_a_wrong_measure_is_said_once_with_the_value_it_should_have(measure):
     assert f"is {right[measure]}" in finding.message
 
 
-def bare(rules, supports=(), **attributes):
-    """Rules as (antecedent, consequent, measures...), over itemsets that mostly have no support."""
-    sets = {side: None for rule in rules for side in rule[:2]} | dict(supports)
-    measures = {rule[:2]: dict(zip(MEASURES, rule[2:], strict=False)) for rule in rules}
-    return printed({"numberOfTransactions": 100} | attributes, sets, measures, "4 decimals")
-
-
 @pytest.mark.parametrize(
     ("code", "document"),
     [
@@ -110,77 +102,8 @@ def test_each_fault_is_said_once(code, document):
     assert [finding.code for finding in validate(document).only("error", "warning")] == [code]
 
 
-@pytest.mark.parametrize(
-    "supports", [{"b": 0.2, "abc": 0.3}, {"ab": 0.2, "abc": 0.3}, {"bc": 0.2, "abc": 0.3, "a": 0.4}]
-)
-def test_a_large_model_has_its_sets_compared_with_their_nearest_subsets(supports, monkeypatch):
-    monkeypatch.setattr(distinct_itemsets, "MAX_PAIRS", 0)
-    assert problems(validate(bare([], supports))) == {"superset-more-frequent"}
-    assert validate(printed(*true_numbers()), strict=True).ok
-
-
-def test_long_itemsets_are_compared_without_listing_their_subsets():
-    items = "".join(map(chr, range(0x4E00, 0x4E00 + 2000)))
-    assert problems(validate(bare([], {items: 0.3, items[1:]: 0.2}))) == {"superset-more-frequent"}
-
-
-def scaled(factor, measures, style="double", baskets=None, thresholds=True):
-    attributes, supports, rules = true_numbers(*[baskets] if baskets else [])
-    for measure in measures:
-        for rule in rules.values():
-            rule[measure] *= factor
-        if thresholds and measure in MEASURES[:2]:
-            attributes[f"minimum{measure.title()}"] *= factor
-    if "support" in measures:
-        supports = {itemset: support * factor for itemset, support in supports.items()}
-    return printed(attributes, supports, rules, style)
-
-
-@pytest.mark.parametrize("style", ["double", "2 decimals", "4 digits"])
-@pytest.mark.parametrize(
-    ("code", "factor", "measures"),
-    [
-        ("percentage-for-proportion", 100, ["confidence"]),
-        ("percentage-for-proportion", 100, ["support"]),
-        ("percentage-for-proportion", 100, ["support", "confidence", "affinity"]),
-        ("percentage-for-proportion", 100, ["support", "confidence", "leverage"]),
-        ("count-for-proportion", 21, ["support"]),
-        ("count-for-proportion", 21, ["leverage"]),
-    ],
-)
-@pytest.mark.parametrize("thresholds", [True, False])
-def test_a_wrong_unit_is_named_without_its_consequences(code, factor, measures, style, thresholds):
-    report = validate(scaled(factor, measures, style, thresholds=thresholds))
-    assert problems(report) == {code}, report
-    assert report.count("error") == len(measures) + ("support" in measures)
-
-
-def test_percentages_are_recognised_when_most_are_below_one():
-    rare = ["abc", "ab", "bc", *["a"] * 30, *[""] * 400]
-    assert problems(validate(scaled(100, ["support"], baskets=rare))) == {"percentage-for-proportion"}
-
-
-def test_a_wrong_unit_does_not_hide_another_fault():
-    document = scaled(100, ["confidence"]).replace(b'affinity="0.5625"', b'affinity="0.5"')
-    assert problems(validate(document)) == {"percentage-for-proportion", "inconsistent-affinity"}
-
-
-def test_leverage_as_a_count_is_traced_to_magnum_opus():
-    assert "Magnum Opus" in str(validate(scaled(21, ["leverage"])))
-
-
 def test_convert_keeps_and_reports_contradictions():
     model = converted(bare([("a", "b", 0.2, 0.5), ("b", "a", 0.3, 0.5)]))
     assert [rule.support for rule in model.rules] == [0.2, 0.3]
     (kept,) = [change for change in model.changes if change.code == "conflicting-support"]
     assert kept.severity == "warning" and "0.3 by rule 2" in kept.message
-
-
-@given(st.lists(st.frozensets(st.sampled_from("abcdef")), min_size=1, max_size=12))
-def test_a_small_model_has_every_set_compared_with_every_subset(sets):
-    found = distinct_itemsets.Family(AssociationModel([], itemsets=[ItemSet(items) for items in sets]))
-    members = list(map(set, found.sets.tolist()))
-    pairs = {
-        pair for supersets, subsets in found.inclusions() for pair in zip(supersets, subsets, strict=True)
-    }
-    assert pairs == {(i, j) for i, a in enumerate(members) for j, b in enumerate(members) if b and b <= a}
