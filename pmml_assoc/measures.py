@@ -1,7 +1,8 @@
 """Each measure of a rule A -> C, once, from exact counts.
 
 The arguments are how many transactions hold `both` sides, the `antecedent` and the `consequent`, out
-of `n`. They may be integers or arrays. Each formula divides once, so its result is correctly rounded.
+of `n`. Each formula divides once, so for Python integers its result is correctly rounded. For arrays call
+`measure`, which keeps that true however large the counts are.
 """
 
 from collections.abc import Callable
@@ -58,9 +59,25 @@ RANGES = {
     "leverage": (-1.0, 1.0),
     "affinity": (0.0, 1.0),
 }
+"""The least and the greatest value that each of the five can have."""
+
+
+_EXACT_UP_TO = 2**53
+"""A float holds every whole number up to here."""
 
 
 def measure(name: str, both: Ints, antecedent: Ints, consequent: Ints, n: int) -> Floats:
-    """One measure of many rules, NaN where the counts leave it undefined."""
+    """One measure of many rules, correctly rounded. It is NaN where the counts leave it undefined."""
+    formula = FORMULAS[name]
+    # Products of fixed-width integers would wrap round, where floats only lose their last digits.
+    counts = [np.asarray(count, np.float64) for count in (both, antecedent, consequent)]
     with np.errstate(invalid="ignore", divide="ignore"):
-        return np.asarray(FORMULAS[name](both, antecedent, consequent, n), np.float64)
+        values = np.asarray(formula(counts[0], counts[1], counts[2], float(n)))
+    if int(n) ** 2 <= _EXACT_UP_TO:
+        return values
+    # Python's integers are slower, but lose no digit.
+    values, *given = map(np.array, np.broadcast_arrays(values, both, antecedent, consequent))
+    known = np.isfinite(values) & np.isfinite(counts[0] + counts[1] + counts[2])
+    exact = [count[known].astype(np.int64).astype(object) for count in given]
+    values[known] = formula(exact[0], exact[1], exact[2], int(n))
+    return values

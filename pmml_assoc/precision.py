@@ -84,9 +84,15 @@ class PrintedPrecision:
         stored, exact = np.asarray(stored, np.float64), np.asarray(exact, np.float64)
         close: Mask = np.abs(stored - exact) <= self.unit(stored) / 2 + NOISE * np.maximum(1, np.abs(exact))
         if self.significant <= SINGLE_PRECISION_DIGITS:
-            with np.errstate(over="ignore"):
-                close = close | (stored.astype(np.float32) == exact.astype(np.float32))
+            close = close | same_in_single_precision(stored, exact)
         return close
+
+
+def same_in_single_precision(stored: ArrayLike, exact: ArrayLike) -> Mask:
+    """Whether values agree once both are rounded to 32-bit floats, in which some producers compute."""
+    with np.errstate(over="ignore"):
+        same: Mask = np.asarray(stored).astype(np.float32) == np.asarray(exact).astype(np.float32)
+    return same
 
 
 def identical(stored: ArrayLike, exact: ArrayLike) -> Mask:

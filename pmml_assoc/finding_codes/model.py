@@ -1,24 +1,30 @@
-"""A model's own rules."""
+"""Findings about a model itself, whether or not it came from a file."""
 
 from ..findings import Code
 
-DUPLICATE_RULE_ID = Code("duplicate-rule-id", "error", "rule 2 {tea} -> {milk} has the id of an earlier rule")
-UNKNOWN_FIELD = Code("unknown-field", "error", "MiningField names an undefined field, 'itme'")
+DUPLICATE_RULE_ID = Code(
+    "duplicate-rule-id",
+    "error",
+    "rule 2 {tea} -> {milk} has the id of an earlier rule",
+    hint="consumers return rules by id, so give each its own",
+)
+UNKNOWN_FIELD = Code(
+    "unknown-field",
+    "error",
+    "MiningField names an undefined field, 'itme'",
+    hint="add the field, or correct its name",
+)
 MISSING_NUMBER = Code(
-    "missing-number", "error", "rule 1 {tea} -> {milk} has no support (where no schema says so)"
+    "missing-number",
+    "error",
+    "rule 1 {tea} -> {milk} has no support",
+    hint="it cannot be made up: give the data, from which fill computes it",
 )
 OUT_OF_RANGE = Code(
-    "out-of-range", "error", "the model has minimumConfidence -1, which must be between 0 and 1"
-)
-ANTECEDENT_SUPPORT = Code(
-    "antecedent-support",
-    "warning",
-    "minimumSupport 0.4 is met by every antecedent, as SPSS means it, but not by 12 of 18 rules, as PMML does",
-)
-ANTECEDENT_SUPPORT = Code(
-    "antecedent-support",
-    "warning",
-    "minimumSupport 0.2 is met by every antecedent, as SPSS means it, but not by 4 of 8 rules, as PMML does",
+    "out-of-range",
+    "error",
+    "the model has minimumConfidence -1, which must be between 0 and 1",
+    hint="fill recomputes it from the data",
 )
 VERIFICATION_REMOVED = Code(
     "verification-removed",

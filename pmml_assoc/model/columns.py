@@ -22,8 +22,9 @@ from .elements import AssociationRule, Item, ItemKey, ItemSet
 
 Row = TypeVar("Row")
 _BATCH = 1 << 16
+"""How many rows become objects at a time while someone iterates."""
 
-# `position` is the element's place among its kind in the file that it came from.
+# `position` says which Itemset or AssociationRule of the file a row is, and is null if it is none of them.
 _COMMON = {"id": pl.String(), "extensions": pl.String(), "position": pl.UInt32()}
 ITEMSET_COLUMNS = {"support": pl.Float64(), **_COMMON}
 RULE_COLUMNS = {
@@ -37,7 +38,9 @@ def instances(kind: type[Row], count: int, columns: Mapping[str, Iterable[Any]])
     """Dataclass objects from columns of checked values: several times faster than `__init__`."""
     rows = list(map(object.__new__, repeat(kind, count)))
     for field in fields(kind):  # type: ignore[arg-type]
-        deque(map(getattr(kind, field.name).__set__, rows, columns.get(field.name, repeat(None))), maxlen=0)
+        set_slot = getattr(kind, field.name).__set__
+        values = columns.get(field.name, repeat(None))
+        deque(map(set_slot, rows, values), maxlen=0)  # runs the loop in C and keeps nothing
     return rows
 
 
@@ -59,7 +62,13 @@ def _table(schema: Mapping[str, pl.DataType], rows: int, columns: Mapping[str, A
     )
 
 
+def _place(locate: Locate, tag: str, position: int | None) -> Place:
+    return nowhere() if position is None else locate(tag, position)
+
+
 class _Columns(Sequence[Row]):
+    """What rules and itemsets share: a table with a row for each, seen as a sequence of objects."""
+
     table: pl.DataFrame
     printed: Mapping[str, PrintedPrecision]
     """How finely a file printed each column, while it holds that file's numbers."""
@@ -68,7 +77,8 @@ class _Columns(Sequence[Row]):
     def take(self, rows: Ints) -> Self: ...
 
     @abstractmethod
-    def _rows(self) -> list[Row]: ...
+    def _rows(self) -> list[Row]:
+        """Every row as an object, much faster than `_row` for each."""
 
     @abstractmethod
     def _row(self, row: int) -> Row: ...
@@ -118,37 +128,35 @@ class _Columns(Sequence[Row]):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class ItemSetColumns(_Columns[ItemSet]):
-    """`members` holds positions in `items`, in the order written."""
+    """A model's itemsets. `members` holds each one's items in the order written, as indices into `items`."""
 
     items: tuple[Item, ...]
     members: IntSets
     table: pl.DataFrame
     member_extensions: pl.Series | None
+    """The XML of the Extensions of each member, if any member has some."""
     printed: Mapping[str, PrintedPrecision]
     locate: Locate = nowhere
+    item_positions: tuple[int | None, ...] | None = None
+    """Which Item of the file each of `items` is. None means that they are the file's Items, in its order."""
 
     @classmethod
     def of(cls, items: Iterable[Item], members: IntSets, **columns: Any) -> ItemSetColumns:
         return cls(tuple(items), members, _table(ITEMSET_COLUMNS, len(members), columns), None, {})
 
-    def coded(self, codes: dict[ItemKey, int]) -> IntSets:
-        """Normalised sets of codes by item key, to compare across models. New keys are added to `codes`."""
-        own = np.array([codes.setdefault(item.key, len(codes)) for item in self.items], np.int32)
-        return self.members.recode(own).normalised()
-
     @cached_property
     def sets(self) -> IntSets:
-        """`members` normalised, with an item that is defined twice standing as its first definition."""
-        last_first = {item.key: row for row, item in reversed(list(enumerate(self.items)))}
-        return self.coded(last_first)
+        """`members` sorted and without repeats. An item defined twice counts as its first definition."""
+        first_rows: dict[ItemKey, int] = {}
+        codes = [first_rows.setdefault(item.key, row) for row, item in enumerate(self.items)]
+        return self.members.recode(np.array(codes, np.int32)).normalised()
 
     def take(self, rows: Ints) -> ItemSetColumns:
-        notes = self.member_extensions
+        extensions = self.member_extensions
+        if extensions is not None:
+            extensions = extensions.gather(self.members.positions(rows))
         return replace(
-            self,
-            members=self.members.take(rows),
-            table=self.table[rows],
-            member_extensions=None if notes is None else notes.gather(self.members.positions(rows)),
+            self, members=self.members.take(rows), table=self.table[rows], member_extensions=extensions
         )
 
     def label(self, row: int) -> str:
@@ -158,11 +166,12 @@ class ItemSetColumns(_Columns[ItemSet]):
 
     def place(self, row: int) -> Place:
         """Where an itemset stands in the file that it came from."""
-        return self.locate("Itemset", self.table["position"][int(row)])
+        return _place(self.locate, "Itemset", self.table["position"][int(row)])
 
     def item_place(self, row: int) -> Place:
         """Where one of `items` stands in the file that it came from."""
-        return self.locate("Item", row)
+        position = row if self.item_positions is None else self.item_positions[row]
+        return _place(self.locate, "Item", position)
 
     def names(self) -> pl.Series:
         """Each itemset as a list of its items' values."""
@@ -184,7 +193,7 @@ class ItemSetColumns(_Columns[ItemSet]):
     def _rows(self) -> list[ItemSet]:
         members = tuple(map(self.items.__getitem__, self.members.members.tolist()))
         offsets = self.members.offsets.tolist()
-        columns: dict[str, Iterable[Any]] = _filled(self.table)
+        columns: dict[str, Iterable[Any]] = _value_lists(self.table)
         columns["items"] = map(members.__getitem__, map(slice, offsets, offsets[1:]))
         if self.member_extensions is not None:
             columns["member_extensions"] = map(self._member_extensions, range(len(self)))
@@ -193,7 +202,7 @@ class ItemSetColumns(_Columns[ItemSet]):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class RuleColumns(_Columns[AssociationRule]):
-    """The `antecedent` and `consequent` columns hold positions in `itemsets`."""
+    """A model's rules. The `antecedent` and `consequent` columns hold indices into `itemsets`."""
 
     itemsets: ItemSetColumns
     table: pl.DataFrame
@@ -240,12 +249,11 @@ class RuleColumns(_Columns[AssociationRule]):
 
     def place(self, row: int) -> Place:
         """Where a rule stands in the file that it came from."""
-        return self.locate("AssociationRule", self.table["position"][int(row)])
+        return _place(self.locate, "AssociationRule", self.table["position"][int(row)])
 
     def __eq__(self, other: object) -> bool:
-        if (
-            isinstance(other, RuleColumns) and other is not self
-        ):  # as between models, no id equals the position
+        if isinstance(other, RuleColumns) and other is not self:
+            # As between models, a rule without an id has its position for one.
             return _Columns.__eq__(self.with_columns(id=self.ids), other.with_columns(id=other.ids))
         return super().__eq__(other)
 
@@ -260,11 +268,12 @@ class RuleColumns(_Columns[AssociationRule]):
     def _rows(self) -> list[AssociationRule]:
         needed, sides = np.unique([self.antecedents, self.consequents], return_inverse=True)
         itemsets = self.itemsets.take(needed)._rows()
-        columns: dict[str, Iterable[Any]] = _filled(self.table.drop("antecedent", "consequent"))
+        columns: dict[str, Iterable[Any]] = _value_lists(self.table.drop("antecedent", "consequent"))
         for name, side in zip(("antecedent", "consequent"), sides.reshape(2, -1).tolist(), strict=True):
             columns[name] = map(itemsets.__getitem__, side)
         return instances(AssociationRule, len(self), columns)
 
 
-def _filled(table: pl.DataFrame) -> dict[str, Iterable[Any]]:
-    return {c.name: c.to_list() for c in table.drop("position") if c.null_count() < table.height}
+def _value_lists(table: pl.DataFrame) -> dict[str, Iterable[Any]]:
+    """The columns that objects are made from, as lists. Columns that hold nothing are left out."""
+    return {column.name: column.to_list() for column in table.drop("position") if column.count()}

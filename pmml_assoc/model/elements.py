@@ -7,49 +7,20 @@ import math
 from collections.abc import Iterable, Iterator, Set
 from dataclasses import KW_ONLY, dataclass
 from functools import lru_cache
-from numbers import Integral
-from typing import Any, TypeVar
+from typing import Any
 
 from ..errors import ModelError
 from ..measures import MEASURES
+from .arguments import as_number
+from .arguments import as_text as as_text
 
 ItemKey = tuple[str, str | None, str | None]
-Part = TypeVar("Part")
+"""An item's value, field and category."""
 
 
-def _aside(default: Any) -> Any:
+def _not_compared() -> Any:
     """A field that is kept for writing and takes no part in equality."""
-    return dataclasses.field(default=default, compare=False, repr=False)
-
-
-def as_number(name: str, value: Any) -> float | None:
-    """A finite float, or None for a missing one."""
-    try:
-        number = math.nan if value is None else float(value)
-    except (TypeError, ValueError, OverflowError):
-        raise ModelError(f"{name} must be a number, not {value!r}") from None
-    if math.isinf(number):
-        raise ModelError(f"{name} must be finite, not {value!r}")
-    return None if math.isnan(number) else number
-
-
-def as_text(name: str, value: Any) -> str:
-    if isinstance(value, bool) or not isinstance(value, str | Integral):
-        raise ModelError(f"{name} must be text, not {value!r}")
-    text = str(value)
-    if not text.isascii() and any("\ud800" <= character <= "\udfff" for character in text):
-        raise ModelError(f"{name} {text!r} holds a lone surrogate, which XML cannot hold")
-    return text
-
-
-def all_of(kind: type[Part], name: str, parts: Iterable[Part], advice: str = "") -> tuple[Part, ...]:
-    if isinstance(parts, str) or not isinstance(parts, Iterable):
-        raise ModelError(f"{name} must be a list of {kind.__name__}s, not {type(parts).__name__}")
-    parts = tuple(parts)
-    for other in dict.fromkeys(map(type, parts)):
-        if not issubclass(other, kind):
-            raise ModelError(f"{name} must be {kind.__name__}s, not {other.__name__}{advice}")
-    return parts
+    return dataclasses.field(default=None, compare=False, repr=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,8 +36,8 @@ class Item:
     category: str | None = None
     mapped_value: str | None = None
     weight: float | None = None
-    id: str | None = _aside(None)
-    extensions: str | None = _aside(None)
+    id: str | None = _not_compared()
+    extensions: str | None = _not_compared()
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "value", as_text("an item", self.value))
@@ -94,19 +65,22 @@ class Item:
         return self.value
 
     def __repr__(self) -> str:
-        given = _given(self, ("field", "category", "mapped_value", "weight"))
+        given = _keywords(self, ("field", "category", "mapped_value", "weight"))
         return f"Item({', '.join([repr(self.value), *given])})"
 
 
 _plain_item = lru_cache(maxsize=1 << 16, typed=True)(Item)
+"""The same few names come up in rule after rule, so each is checked and made once."""
 
 
 def as_item(item: Item | str) -> Item:
-    return item if isinstance(item, Item) else _plain_item(item) if type(item) is str else Item(item)
+    if isinstance(item, Item):
+        return item
+    return _plain_item(item) if type(item) is str else Item(item)
 
 
 def as_items(items: Iterable[Item | str]) -> tuple[Item, ...]:
-    """Distinct Items in the order given, or sorted if they came in none."""
+    """Distinct Items in the order given, or sorted if they came in a set."""
     if isinstance(items, str | bytes) or not isinstance(items, Iterable):
         raise ModelError(f"expected a collection of items: write [{items!r}], not {items!r}")
     distinct = {item.key: item for item in map(as_item, items)}.values()
@@ -159,7 +133,9 @@ class ItemSet:
         return iter(self.items)
 
     def __contains__(self, item: object) -> bool:
-        return item.key in self.key if isinstance(item, Item) else any(item == own.value for own in self)
+        if isinstance(item, Item):
+            return item.key in self.key
+        return any(item == own.value for own in self)
 
     def __eq__(self, other: object) -> bool:
         return self.key == other.key if isinstance(other, ItemSet) else NotImplemented
@@ -172,7 +148,7 @@ class ItemSet:
 
     def __repr__(self) -> str:
         items = [item.value if item == Item(item.value) else item for item in self.items]
-        return f"ItemSet({', '.join([repr(items), *_given(self, ['support'])])})"
+        return f"ItemSet({', '.join([repr(items), *_keywords(self, ['support'])])})"
 
 
 @dataclass(frozen=True, slots=True)
@@ -194,7 +170,7 @@ class AssociationRule:
     affinity: float | None = None
     _: KW_ONLY
     id: str | None = None
-    extensions: str | None = _aside(None)
+    extensions: str | None = _not_compared()
 
     def __post_init__(self) -> None:
         for name in ("antecedent", "consequent"):
@@ -212,17 +188,19 @@ class AssociationRule:
         return f"{self.antecedent} -> {self.consequent}" + (f" ({', '.join(known)})" if known else "")
 
     def __repr__(self) -> str:
-        parts = [repr(self.antecedent), repr(self.consequent), *_given(self, (*MEASURES, "id"))]
+        parts = [repr(self.antecedent), repr(self.consequent), *_keywords(self, (*MEASURES, "id"))]
         return f"AssociationRule({', '.join(parts)})"
 
 
 def set_text(names: Iterable[str]) -> str:
-    """
+    """Names in braces. One that is empty, or could pass for two, is quoted.
+
     >>> print(set_text(["tea", "jam, plum"]))
     {tea, 'jam, plum'}
     """
     return "{" + ", ".join(repr(name) if ", " in name or not name else name for name in names) + "}"
 
 
-def _given(element: object, names: Iterable[str]) -> list[str]:
+def _keywords(element: object, names: Iterable[str]) -> list[str]:
+    """`name=value` for each of these attributes that is set, as a repr shows it."""
     return [f"{name}={value!r}" for name in names if (value := getattr(element, name)) is not None]

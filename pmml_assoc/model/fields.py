@@ -7,7 +7,8 @@ from dataclasses import KW_ONLY, dataclass
 
 from ..errors import ModelError
 from ..measures import MEASURES
-from .elements import Item, as_text
+from .arguments import as_text
+from .elements import Item
 
 ALGORITHMS = ("recommendation", "exclusiveRecommendation", "ruleAssociation")
 RULE_FEATURES = ("antecedent", "consequent", "rule", "ruleId", "entityId", *MEASURES)

@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 
-from ..findings import Place, Report, RowFindings, Severity
-from ..int_sets import Floats
+from ..finding_codes.model import DUPLICATE_RULE_ID, MISSING_NUMBER, OUT_OF_RANGE, UNKNOWN_FIELD
+from ..finding_codes.validation import ANTECEDENT_SUPPORT
+from ..findings import Report, RowFindings, Severity
 from ..measures import MEASURES, RANGES
 from ..precision import NOISE
 from ..wording import plural
-from .association_model import ATTRIBUTES, THRESHOLDS, AssociationModel
-from .provenance import place_of
+from .association_model import AssociationModel
+from .attributes import ATTRIBUTES, THRESHOLDS
+from .columns import ItemSetColumns, RuleColumns
+from .provenance import about_model, place_of
 
 RECOMPUTE = "fill recomputes it from the data"
 
@@ -25,11 +28,12 @@ def about(
 
 
 def antecedent_support(model: AssociationModel, weak: int) -> RowFindings:
+    """The finding that minimumSupport bounds the antecedents, and `weak` rules lie below it."""
     message = (
         f"minimumSupport {model.minimum_support:.15g} is met by every antecedent, as SPSS means it, "
         f"but not by {weak:,} of {plural(len(model.rules), 'rule')}, as PMML does"
     )
-    return about(model, "warning", "antecedent-support", message, "fill lowers it to the least support")
+    return about_model(model, ANTECEDENT_SUPPORT, message)
 
 
 def broken_invariants(model: AssociationModel) -> Report:
@@ -38,74 +42,55 @@ def broken_invariants(model: AssociationModel) -> Report:
 
 def missing_numbers(model: AssociationModel) -> Report:
     """The numbers that PMML requires and the model lacks."""
-    hint = "it cannot be made up: give the data, from which fill computes it"
-
-    def missing(name: str) -> RowFindings:
-        rows = model.rules.table[name].is_null().arg_true()
-        return RowFindings(
-            "error",
-            "missing-number",
-            rows,
-            lambda row: f"{model.rules.label(row)} has no {name}",
-            model.rules.place,
-            hint,
-        )
-
-    required = ("number_of_transactions", *THRESHOLDS.values())
-    lacking = [ATTRIBUTES[name][0] for name in required if getattr(model, name) is None]
-    own = (about(model, "error", "missing-number", f"the model has no {name}", hint) for name in lacking)
-    return Report([*own, *map(missing, THRESHOLDS)])
+    findings = []
+    for attribute in ("number_of_transactions", *THRESHOLDS.values()):
+        if getattr(model, attribute) is None:
+            pmml_name, _ = ATTRIBUTES[attribute]
+            findings.append(about_model(model, MISSING_NUMBER, f"the model has no {pmml_name}"))
+    for measure in THRESHOLDS:
+        is_missing = np.isnan(model.rules.numbers(measure))
+        findings.append(MISSING_NUMBER.on(model.rules, where=is_missing, says=f"has no {measure}"))
+    return Report(findings)
 
 
 def out_of_range(model: AssociationModel) -> Iterator[RowFindings]:
-    def outside(
-        name: str,
-        values: Floats,
-        bounds: tuple[float, float],
-        label: Callable[[int], str],
-        place: Callable[[int], Place],
-    ) -> RowFindings:
-        low, high = bounds
-        allowed = f"at least {low:g}" if high == np.inf else f"between {low:g} and {high:g}"
-        return RowFindings(
-            "error",
-            "out-of-range",
-            np.flatnonzero((values < low - NOISE) | (values > high + NOISE)),
-            lambda row: f"{label(row)} has {name} {values[row]:.15g}, which must be {allowed}",
-            place,
-            RECOMPUTE,
-        )
+    """The numbers that no data could give, such as a support above 1."""
+    for attribute, (pmml_name, kind) in ATTRIBUTES.items():
+        value = getattr(model, attribute)
+        if kind not in (int, float) or value is None:
+            continue
+        high = 1.0 if attribute in THRESHOLDS.values() else np.inf
+        if not -NOISE <= value <= high + NOISE:
+            yield about_model(model, OUT_OF_RANGE, f"the model {_must_be_within(pmml_name, value, 0, high)}")
+    yield _measure_out_of_range(model.itemsets, "support")
+    for measure in MEASURES:
+        yield _measure_out_of_range(model.rules, measure)
 
-    for field, (name, kind) in ATTRIBUTES.items():
-        if kind in (int, float):
-            bounds = (0.0, 1.0 if field in THRESHOLDS.values() else np.inf)
-            value = np.array([getattr(model, field)], np.float64)
-            yield outside(name, value, bounds, lambda _: "the model", lambda _: place_of(model))
-    itemsets, rules = model.itemsets, model.rules
-    yield outside(
-        "support", itemsets.numbers("support"), RANGES["support"], itemsets.label, model.itemsets.place
+
+def _measure_out_of_range(rows: RuleColumns | ItemSetColumns, measure: str) -> RowFindings:
+    values = rows.numbers(measure)
+    low, high = RANGES[measure]
+    return OUT_OF_RANGE.on(
+        rows,
+        where=(values < low - NOISE) | (values > high + NOISE),
+        says=lambda row: _must_be_within(measure, values[row], low, high),
     )
-    for name in MEASURES:
-        yield outside(name, rules.numbers(name), RANGES[name], rules.label, model.rules.place)
+
+
+def _must_be_within(name: str, value: float, low: float, high: float) -> str:
+    allowed = f"at least {low:g}" if high == np.inf else f"between {low:g} and {high:g}"
+    return f"has {name} {value:.15g}, which must be {allowed}"
 
 
 def broken_references(model: AssociationModel) -> Iterator[RowFindings]:
-    rules = model.rules
+    """Rule ids that name several rules, and items that name a field which the model lacks."""
+    rules, items = model.rules, model.items
     if rules.table["id"].count() and rules.ids.n_unique() < len(rules):
-        yield RowFindings(
-            "error",
-            "duplicate-rule-id",
-            (~rules.ids.is_first_distinct()).arg_true(),
-            lambda row: f"{rules.label(row)} has the id of an earlier rule",
-            model.rules.place,
-            "consumers return rules by id, so give each its own",
-        )
-    names = {field.name for field in model.fields}
-    yield RowFindings(
-        "error",
-        "unknown-field",
-        [row for row, item in enumerate(model.items) if item.field is not None and item.field not in names],
-        lambda row: f"item {model.items[row].value!r} names an undefined field, {model.items[row].field!r}",
+        is_repeat = ~rules.ids.is_first_distinct().to_numpy()
+        yield DUPLICATE_RULE_ID.on(rules, where=is_repeat, says="has the id of an earlier rule")
+    field_names = {field.name for field in model.fields}
+    yield UNKNOWN_FIELD.each(
+        [row for row, item in enumerate(items) if item.field is not None and item.field not in field_names],
+        lambda row: f"item {items[row].value!r} names an undefined field, {items[row].field!r}",
         model.itemsets.item_place,
-        "add the field, or correct its name",
     )

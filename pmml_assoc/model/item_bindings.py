@@ -4,64 +4,108 @@ from __future__ import annotations
 
 from collections.abc import Collection
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..int_sets import Mask
-from . import AssociationModel, Item
-from .fields import resolve
+from .elements import Item
+from .fields import Field, resolve
 from .item_names import key, pair_up
+
+if TYPE_CHECKING:
+    from .association_model import AssociationModel
 
 Binding = tuple[str, str | None]
 """A column and a category. No category means that the column is true."""
 
 
 class ItemBindings:
+    """`model.bindings` holds a model's own, so each answer is worked out once, when first asked for."""
+
     def __init__(self, model: AssociationModel) -> None:
         self.model = model
-        self.fields = {field.name: field for field in model.fields}
-        inputs = [f.name for f in model.fields if f.usage not in (None, "group") and not f.derived]
-        self.is_table = model.group_field is None and any(resolve(item, self.fields) for item in model.items)
-        self.inputs = inputs if self.is_table else []
-        """A table model's fields."""
-        self.item_fields = [] if self.is_table else inputs
-        self.derived = {field.name for field in model.fields if field.derived}
+        self._items = model.items
+        self._members = model.itemsets.members.members
+        self._has_group_field = model.group_field is not None
+        self._fields = model.fields
+
+    @cached_property
+    def fields(self) -> dict[str, Field]:
+        """The model's fields by name."""
+        return {field.name: field for field in self._fields}
+
+    @cached_property
+    def is_table(self) -> bool:
+        """Whether the model reads a row of a table, rather than a basket of item names."""
+        return not self._has_group_field and any(resolve(item, self.fields) for item in self._items)
+
+    @cached_property
+    def inputs(self) -> list[str]:
+        """The fields that a table model reads. A basket model has none."""
+        return self._fields_read() if self.is_table else []
+
+    @cached_property
+    def item_fields(self) -> list[str]:
+        """The fields that hold a basket model's item names. A table model has none."""
+        return [] if self.is_table else self._fields_read()
+
+    def _fields_read(self) -> list[str]:
+        return [
+            field.name for field in self._fields if field.usage not in (None, "group") and not field.derived
+        ]
+
+    @cached_property
+    def derived(self) -> set[str]:
+        """The fields that the model computes from others."""
+        return {field.name for field in self._fields if field.derived}
 
     @cached_property
     def used(self) -> Mask:
         """Which items are in some itemset."""
-        used = np.zeros(len(self.model.items), bool)
-        used[self.model.itemsets.members.members] = True
+        used = np.zeros(len(self._items), bool)
+        used[self._members] = True
         return used
 
     @cached_property
     def names(self) -> list[str]:
         """What each item is called in a basket."""
-        return [item.value if item.field is None else self._name(item) for item in self.model.items]
+        return list(map(self._name, self._items))
 
     def _name(self, item: Item) -> str:
+        if item.field is None:
+            return item.value
         if not self.is_table and (item.field in self.item_fields or item.field in self.derived):
             return item.value if item.category is None else item.category
-        return f"{item.field}" if item.category is None else f"{item.field}={item.category}"
+        return item.field if item.category is None else f"{item.field}={item.category}"
 
     @cached_property
     def known(self) -> set[str]:
-        """The keys of those names."""
+        """The keys of `names`, which all their spellings share."""
         return set(map(key, self.names))
 
     def in_table(self, columns: Collection[str]) -> tuple[list[Binding], dict[str, str]]:
         """Each item's field and category in a table, and the column of each field that the table has."""
-        if self.is_table:
-            targets = [resolve(item, self.fields) or (item.value, None) for item in self.model.items]
-        else:  # the schema does not say where an item splits, but the table's header does
-            whole = pair_up(self.names, columns)
-            targets = [_split(name, whole) for name in self.names]
-            for row, item in enumerate(self.model.items) if self.derived else ():
-                if (target := resolve(item, self.derived)) and target[0] in self.derived:
-                    targets[row] = target
-        return targets, pair_up(dict.fromkeys([*(name for name, _ in targets), *self.inputs]), columns)
+        bindings = self._by_fields if self.is_table else self._by_header(columns)
+        field_names = dict.fromkeys([*(name for name, _ in bindings), *self.inputs])
+        return list(bindings), pair_up(field_names, columns)
+
+    @cached_property
+    def _by_fields(self) -> list[Binding]:
+        return [resolve(item, self.fields) or (item.value, None) for item in self._items]
+
+    def _by_header(self, columns: Collection[str]) -> list[Binding]:
+        """A basket model does not say whether `a=b` is a column or a category of `a`. The header does."""
+        column_names = pair_up(self.names, columns)
+        bindings = [_split(name, column_names) for name in self.names]
+        if self.derived:
+            for row, item in enumerate(self._items):
+                binding = resolve(item, self.derived)
+                if binding and binding[0] in self.derived:
+                    bindings[row] = binding
+        return bindings
 
 
-def _split(name: str, whole: Collection[str]) -> Binding:
+def _split(name: str, column_names: Collection[str]) -> Binding:
     column, equals, category = name.partition("=")
-    return (column, category) if equals and name not in whole else (name, None)
+    return (column, category) if equals and name not in column_names else (name, None)

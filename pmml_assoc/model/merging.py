@@ -1,23 +1,32 @@
-"""Turns whatever a model is given into columns that share one list of items and one of itemsets."""
+"""Merges the rules, itemsets and items that a model is given, so that they share one list of each.
+
+`dataclasses.replace` hands over the old model's parts along with the new ones. So where two parts describe
+one itemset or item, the part that is new must win.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Sequence, Set
-from dataclasses import replace
-from itertools import chain, count
-from operator import attrgetter
-from typing import Any, TypeVar
+from collections.abc import Iterable, Sequence, Set
+from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
 
 from ..errors import ModelError
-from ..int_sets import Floats, Ints, IntSets, first_equal
-from ..measures import MEASURES
+from ..findings import nowhere
+from ..int_sets import Floats, Ints, IntSets
 from .columns import ItemSetColumns, RuleColumns
-from .elements import AssociationRule, Item, ItemKey, ItemSet, all_of, as_items
+from .elements import AssociationRule, Item, ItemKey, ItemSet, as_items
+from .from_objects import as_itemset_columns, as_rule_columns
+from .ids import with_unique_ids
 
-Element = TypeVar("Element")
+
+@dataclass(frozen=True)
+class _MergedPart:
+    """Itemsets that went into a merge, and the row that each of them became."""
+
+    itemsets: ItemSetColumns
+    rows: Ints
 
 
 def assemble(
@@ -25,154 +34,148 @@ def assemble(
     itemsets: Iterable[ItemSet | Iterable[Item | str]],
     rules: Iterable[AssociationRule],
 ) -> RuleColumns:
-    """Rules over all the itemsets and items that are given or needed, each with an id.
+    """Rules over all the itemsets and items that are given or needed, each of those with an id."""
+    if not isinstance(items, Set | str | bytes) and isinstance(items, Iterable):
+        items = tuple(items)
+    stored = [
+        part for part in (itemsets, getattr(rules, "itemsets", None)) if isinstance(part, ItemSetColumns)
+    ]
+    items_are_new = not any(items == part.items for part in stored)
+    itemsets_are_new = isinstance(rules, RuleColumns) and not isinstance(itemsets, ItemSetColumns)
+    listed = as_itemset_columns(itemsets)
 
-    `dataclasses.replace` hands over the old model's parts along with the new ones. So where two parts
-    describe one itemset or item, the one that someone has just made wins.
-    """
-    carried = any(
-        isinstance(part, ItemSetColumns) and items is part.items
-        for part in (itemsets, getattr(rules, "itemsets", None))
-    )
-    if (
-        isinstance(rules, RuleColumns)
-        and (itemsets is rules.itemsets or not itemsets)
-        and (carried or not items)
-    ):
-        return _with_ids(rules)
-    items = items if isinstance(items, Collection) else list(items)
-    named = as_items(items)
-    pinned = set() if carried else {item.key for item in items if isinstance(item, Item)}
-    itemsets_win = isinstance(rules, RuleColumns) and not isinstance(itemsets, ItemSetColumns)
-    if not isinstance(itemsets, ItemSetColumns):
-        given = (s if isinstance(s, ItemSet) else ItemSet(s) for s in itemsets)
-        itemsets = _itemset_columns(sorted(given, key=str) if isinstance(itemsets, Set) else list(given))[0]
-    if not isinstance(rules, RuleColumns):
-        listed = all_of(AssociationRule, "rules", rules, "; from_rules takes pairs")
-        rules = _rule_columns(sorted(listed, key=repr) if isinstance(rules, Set) else listed)
-    parts = [itemsets, rules.itemsets]
-    merged, targets = _merged(parts, _all_items(named, pinned, parts))
-    ranked = list(zip(parts, targets, strict=True))
-    merged = merged.with_columns(support=_supports(len(merged), ranked[::-1] if itemsets_win else ranked))
-    rows = targets[1]
+    if isinstance(rules, RuleColumns) and _adds_nothing(listed, rules.itemsets):
+        if not items or items is rules.itemsets.items:
+            return _over(rules, rules.itemsets)
+        if items == rules.itemsets.items:  # their ids and Extensions may still differ
+            return _over(rules, replace(rules.itemsets, items=items))
+
+    rules = as_rule_columns(rules)
+    all_items = _all_items(items, [listed, rules.itemsets], given_win=items_are_new)
+    merged, (listed_part, rules_part) = _merge([listed, rules.itemsets], all_items)
+    weakest_first = [rules_part, listed_part] if itemsets_are_new else [listed_part, rules_part]
+    merged = merged.with_columns(support=_supports(len(merged), weakest_first))
+    merged = _with_places(merged, [listed_part, rules_part])
+    rows = rules_part.rows
     rules = rules.with_columns(antecedent=rows[rules.antecedents], consequent=rows[rules.consequents])
-    return _with_ids(replace(rules, itemsets=merged))
+    return _over(rules, merged)
 
 
-def _distinct_objects(objects: Sequence[Element]) -> tuple[list[Element], Ints]:
-    """The objects without repeats by identity, and where each one went."""
-    first, rows = np.unique(first_equal(np.fromiter(map(id, objects), np.int64)), return_inverse=True)
-    return [objects[row] for row in first.tolist()], rows
+def _over(rules: RuleColumns, itemsets: ItemSetColumns) -> RuleColumns:
+    """The rules, with their sides looked up in these itemsets."""
+    itemsets = with_unique_ids(itemsets)
+    return rules if itemsets is rules.itemsets else replace(rules, itemsets=itemsets)
 
 
-def _columns_of(objects: Sequence[object], names: Iterable[str]) -> dict[str, Any]:
-    columns = {name: list(map(attrgetter(name), objects)) for name in names}
-    return {name: column for name, column in columns.items() if column.count(None) < len(column)}
+def _adds_nothing(listed: ItemSetColumns, own: ItemSetColumns) -> bool:
+    """Whether the listed itemsets are none at all, or repeat the rules' own row by row."""
+    if listed is own or not listed:
+        return True
+    if not listed.table.drop("position").equals(own.table.drop("position")):
+        return False
+    codes = {item: code for code, item in enumerate(own.items)}
+    if not all(item in codes for item in listed.items):
+        return False
 
+    def members(itemsets: ItemSetColumns) -> Ints:
+        return np.array([codes[item] for item in itemsets.items], np.int32)[itemsets.members.members]
 
-def _itemset_columns(itemsets: Sequence[ItemSet]) -> tuple[ItemSetColumns, Ints]:
-    itemsets, rows = _distinct_objects(itemsets)
-    contents = list(map(attrgetter("items"), itemsets))
-    items, members = _distinct_objects(list(chain.from_iterable(contents)))
-    sets = IntSets.from_sizes(np.fromiter(map(len, contents), np.int64), members)
-    columns = ItemSetColumns.of(items, sets, **_columns_of(itemsets, ("support", "id", "extensions")))
-    if any(map(attrgetter("member_extensions"), itemsets)):
-        texts = [dict(s.member_extensions or ()).get(item.key) for s in itemsets for item in s.items]
-        columns = replace(columns, member_extensions=pl.Series(texts, dtype=pl.String))
-    return columns, rows
-
-
-def _rule_columns(rules: Sequence[AssociationRule]) -> RuleColumns:
-    sides = list(chain.from_iterable(map(attrgetter("antecedent", "consequent"), rules)))
-    itemsets, rows = _itemset_columns(sides)
-    built = RuleColumns.of(
-        itemsets, rows[0::2], rows[1::2], **_columns_of(rules, (*MEASURES, "id", "extensions"))
+    return (
+        np.array_equal(listed.members.offsets, own.members.offsets)
+        and np.array_equal(members(listed), members(own))
+        and _member_extensions(listed).equals(_member_extensions(own))
     )
-    if built.table["id"].null_count() < len(built):
-        built = built.with_columns(id=_completed(built.table["id"]))
-    return built
 
 
 def _all_items(
-    named: Iterable[Item], pinned: Set[ItemKey], parts: list[ItemSetColumns]
+    given: Iterable[Item | str], parts: Sequence[ItemSetColumns], *, given_win: bool
 ) -> dict[ItemKey, Item]:
-    """Each item once, with the display name and weight that any mention gives it, unless it is `pinned`."""
-    known = {item.key: item for item in named}
+    """Each item once, with the display name and weight from the last part that gives it any.
+
+    With `given_win`, the Item objects among `given` stay as they are. A plain name never does.
+    """
+    known = {item.key: item for item in as_items(given)}
+    settled = {item.key for item in given if isinstance(item, Item)} if given_win else set()
     for part in parts:
         described: dict[ItemKey, Item] = {}
         for item in part.items:
-            old = known.setdefault(item.key, item)
-            if (item.mapped_value, item.weight) == (None, None) or item.key in pinned:
+            earlier = known.setdefault(item.key, item)
+            if item.key in settled or (item.mapped_value is None and item.weight is None):
                 continue
-            if (other := described.setdefault(item.key, item)) != item and not part.printed:
+            other = described.setdefault(item.key, item)
+            if other != item and not _may_contradict_itself(part):
                 raise ModelError(f"one item is described in two ways: {other!r} and {item!r}")
-            known[item.key] = item if item.id or not old.id else replace(item, id=old.id)
+            known[item.key] = replace(item, id=earlier.id) if earlier.id and not item.id else item
     return known
 
 
-def _merged(parts: list[ItemSetColumns], items: dict[ItemKey, Item]) -> tuple[ItemSetColumns, list[Ints]]:
-    """One row for each distinct set among the parts, and for each part the rows that its own became."""
+def _may_contradict_itself(itemsets: ItemSetColumns) -> bool:
+    """A file may, so that it loads and validate can say what is wrong. Objects made by hand may not."""
+    return bool(itemsets.printed)
+
+
+def _merge(
+    parts: Sequence[ItemSetColumns], items: dict[ItemKey, Item]
+) -> tuple[ItemSetColumns, list[_MergedPart]]:
+    """One row for each distinct set among the parts, as it is first mentioned, but without a place."""
     codes = {key: code for code, key in enumerate(items)}
     members = IntSets.stack(
         [part.members.recode(np.array([codes[item.key] for item in part.items], np.int32)) for part in parts]
     )
-    first, rows = np.unique(members.normalised().labels(), return_inverse=True)
-    notes, blank = None, pl.Series(dtype=pl.String)
+    member_extensions = None
     if any(part.member_extensions is not None for part in parts):
-        notes = pl.concat(
-            blank.clear(len(part.members.members))
-            if part.member_extensions is None
-            else part.member_extensions
-            for part in parts
-        )
+        member_extensions = pl.concat(map(_member_extensions, parts))
     table = pl.concat(part.table for part in parts)
-    merged = ItemSetColumns(tuple(items.values()), members, table, notes, {}, parts[0].locate).take(first)
-    return merged, np.split(rows, np.cumsum([len(part) for part in parts])[:-1])
+    stacked = ItemSetColumns(tuple(items.values()), members, table, member_extensions, printed={})
+
+    first_mentions, rows = np.unique(members.normalised().labels(), return_inverse=True)
+    rows_by_part = np.split(rows, np.cumsum([len(part) for part in parts])[:-1])
+    return stacked.take(first_mentions), list(map(_MergedPart, parts, rows_by_part))
 
 
-def _supports(size: int, parts: list[tuple[ItemSetColumns, Ints]]) -> Floats:
+def _member_extensions(itemsets: ItemSetColumns) -> pl.Series:
+    if itemsets.member_extensions is None:
+        return pl.Series(dtype=pl.String).clear(len(itemsets.members.members))
+    return itemsets.member_extensions
+
+
+def _supports(size: int, parts: Sequence[_MergedPart]) -> Floats:
     """The support of each merged row, from the last part that states one."""
-    support = np.full(size, np.nan)
-    for part, targets in parts:
-        stated = np.flatnonzero(~np.isnan(values := part.numbers("support")))
-        support[targets[stated]] = values[stated]
-        # A file may contradict itself, and validate says so. Objects made by hand may not.
-        clashes = stated[support[targets[stated]] != values[stated]]
-        if len(clashes) and not part.printed:
-            one, other = values[clashes[0]], support[targets[clashes[0]]]
-            raise ModelError(f"itemset {part[clashes[0]]} is given two supports: {one} and {other}")
-    return support
+    merged = np.full(size, np.nan)
+    for part in parts:
+        own = part.itemsets.numbers("support")
+        stated = np.flatnonzero(~np.isnan(own))
+        merged[part.rows[stated]] = own[stated]
+        clashes = stated[merged[part.rows[stated]] != own[stated]]
+        if len(clashes) and not _may_contradict_itself(part.itemsets):
+            row = clashes[0]
+            one, other = own[row], merged[part.rows[row]]
+            raise ModelError(f"itemset {part.itemsets[row]} is given two supports: {one} and {other}")
+    return merged
 
 
-def _completed(ids: pl.Series) -> pl.Series:
-    """Missing ids filled with the 1-based position or, where that is taken, an unused integer."""
-    if not ids.has_nulls():
-        return ids
-    positions = pl.int_range(1, len(ids) + 1, eager=True).cast(pl.String)
-    clashes = (ids.is_null() & positions.is_in(ids.drop_nulls().implode())).arg_true()
-    if len(clashes):
-        taken = set(ids)
-        unused = (text for text in map(str, count(len(ids) + 1)) if text not in taken)
-        positions = positions.scatter(clashes, [next(unused) for _ in clashes])
-    return ids.fill_null(positions)
+def _with_places(merged: ItemSetColumns, parts: Sequence[_MergedPart]) -> ItemSetColumns:
+    """The merged itemsets and items, pointing into the first file that any part came from.
 
-
-def _unique(ids: pl.Series) -> pl.Series:
-    return _completed(ids.set(~ids.is_first_distinct(), None))
-
-
-def _with_ids(rules: RuleColumns) -> RuleColumns:
-    """Item and itemset ids mean nothing, so missing and repeated ones are made up."""
-    itemsets = rules.itemsets
-    item_ids = [item.id for item in itemsets.items]
-    if None in item_ids or len(set(item_ids)) < len(item_ids):
-        fresh = _unique(pl.Series(item_ids, dtype=pl.String))
-        items = (
-            item if item.id == id else replace(item, id=id)
-            for item, id in zip(itemsets.items, fresh, strict=True)
-        )
-        itemsets = replace(itemsets, items=tuple(items))
-    ids = itemsets.table["id"]
-    if ids.has_nulls() or ids.n_unique() < len(ids):
-        itemsets = itemsets.with_columns(id=_unique(ids))
-    return rules if itemsets is rules.itemsets else replace(rules, itemsets=itemsets)
+    Whatever is not in that file, or is no longer as the file has it, gets no place.
+    """
+    locate = next((part.itemsets.locate for part in parts if part.itemsets.locate is not nowhere), nowhere)
+    if locate is nowhere:
+        return merged
+    support = merged.numbers("support")
+    positions = np.full(len(merged), np.nan)
+    item_positions: dict[Item, int | None] = {}
+    for part in reversed(parts):  # so that the first part has the last word
+        itemsets = part.itemsets
+        if itemsets.locate is not locate:
+            continue
+        own, new = itemsets.numbers("support"), support[part.rows]
+        unchanged = (own == new) | np.isnan(new)
+        positions[part.rows[unchanged]] = itemsets.table["position"].to_numpy()[unchanged]
+        own_positions = itemsets.item_positions or range(len(itemsets.items))
+        item_positions.update(zip(itemsets.items, own_positions, strict=True))
+    return replace(
+        merged.with_columns(position=pl.Series(positions, nan_to_null=True).cast(pl.UInt32)),
+        locate=locate,
+        item_positions=tuple(item_positions.get(item) for item in merged.items),
+    )

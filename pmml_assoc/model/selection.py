@@ -11,8 +11,9 @@ import numpy as np
 from ..errors import ModelError, UsageError
 from ..int_sets import Ints, Mask
 from ..measures import MEASURES
-from ..wording import first_few
-from .elements import Item, as_items, as_number
+from ..wording import first_few, option
+from .arguments import as_number
+from .elements import Item, as_items
 
 if TYPE_CHECKING:
     from .association_model import AssociationModel
@@ -37,28 +38,42 @@ def select(
 
     Rules keep their ids. In a model without rules, it selects among the itemsets.
     """
-    rules, itemsets = model.rules, model.itemsets
-    rows = rules or itemsets
-    sets = model.rows.sets
-    keep = np.ones(len(rows), bool) if max_length is None else sets.sizes <= max_length
     minima = (min_support, min_confidence, min_lift, min_leverage, min_affinity)
-    for name, given in zip(MEASURES, minima, strict=True):
-        minimum = as_number(f"min_{name}", given)
-        if minimum is None or not rows:
-            continue
-        if name not in rows.table.columns or rows.table[name].has_nulls():
-            raise ModelError(f"cannot select by {name}, which the model lacks; fill computes it from data")
-        keep &= rows.numbers(name) >= minimum
-    for wanted in _masks(model, containing):
-        keep &= sets.hits(wanted) > 0
-    for side, items in ((rules.antecedents, antecedent), (rules.consequents, consequent)):
-        for wanted in _masks(model, items):
-            keep &= itemsets.sets.hits(wanted)[side] > 0 if rules else False
-    return take_rows(model, np.flatnonzero(keep))
+    selected = np.ones(len(model.rows), bool)
+    if max_length is not None:
+        selected &= model.rows.sets.sizes <= max_length
+    for measure, minimum in zip(MEASURES, minima, strict=True):
+        selected &= _reach(model, measure, as_number(option(f"min_{measure}"), minimum))
+    for wanted in _item_masks(model, containing):
+        selected &= model.rows.sets.hits(wanted) > 0
+    selected &= _hold_on_side(model, model.rules.antecedents, antecedent)
+    selected &= _hold_on_side(model, model.rules.consequents, consequent)
+    return take_rows(model, np.flatnonzero(selected))
 
 
-def _masks(model: AssociationModel, items: Items) -> list[Mask]:
-    """For each item named, which of the model's items it is."""
+def _reach(model: AssociationModel, measure: str, minimum: float | None) -> Mask:
+    """Which rows have at least this much of a measure."""
+    rows = model.rows
+    if minimum is None or not rows:
+        return np.ones(len(rows), bool)
+    if measure not in rows.table.columns or rows.table[measure].has_nulls():
+        raise ModelError(f"cannot select by {measure}, which the model lacks; fill computes it from data")
+    return rows.numbers(measure) >= minimum
+
+
+def _hold_on_side(model: AssociationModel, side: Ints, items: Items) -> Mask:
+    """Which rows hold all the items on this side. An itemset has no sides, so it holds none there."""
+    holding = np.ones(len(model.rows), bool)
+    for wanted in _item_masks(model, items):
+        if model.rules:
+            holding &= model.itemsets.sets.hits(wanted)[side] > 0
+        else:
+            holding[:] = False
+    return holding
+
+
+def _item_masks(model: AssociationModel, items: Items) -> list[Mask]:
+    """For each item named, which of the model's items it is. A plain name matches in every field."""
     named = as_items([items] if isinstance(items, str | Item) else items)
     masks = [
         np.array([own.value == item.value and item.field in (None, own.field) for own in model.items], bool)
@@ -79,13 +94,16 @@ def take_rows(model: AssociationModel, rows: Ints) -> AssociationModel:
 def keep(
     model: AssociationModel, rules: Ints | None = None, itemsets: Ints | None = None
 ) -> AssociationModel:
-    """A model of only these rows. Rules keep the ids that they had, and the itemsets that they need."""
+    """A model of only these rules and these itemsets, where None stands for all of them.
+
+    Rules keep the ids that they had, and the itemsets that they need.
+    """
     kept = model.rules
     if rules is not None and not np.array_equal(rules, np.arange(len(kept))):
         kept = kept.with_columns(id=kept.ids).take(rules)
     if itemsets is not None:
         needed = np.unique(np.concatenate([itemsets, kept.antecedents, kept.consequents]))
-        sides = np.searchsorted(needed, [kept.antecedents, kept.consequents])
-        kept = kept.with_columns(antecedent=sides[0], consequent=sides[1])
+        antecedents, consequents = np.searchsorted(needed, [kept.antecedents, kept.consequents])
+        kept = kept.with_columns(antecedent=antecedents, consequent=consequents)
         kept = replace(kept, itemsets=model.itemsets.take(needed))
     return replace(model, rules=kept, itemsets=kept.itemsets)
