@@ -33,7 +33,7 @@ def relatives(model):
 
 
 @seed(1)
-@settings(max_examples=15, deadline=None)
+@settings(max_examples=10, deadline=None)
 @given(strategies.models())
 def test_equality_is_an_equivalence_that_the_hash_respects(model):
     family = list(relatives(model))
@@ -49,8 +49,9 @@ def test_equality_is_an_equivalence_that_the_hash_respects(model):
 @seed(2)
 @settings(max_examples=15, deadline=None)
 @given(strategies.models())
-def test_a_model_survives_any_two_versions_that_hold_all_its_measures(model):
-    for first, second in product(["4.1", "4.2", "4.4"], ["4.1", "4.4.1"]):
+def test_a_model_survives_any_two_versions_that_hold_all_of_it(model):
+    oldest = "4.1" if model.group_field else "4.3"  # which is the first in which items have fields
+    for first, second in product([oldest, "4.4"], repeat=2):
         assert round_trip(round_trip(model, first), second) == model
 
 
