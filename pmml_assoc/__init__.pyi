@@ -2,9 +2,8 @@
 
 from .auditing.filling import fill as fill
 from .auditing.verification import verify as verify
-from .conversion import write_rules as write_rules
-from .data.read_transactions import read_transactions as read_transactions
 from .data.transactions import Transactions as Transactions
+from .data.transactions import read_transactions as read_transactions
 from .differences.report import diff as diff
 from .errors import DataError as DataError
 from .errors import FileError as FileError
@@ -28,9 +27,10 @@ from .recommending.output_fields import OutputEvaluator as OutputEvaluator
 from .recommending.recommenders import ItemRecommender as ItemRecommender
 from .recommending.recommenders import Recommender as Recommender
 from .recommending.recommenders import Suggestion as Suggestion
-from .recommending.sample_records import with_outputs as with_outputs
 from .recommending.sample_records import with_verification as with_verification
+from .recommending.with_outputs import with_outputs as with_outputs
 from .rule_tables.importing import from_rules as from_rules
+from .rule_tables.writing import write_rules as write_rules
 from .significance.assessment import assess as assess
 from .significance.assessment import itemset_leverage as itemset_leverage
 from .significance.assessment import prune as prune
