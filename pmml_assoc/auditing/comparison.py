@@ -15,7 +15,7 @@ from ..model import AssociationModel
 from ..model.association_model import ATTRIBUTES
 from ..model.printed_numbers import attribute_precision, column_precision
 from ..model.provenance import about_model
-from ..precision import SINGLE_PRECISION_DIGITS, PrintedPrecision, identical
+from ..precision import identical, same_in_single_precision
 from ..validation.numbers.spss_minimum_support import spss_minimum_support
 from ..wording import option, plural
 from .recounted_measures import RecountedMeasure, recount_measures, within_tolerance
@@ -107,8 +107,7 @@ def _wrong_measure(recounted: RecountedMeasure, counts: Counts) -> RowFindings:
 def _code_for(recounted: RecountedMeasure) -> Code:
     """The code for a wrong measure, with a hint of its own where single precision explains every case."""
     code, wrong = _WRONG_MEASURE[recounted.title], recounted.wrong
-    single = PrintedPrecision(significant=SINGLE_PRECISION_DIGITS)
-    if not single.agrees(recounted.stored[wrong], recounted.exact[wrong]).all():
+    if not same_in_single_precision(recounted.stored[wrong], recounted.exact[wrong]).all():
         return code
     cause = f"they agree to single precision, which {option('tolerance')} can allow"
     return code.with_hint(f"{cause}; {code.advice}")

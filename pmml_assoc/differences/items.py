@@ -9,8 +9,9 @@ from ..finding_codes.differences import ITEM_ADDED, ITEM_CHANGED, ITEM_REMOVED
 from ..findings import Code, RowFindings
 from ..int_sets import Ints
 from ..model import AssociationModel, Item
-from .messages import describe_change, item_places
+from .messages import describe_change
 from .pairing import Pairs
+from .places import item_places
 
 
 class _ItemChange(NamedTuple):

@@ -1,17 +1,11 @@
-"""How a difference is worded, and where it is said to be."""
+"""How a difference is worded."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import Any
 
-from ..findings import Place
-from ..model import AssociationModel, ItemSetColumns, RuleColumns
-from ..model.provenance import place_of
+from ..model import ItemSetColumns, RuleColumns
 from ..wording import first_few
-
-LINES_UP_TO = 20_000
-"""Finding lines takes as long as reading a file, so with more rules and itemsets only the file is named."""
 
 
 def describe_change(what: str, was: Any, now: Any) -> str:
@@ -47,25 +41,3 @@ def items_of(rows: RuleColumns | ItemSetColumns, row: int) -> dict[str, list[str
 
 def _values(itemsets: ItemSetColumns, row: int) -> list[str]:
     return [itemsets.items[member].value for member in itemsets.members[row].tolist()]
-
-
-def row_places(model: AssociationModel, rows: RuleColumns | ItemSetColumns) -> Callable[[int], Place]:
-    """Gives the place of each of the model's rules, or of each of its itemsets."""
-    return rows.place if _gets_lines(model) else lambda row: _file_only(model)
-
-
-def item_places(model: AssociationModel) -> Callable[[int], Place]:
-    return model.itemsets.item_place if _gets_lines(model) else lambda row: _file_only(model)
-
-
-def model_place(model: AssociationModel) -> Place:
-    return place_of(model) if _gets_lines(model) else _file_only(model)
-
-
-def _file_only(model: AssociationModel) -> Place:
-    source = model.origin.source if model.origin else None
-    return source.name if source else None, None
-
-
-def _gets_lines(model: AssociationModel) -> bool:
-    return len(model.rules) + len(model.itemsets) <= LINES_UP_TO

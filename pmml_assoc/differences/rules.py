@@ -11,8 +11,9 @@ from ..finding_codes import differences as codes
 from ..findings import Code, RowFindings
 from ..int_sets import Ints, Mask
 from ..model import AssociationModel, ItemSetColumns, RuleColumns
-from .messages import describe_change, items_of, row_places
+from .messages import describe_change, items_of
 from .pairing import Pairs
+from .places import row_places
 from .rounding import changed_measure
 
 _MEASURE_CHANGED = {

@@ -13,8 +13,9 @@ from ..int_sets import Floats, Mask
 from ..measures import MEASURES
 from ..model import AssociationModel, OutputField
 from ..model.implied_measures import implied_measure
-from .messages import items_of, row_places
+from .messages import items_of
 from .pairing import Pairs
+from .places import row_places
 
 
 def tie_differences(

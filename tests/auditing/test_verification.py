@@ -139,6 +139,11 @@ def test_single_precision_printed_in_full_is_named():
     assert "single" not in verify(FIXTURES / "vendor.pmml", SALES).only("wrong-lift").findings[0].hint
 
 
+def test_single_precision_is_named_only_where_it_would_have_agreed():
+    next_single = shop('lift="1.7777777777777777"', 'lift="1.777777910232544"')
+    assert "single" not in verify(next_single, SALES).only("wrong-lift").findings[0].hint
+
+
 def test_one_fault_does_not_turn_the_spss_warning_into_errors(corpus):
     spss = (corpus / "models" / "spss-clementine10-shopping.pmml").read_text("utf-8")
     report = validate(spss.replace("0.17784878", "0.17780487", 1).encode())

@@ -202,10 +202,28 @@ def test_the_command_points_at_lines_and_exits_with_the_verdict(run, tmp_path):
 
 
 def test_a_large_model_is_named_without_lines(tmp_path, monkeypatch):
-    monkeypatch.setattr("pmml_assoc.differences.messages.LINES_UP_TO", 3)
+    monkeypatch.setattr("pmml_assoc.differences.places.LINES_UP_TO", 3)
     write(model(), old := tmp_path / "old.pmml")
     (finding,) = diff(old, model(RULES[:3]))
     assert str(finding) == f"{old}: error[rule-removed]: removed rule 4 {{tea}} -> {{milk}}"
+
+
+@pytest.mark.parametrize("lines_up_to", [3, 100])
+def test_a_rule_is_placed_in_the_file_that_it_came_from(tmp_path, monkeypatch, lines_up_to):
+    monkeypatch.setattr("pmml_assoc.differences.places.LINES_UP_TO", lines_up_to)
+    write(model(RULES[:3]), host := tmp_path / "host.pmml")
+    write(model(), donor := tmp_path / "donor.pmml")
+    (finding,) = diff(host, replace(read(host), rules=read(donor).rules)).only("rule-added")
+    assert finding.file == str(donor)
+
+
+def test_a_difference_keeps_its_line_when_the_file_is_gone(tmp_path):
+    write(model(), old := tmp_path / "old.pmml")
+    lines = old.read_text().splitlines()
+    report = diff(old, model(RULES[:3]))
+    old.unlink()
+    (finding,) = report
+    assert lines[finding.line - 1] == [line for line in lines if "<AssociationRule " in line][3]
 
 
 EVERYTHING = (
