@@ -13,7 +13,8 @@ from ..findings import Report
 from ..model import AssociationModel
 from ..pmml.schema.check import read_checked
 from ..runtime.files import Readable
-from ..validation.validator import doubts, other_models
+from ..validation.validator import other_models
+from ..validation.would_fail import would_fail_warning
 from ..wording import option
 from .comparison import compare
 
@@ -39,8 +40,8 @@ def verify(
         model = document.pick(name)
     against_data = verify_counts(model, Counts.of(model, data, **reading), tolerance)
     numbers_proved = against_data.ok and tolerance is None
-    validity = doubts(
-        model, document=document, passed=passed_schema, numbers=not numbers_proved, strict=strict
+    validity = would_fail_warning(
+        model, document=document, passed_schema=passed_schema, check_numbers=not numbers_proved, strict=strict
     )
     unchecked_models = len(model.origin.models) - 1 if model.origin else 0
     return Report([against_data, other_models(unchecked_models), validity], strict=strict)

@@ -12,9 +12,8 @@ from ..auditing.verification import verify_counts
 from ..counting.model_counts import Counts
 from ..data.loading import Data
 from ..errors import PmmlAssocError
-from ..finding_codes.model import ANTECEDENT_SUPPORT
 from ..finding_codes.reading import BAD_NUMBER, WRONG_COUNT
-from ..finding_codes.validation import CHECKED
+from ..finding_codes.validation import ANTECEDENT_SUPPORT, CHECKED
 from ..findings import Report
 from ..int_sets import Mask
 from ..model import AssociationModel
