@@ -38,5 +38,6 @@ class FileError(PmmlAssocError, OSError):
 
 
 def require_choice(name: str, value: object, choices: Collection[str]) -> None:
+    """Refuse a value that is none of the choices of the option `name`."""
     if value not in choices:
         raise UsageError(f"{option(name)} must be one of {', '.join(choices)}, not {value!r}")

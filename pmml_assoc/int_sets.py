@@ -41,10 +41,12 @@ class IntSets:
     @classmethod
     def from_pairs(cls, owners: Ints, members: Ints, rows: int) -> IntSets:
         """`rows` sorted sets without repeats, from (row, member) pairs in any order."""
+        # Each pair is one integer, with the row in its upper half, so that one sort orders both.
         pairs = owners.astype(np.int64) << 32
         pairs |= members
         # Rows mostly come in a few ordered runs, which the stable sort only has to merge.
-        pairs.sort(kind="stable" if np.count_nonzero(owners[1:] < owners[:-1]) < 32 else None)
+        has_few_runs = np.count_nonzero(owners[1:] < owners[:-1]) < 32
+        pairs.sort(kind="stable" if has_few_runs else None)
         first = np.ones(len(pairs), bool)
         np.not_equal(pairs[1:], pairs[:-1], out=first[1:])
         pairs = pairs if first.all() else pairs[first]
@@ -106,16 +108,27 @@ class IntSets:
         [0, 1, 2, 0, 1]
         """
         labels = np.zeros(len(self), np.int64)
+        if not len(self):
+            return labels
         bits = max(int(self.members.max(initial=0)).bit_length(), 1)
         by_size = np.argsort(self.sizes, kind="stable")
-        for rows in np.split(by_size, np.flatnonzero(np.diff(self.sizes[by_size])) + 1) if len(self) else ():
-            starts, key, used = self.offsets[rows], np.zeros(len(rows), np.int64), 0
-            for position in range(self.sizes[rows[0]] if len(rows) > 1 else 0):
-                if used + bits > 63:  # the key is full: renumber the prefixes that it tells apart
-                    key, used = np.unique(key, return_inverse=True)[1], len(rows).bit_length()
-                key, used = key << bits | self.members[starts + position], used + bits
-            labels[rows] = rows[first_equal(key)]
+        size_changes = np.flatnonzero(np.diff(self.sizes[by_size])) + 1
+        for rows in np.split(by_size, size_changes):
+            labels[rows] = rows if len(rows) == 1 else rows[first_equal(self._keys(rows, bits))]
         return labels
+
+    def _keys(self, rows: Ints, bits: int) -> Ints:
+        """For rows of one size, an integer that only equal rows share. Each member takes `bits` of it."""
+        starts = self.offsets[rows]
+        keys = np.zeros(len(rows), np.int64)
+        bits_used = 0
+        for position in range(self.sizes[rows[0]]):
+            if bits_used + bits > 63:  # the keys are full: renumber the prefixes that they tell apart
+                _, keys = np.unique(keys, return_inverse=True)
+                bits_used = len(rows).bit_length()
+            keys = keys << bits | self.members[starts + position]
+            bits_used += bits
+        return keys
 
     def tolist(self) -> list[list[int]]:
         members, offsets = self.members.tolist(), self.offsets.tolist()
@@ -131,7 +144,8 @@ class IntSets:
         if filled.all():
             return lists
         empty = pl.Series([[]], dtype=lists.dtype)
-        return pl.concat([empty, lists]).gather(np.cumsum(filled) * filled)
+        # Grouping skipped the empty rows. They all take the empty list, which goes first.
+        return pl.concat([empty, lists]).gather(np.where(filled, np.cumsum(filled), 0))
 
 
 def first_equal(keys: Ints) -> Ints:

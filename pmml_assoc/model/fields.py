@@ -84,7 +84,7 @@ def portable_outputs(
 
 
 def without_default_details(outputs: tuple[OutputField, ...]) -> tuple[OutputField, ...]:
-    """These outputs, with the default Output cut down to its rule ids, from which the rest of it follows."""
+    """These outputs. If they begin with the default Output, only its rule ids are kept of that."""
     default = portable_outputs()
     if outputs[: len(default)] != default:
         return outputs
@@ -97,12 +97,13 @@ def fields_for(items: Iterable[Item]) -> tuple[Field, ...]:
     for item in items:
         if item.field is not None:
             is_flag[item.field] = is_flag.get(item.field, True) and item.category is None
-    table = tuple(Field(name, data_type="boolean" if flag else "string") for name, flag in is_flag.items())
-    return table or (Field("transaction", usage="group"), Field("item"))
+    if not is_flag:
+        return Field("transaction", usage="group"), Field("item")
+    return tuple(Field(name, data_type="boolean" if flag else "string") for name, flag in is_flag.items())
 
 
 def default_fields(items: Sequence[Item]) -> tuple[Field, ...]:
-    """`fields_for`, and in a table a true/false field for each item that leads to none of those."""
+    """`fields_for` the items. In a table, an item that belongs to none of them gets a true/false field."""
     fields = fields_for(items)
     if fields[0].usage == "group":
         return fields

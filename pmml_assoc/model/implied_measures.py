@@ -4,7 +4,11 @@ import numpy as np
 
 from ..int_sets import Floats, IntSets
 from ..measures import FORMULAS
-from . import AssociationModel, RuleColumns
+from .association_model import AssociationModel
+from .columns import RuleColumns
+
+_NEARLY_WHOLE = 1e-6
+"""A count that lies this close to a whole number is off by floating-point noise alone."""
 
 
 def implied_measure(model: AssociationModel, measure: str) -> Floats:
@@ -12,51 +16,63 @@ def implied_measure(model: AssociationModel, measure: str) -> Floats:
     stored = model.rules.numbers(measure)
     if not np.isnan(stored).any():
         return stored
-    shares, n = implied_supports(model), model.number_of_transactions or 1
-    # Whole counts make equal measures exactly equal, which decides how ties rank.
-    counts = [
-        np.where(np.abs(share * n - np.rint(share * n)) < 1e-6, np.rint(share * n), share * n)
-        for share in shares
-    ]
+    n = model.number_of_transactions or 1
+    both, antecedent, consequent = (_as_counts(supports, n) for supports in implied_supports(model))
     with np.errstate(divide="ignore", invalid="ignore"):
-        return _first(stored, FORMULAS[measure](counts[0], counts[1], counts[2], n))
+        return _first_known(stored, FORMULAS[measure](both, antecedent, consequent, float(n)))
+
+
+def _as_counts(supports: Floats, n: int) -> Floats:
+    """Whole counts make equal measures exactly equal, which decides how ties rank."""
+    counts = supports * n
+    whole = np.rint(counts)
+    return np.where(np.abs(counts - whole) < _NEARLY_WHOLE, whole, counts)
 
 
 def implied_supports(model: AssociationModel) -> tuple[Floats, Floats, Floats]:
-    """The share of transactions with both sides, with the antecedent and with the consequent."""
+    """For each rule, the support of both sides together, of the antecedent and of the consequent."""
     rules, itemsets = model.rules, model.itemsets
-    stored = np.where(itemsets.members.sizes == 0, 1.0, itemsets.numbers("support"))
-    shares = _of_each_rule(rules, stored[rules.antecedents], stored[rules.consequents])
-    if not np.isnan(shares).any():
-        return shares
+    is_empty = itemsets.members.sizes == 0
+    stored = np.where(is_empty, 1.0, itemsets.numbers("support"))
+    both, antecedent, consequent = _solve(rules, stored[rules.antecedents], stored[rules.consequents])
+    if not any(np.isnan(supports).any() for supports in (both, antecedent, consequent)):
+        return both, antecedent, consequent
+
     # What one rule lacks another may give: the support and confidence of B -> A hold the support of B.
     labels = IntSets.stack([itemsets.sets, rules.sets]).labels()
-    own, unions = np.split(labels, [len(itemsets)])
-    sides, known = (unions, own[rules.antecedents], own[rules.consequents]), np.full(labels.max() + 1, np.nan)
-    for label, share in zip((*sides, own), (*shares, stored), strict=True):
-        known[label[share > 0]] = share[share > 0]
-    return _of_each_rule(rules, _first(shares[1], known[sides[1]]), _first(shares[2], known[sides[2]]))
+    itemset_labels, rule_labels = np.split(labels, [len(itemsets)])
+    antecedent_labels = itemset_labels[rules.antecedents]
+    consequent_labels = itemset_labels[rules.consequents]
+    by_label = np.full(labels.max() + 1, np.nan)
+    for where, supports in (
+        (rule_labels, both),
+        (antecedent_labels, antecedent),
+        (consequent_labels, consequent),
+        (itemset_labels, stored),  # last, since a stored support beats one that was worked out
+    ):
+        known = supports > 0
+        by_label[where[known]] = supports[known]
+    antecedent = _first_known(antecedent, by_label[antecedent_labels])
+    consequent = _first_known(consequent, by_label[consequent_labels])
+    return _solve(rules, antecedent, consequent)
 
 
-def _of_each_rule(
-    rules: RuleColumns, antecedent: Floats, consequent: Floats
-) -> tuple[Floats, Floats, Floats]:
+def _solve(rules: RuleColumns, antecedent: Floats, consequent: Floats) -> tuple[Floats, Floats, Floats]:
+    """The three supports of each rule, from its own measures and what is known of its sides' supports."""
     support, confidence, lift, leverage, affinity = map(
         rules.numbers, ("support", "confidence", "lift", "leverage", "affinity")
     )
     # Some producers write 0 for a support that they do not know.
     support = np.where((support == 0) & (confidence > 0), np.nan, support)
     with np.errstate(divide="ignore", invalid="ignore"):
-        both = _first(support, confidence * antecedent, leverage + antecedent * consequent)
-        product, total = _first(both / lift, both - leverage), both / affinity + both
-        antecedent = _first(antecedent, both / confidence, product / consequent, total - consequent)
-        return (
-            both,
-            antecedent,
-            _first(consequent, confidence / lift, product / antecedent, total - antecedent),
-        )
+        both = _first_known(support, confidence * antecedent, leverage + antecedent * consequent)
+        product = _first_known(both / lift, both - leverage)  # antecedent * consequent
+        total = both / affinity + both  # antecedent + consequent
+        antecedent = _first_known(antecedent, both / confidence, product / consequent, total - consequent)
+        consequent = _first_known(consequent, confidence / lift, product / antecedent, total - antecedent)
+    return both, antecedent, consequent
 
 
-def _first(*candidates: Floats) -> Floats:
+def _first_known(*candidates: Floats) -> Floats:
     """The first finite value in each row."""
     return np.select([np.isfinite(values) for values in candidates], candidates, np.nan)

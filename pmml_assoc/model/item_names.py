@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 
 import polars as pl
 
 from ..errors import DataError
 
 SPACE = "".join(c for c in map(chr, range(0x3001)) if c.isspace()) + "\0\u200b\ufeff"
+"""White space, and the invisible characters that exports leave around a name."""
 _WHOLE = r"^(-?[0-9]+)\.0+$"
+"""A whole number that is written as a float."""
 
 TRUTH = {
     **dict.fromkeys(("true", "t", "1", "yes", "y", "wahr", "vrai", "verdadero", "verdadeiro", "vero"), True),
@@ -19,7 +21,7 @@ TRUTH = {
 }
 """Excel saves true and false in its user's language."""
 UNKNOWN = frozenset(("", "?", "na", "n/a", "#n/a", "nan", "null", "none"))
-"""What stands for no value in a true/false column. Anywhere else, all but the first are ordinary text."""
+"""What stands for no value in a true/false column. In any other column, only the empty text does."""
 
 
 def clean(name: str) -> str:
@@ -54,6 +56,7 @@ def keys(names: pl.Series, exact: Collection[str] = ()) -> pl.Series:
 
 
 def truth(name: str) -> bool | None:
+    """True or False for a word that means one of them, and otherwise None."""
     return TRUTH.get(key(name).lower())
 
 
@@ -70,17 +73,24 @@ def pair_up(wanted: Iterable[str], columns: Iterable[str]) -> dict[str, str]:
     """For each wanted name, the column of that name or else the only one that is spelt much like it."""
     wanted, columns = list(wanted), list(columns)
     pairs: dict[str, str] = {}
-    for spell in (str, key, str.casefold, loose):
+    for simplify in (str, key, str.casefold, loose):  # the closest likeness first
+        unpaired = _grouped((name for name in wanted if name not in pairs), simplify)
+        if not unpaired:
+            break
         taken = set(pairs.values())
-        sides: dict[str, tuple[list[str], list[str]]] = {}
-        for name in wanted:
-            if name not in pairs:
-                sides.setdefault(spell(name), ([], []))[0].append(name)
-        for column in columns if sides else ():
-            if column not in taken:
-                sides.setdefault(spell(column), ([], []))[1].append(column)
-        pairs |= {a[0]: b[0] for spelt, (a, b) in sides.items() if spelt and len(a) == len(b) == 1}
+        free = _grouped((column for column in columns if column not in taken), simplify)
+        for spelling, names in unpaired.items():
+            candidates = free.get(spelling, [])
+            if spelling and len(names) == len(candidates) == 1:
+                pairs[names[0]] = candidates[0]
     return pairs
+
+
+def _grouped(names: Iterable[str], simplify: Callable[[str], str]) -> dict[str, list[str]]:
+    groups: dict[str, list[str]] = {}
+    for name in names:
+        groups.setdefault(simplify(name), []).append(name)
+    return groups
 
 
 def text(values: pl.Series) -> pl.Series:

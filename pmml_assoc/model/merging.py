@@ -37,10 +37,7 @@ def assemble(
     """Rules over all the itemsets and items that are given or needed, each of those with an id."""
     if not isinstance(items, Set | str | bytes) and isinstance(items, Iterable):
         items = tuple(items)
-    stored = [
-        part for part in (itemsets, getattr(rules, "itemsets", None)) if isinstance(part, ItemSetColumns)
-    ]
-    items_are_new = not any(items == part.items for part in stored)
+    items_are_new = not _repeats_items_of(items, itemsets, rules)
     itemsets_are_new = isinstance(rules, RuleColumns) and not isinstance(itemsets, ItemSetColumns)
     listed = as_itemset_columns(itemsets)
 
@@ -59,6 +56,13 @@ def assemble(
     rows = rules_part.rows
     rules = rules.with_columns(antecedent=rows[rules.antecedents], consequent=rows[rules.consequents])
     return _over(rules, merged)
+
+
+def _repeats_items_of(items: object, itemsets: object, rules: object) -> bool:
+    """Whether `items` equals the items that these itemsets or rules are stored with."""
+    if isinstance(itemsets, ItemSetColumns) and items == itemsets.items:
+        return True
+    return isinstance(rules, RuleColumns) and items == rules.itemsets.items
 
 
 def _over(rules: RuleColumns, itemsets: ItemSetColumns) -> RuleColumns:
@@ -100,13 +104,22 @@ def _all_items(
         described: dict[ItemKey, Item] = {}
         for item in part.items:
             earlier = known.setdefault(item.key, item)
-            if item.key in settled or (item.mapped_value is None and item.weight is None):
+            if item.key in settled or not _is_described(item):
                 continue
             other = described.setdefault(item.key, item)
             if other != item and not _may_contradict_itself(part):
                 raise ModelError(f"one item is described in two ways: {other!r} and {item!r}")
-            known[item.key] = replace(item, id=earlier.id) if earlier.id and not item.id else item
+            known[item.key] = _with_id_of(earlier, item)
     return known
+
+
+def _is_described(item: Item) -> bool:
+    return item.mapped_value is not None or item.weight is not None
+
+
+def _with_id_of(earlier: Item, item: Item) -> Item:
+    """The item, with the id of its earlier mention if it has none of its own."""
+    return replace(item, id=earlier.id) if earlier.id and not item.id else item
 
 
 def _may_contradict_itself(itemsets: ItemSetColumns) -> bool:
