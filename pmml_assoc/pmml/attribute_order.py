@@ -26,7 +26,7 @@ class Markup:
 def markup_of(document: Document) -> Markup:
     recorder = _MarkupRecorder()
     parser = etree.XMLParser(target=recorder, **SAFE)  # type: ignore[call-overload]
-    for chunk in document.lines.source.chunks():
+    for chunk in document.source.chunks():
         parser.feed(chunk)
     return recorder.markup
 

@@ -11,7 +11,7 @@ from .schema.versions import VERSIONS
 from .xml_tree import Element, tag_of
 
 
-def new_element(tag: str, **attributes: str) -> Element:
+def new_element(tag: str, **attributes: str | None) -> Element:
     element = etree.Element(tag)
     for name, value in attributes.items():
         set_attribute(element, name, value)

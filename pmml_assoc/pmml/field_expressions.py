@@ -1,4 +1,4 @@
-"""What only a model's document says of its fields and outputs, in a form that can be compared."""
+"""What a document says of its fields and outputs beyond what the model holds, in a form that `diff` compares."""
 
 from __future__ import annotations
 
@@ -7,13 +7,14 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 
 from ..model import AssociationModel
-from .fields import Element
 from .reading.xml_source import parse_own
-from .schema.versions import VERSIONS, elements
+from .schema.content_model import elements
+from .schema.versions import VERSIONS
+from .xml_tree import Element, child_elements, tag_of
 
 Definition = dict[str, str | tuple[str, ...] | None]
 
-DEFAULTS: Definition = {
+_DEFAULTS: Definition = {
     "expression": (),
     "intervals": (),
     "invalid_values": (),
@@ -23,7 +24,7 @@ DEFAULTS: Definition = {
     "low_value": None,
     "high_value": None,
 }
-_TREATMENTS = {
+_MINING_FIELD_ATTRIBUTES = {
     "invalidValueTreatment": "invalid_value_treatment",
     "invalidValueReplacement": "invalid_value_replacement",
     "outliers": "outliers",
@@ -34,45 +35,74 @@ _NOT_EXPRESSIONS = ("Value", "Interval", "Decisions")
 
 
 def definitions(model: AssociationModel) -> Mapping[tuple[str, str], Definition]:
-    """For any `("field", name)` or `("output", name)`, a value for each of `DEFAULTS`."""
-    found: defaultdict[tuple[str, str], Definition] = defaultdict(DEFAULTS.copy)
+    """The definition for any key `("field", name)` or `("output", name)`, with defaults for what is unsaid."""
+    found: defaultdict[tuple[str, str], Definition] = defaultdict(_DEFAULTS.copy)
     if model.origin is None:
         return found
     root = parse_own(model.origin.skeleton)
-    own = root.findall("AssociationModel")[model.origin.index]
+    model_element = root.findall("AssociationModel")[model.origin.index]
     functions = {each.get("name"): each for each in root.iterfind("TransformationDictionary/DefineFunction")}
-    shared = [*root.iterfind("*/DataField"), *root.iterfind("TransformationDictionary/DerivedField")]
-    for element in [*shared, *own.iterfind("*/DerivedField"), *own.iterfind("Output/OutputField")]:
-        parts = [child for child in element.iterchildren("*") if child.tag not in _NOT_EXPRESSIONS]
-        for part in parts:  # which grows by the functions that they call
-            called = dict.fromkeys(functions.get(call.get("function")) for call in part.iter("Apply"))
-            parts += [function for function in called if function is not None and function not in parts]
-        invalid = element.iterfind("Value[@property='invalid']")
-        found["output" if element.tag == "OutputField" else "field", element.get("name", "")].update(
-            expression=tuple(_spelt(parts)),
-            intervals=tuple(sorted(_spelt(element.iterfind("Interval")))),
-            invalid_values=tuple(sorted(value.get("value", "") for value in invalid)),
-        )
-    for element in own.iterfind("MiningSchema/MiningField"):
-        given = {name: _value(element, key) for key, name in _TREATMENTS.items() if key in element.attrib}
-        found["field", element.get("name", "")].update(given)
+    fields = [
+        *root.iterfind("*/DataField"),
+        *root.iterfind("TransformationDictionary/DerivedField"),
+        *model_element.iterfind("*/DerivedField"),
+    ]
+    for field in fields:
+        found["field", field.get("name", "")].update(_contents(field, functions))
+    for output in model_element.iterfind("Output/OutputField"):
+        found["output", output.get("name", "")].update(_contents(output, functions))
+    for mining_field in model_element.iterfind("MiningSchema/MiningField"):
+        found["field", mining_field.get("name", "")].update(_treatments(mining_field))
     return found
 
 
-def _spelt(parts: Iterable[Element], path: str = "") -> Iterator[str]:
-    """A line for each element, whatever the indentation and the order of attributes."""
+def _contents(field: Element, functions: Mapping[str | None, Element]) -> Definition:
+    invalid_values = field.iterfind("Value[@property='invalid']")
+    return {
+        "expression": tuple(_canonical_lines(_expression_and_its_functions(field, functions))),
+        "intervals": tuple(sorted(_canonical_lines(field.iterfind("Interval")))),
+        "invalid_values": tuple(sorted(value.get("value", "") for value in invalid_values)),
+    }
+
+
+def _expression_and_its_functions(field: Element, functions: Mapping[str | None, Element]) -> list[Element]:
+    """A field's expression, then each DefineFunction that it calls, directly or not."""
+    parts = [child for child in child_elements(field) if child.tag not in _NOT_EXPRESSIONS]
+    for part in parts:  # the list grows as calls are met
+        for call in part.iter("Apply"):
+            function = functions.get(call.get("function"))
+            if function is not None and function not in parts:
+                parts.append(function)
+    return parts
+
+
+def _treatments(mining_field: Element) -> Definition:
+    return {
+        key: _canonical_value(mining_field, attribute)
+        for attribute, key in _MINING_FIELD_ATTRIBUTES.items()
+        if attribute in mining_field.attrib
+    }
+
+
+def _canonical_lines(parts: Iterable[Element], parent_path: str = "") -> Iterator[str]:
+    """A line for each element, the same whatever the indentation and the order of attributes."""
     for part in parts:
-        if part.tag != "Extension":
-            tag = path + str(part.tag).rpartition("}")[2]
-            attributes = [f"{key}={_value(part, key)}" for key in sorted(part.keys())]
-            text = "".join(part.xpath("text()"))
-            yield " ".join([tag, *attributes, *([text] if text.strip() else [])])
-            yield from _spelt(part.iterchildren("*"), f"{tag}/")
+        if part.tag == "Extension":
+            continue
+        path = parent_path + tag_of(part).rpartition("}")[2]
+        words = [path, *(f"{name}={_canonical_value(part, name)}" for name in sorted(part.keys()))]
+        text = "".join(part.xpath("text()"))
+        if text.strip():
+            words.append(text)
+        yield " ".join(words)
+        yield from _canonical_lines(child_elements(part), f"{path}/")
 
 
-def _value(element: Element, key: str) -> str:
-    text, declared = element.get(key, ""), elements(VERSIONS[-1]).get(str(element.tag))
-    if declared and key in declared.attributes and declared.attributes[key].is_typed:
+def _canonical_value(element: Element, attribute: str) -> str:
+    """An attribute's text. Where the schema wants a number, `1`, `1.0` and `1e0` all give `1`."""
+    text = element.get(attribute, "")
+    declared = elements(VERSIONS[-1]).get(tag_of(element))
+    if declared and attribute in declared.attributes and declared.attributes[attribute].is_typed:
         with suppress(ValueError):
             return repr(float(text)).removesuffix(".0")
     return text

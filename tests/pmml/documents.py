@@ -7,7 +7,7 @@ from pathlib import Path
 from lxml import etree
 
 from pmml_assoc.pmml.schema.versions import WITH_SCHEMA, namespace
-from pmml_assoc.pmml.writing.repairs import mend
+from pmml_assoc.pmml.writing.repairs import repair
 
 EVERYTHING = Path(__file__).with_name("everything.pmml")
 XS = "{http://www.w3.org/2001/XMLSchema}"
@@ -31,7 +31,7 @@ def dressed(root, version):
 def everything(version):
     """A bare tree with all that this version can hold."""
     root = bare(EVERYTHING.read_bytes())
-    mend(root, version)
+    repair(root, version)
     for extension in root.xpath("//Extension[@extender='pmml-assoc']"):
         extension.getparent().remove(extension)
     return root

@@ -1,4 +1,4 @@
-"""Does a document pass its schema? A quick verdict and, only if that is no, every reason for it."""
+"""Whether a document passes its schema: a quick verdict and, only if it fails, every reason."""
 
 from __future__ import annotations
 
@@ -11,36 +11,32 @@ from typing import BinaryIO
 import polars as pl
 from lxml import etree
 
-from ...findings import Finding, Report, RowFindings, Severity
+from ...finding_codes import schema as codes
+from ...findings import Report, RowFindings
 from ...runtime.files import Input, PathLike, Readable
 from ..reading.document import Document, read_document
 from ..reading.parser import parse_numbers
 from ..reading.xml_source import SAFE, XmlInput
-from .find_violations import Fault, inspect
+from ..xml_tree import Element, tag_of
+from .content_model import elements, other_models
+from .find_violations import ROOT_POSITION, PlacedViolation, find_violations
 from .own_xsd import compiled
 from .user_xsd import UserSchema
-from .versions import WITH_SCHEMA, elements, other_models
-from .violations import Violation
+from .versions import WITH_SCHEMA
+from .violations import ADDED_BY_CONVERT, Violation, missing_attribute
 
 # lxml gives up the GIL for each chunk; large ones make the waits to get it back rare.
 _CHUNK = 2 << 20
 
-# The reader has its own words for the lack of these, and for what is no number or no count in these elements.
-_READER_REQUIRES = {
+# The reader itself reports the lack of these attributes.
+_REQUIRED_BY_READER = {
     "PMML": ("version",),
     "Item": ("value",),
     "ItemRef": ("itemRef",),
     "AssociationRule": ("antecedent", "consequent"),
 }
-_READER_PARSES = ("AssociationModel", "Item", "Itemset", "AssociationRule")
-
-
-def is_valid(open_document: Callable[[], BinaryIO], version: str, namespace: str | None = None) -> bool:
-    """Streams in bounded memory, and can run in a thread beside other work.
-
-    The elements must be in the version's own namespace, unless another, or "" for none, is given.
-    """
-    return first_error(open_document, compiled(version, namespace)) is None
+# The reader itself reports a number or a count in these elements that it cannot read.
+_PARSED_BY_READER = ("AssociationModel", "Item", "Itemset", "AssociationRule")
 
 
 def read_checked(source: Readable | Input) -> tuple[Document, bool]:
@@ -59,6 +55,17 @@ def read_checked(source: Readable | Input) -> tuple[Document, bool]:
         return read_document(xml.input), error.result() is None
 
 
+def is_valid(open_document: Callable[[], BinaryIO], version: str, namespace: str | None = None) -> bool:
+    """The quick verdict. `namespace` replaces the version's own; "" means none."""
+    return first_error(open_document, compiled(version, namespace)) is None
+
+
+def first_error(open_document: Callable[[], BinaryIO], schema: etree.XMLSchema) -> str | None:
+    """libxml2's first complaint. This streams in bounded memory, and can run in a thread beside other work."""
+    with open_document() as stream:
+        return first_error_in(iter(lambda: stream.read(_CHUNK), b""), schema)
+
+
 class _Discard:
     """A parser target with no callbacks, so that libxml2 builds no tree and never calls into Python."""
 
@@ -66,23 +73,23 @@ class _Discard:
         pass
 
 
-def first_error(open_document: Callable[[], BinaryIO], schema: etree.XMLSchema) -> str | None:
-    with open_document() as stream:
-        return first_error_in(iter(lambda: stream.read(_CHUNK), b""), schema)
-
-
 def first_error_in(chunks: Iterable[bytes], schema: etree.XMLSchema) -> str | None:
     parser = etree.XMLParser(schema=schema, target=_Discard(), **SAFE)  # type: ignore[call-overload]
-    pieces = (chunk[start : start + _CHUNK] for chunk in chunks for start in range(0, len(chunk), _CHUNK))
+
+    def first_logged() -> str | None:
+        """A parser with a target raises nothing for a violation of the schema. It only logs it."""
+        return next((entry.message for entry in parser.feed_error_log.filter_from_errors()), None)
+
     try:
-        # With a target, a breach of the schema raises nothing: it only reaches the log.
-        while not parser.feed_error_log.filter_from_errors() and (piece := next(pieces, None)):
-            parser.feed(piece)
-        if not parser.feed_error_log.filter_from_errors():
-            parser.close()
-    except etree.XMLSyntaxError as error:
-        return error.msg
-    return next((entry.message for entry in parser.feed_error_log.filter_from_errors()), None)
+        for chunk in chunks:
+            for start in range(0, len(chunk), _CHUNK):
+                parser.feed(chunk[start : start + _CHUNK])
+                if error := first_logged():
+                    return error
+        parser.close()
+    except etree.XMLSyntaxError as syntax_error:
+        return syntax_error.msg
+    return first_logged()
 
 
 def schema_findings(document: Document, xsd: PathLike | None = None) -> Report:
@@ -90,83 +97,87 @@ def schema_findings(document: Document, xsd: PathLike | None = None) -> Report:
 
     What the reader has reported already, such as a wrong namespace or an unreadable number, is left out.
     """
-    source, version = document.lines.source, document.version
+    version = document.version
     if xsd is not None:
-        own = UserSchema(xsd)
-        return Report(_grouped(document, _explained(document, own.quick, lambda: own.inspect(source))))
+        user_schema = UserSchema.read(xsd)
+        find_all = partial(user_schema.find_violations, document.source)
+        return Report(_as_findings(document, _violations(document, user_schema.compiled, find_all)))
     if version not in WITH_SCHEMA:
         message = f"there is no schema for PMML {version}, so only the model itself is checked"
-        note = Finding("note", "no-schema", message, document.name, hint="convert upgrades it")
-        return Report([*_essentials(document), note])
-    schema = compiled(version, document.namespace or "")
-    found = _explained(document, schema, lambda: inspect(source, version, document.namespace))
-    return Report([*_grouped(document, _new_to_the_reader(found, version)), _unchecked_models(document)])
+        note = codes.NO_SCHEMA.finding(message, (document.name, None))
+        return Report([*_missing_essentials(document), note])
+    find_all = partial(find_violations, document.source, version, document.namespace)
+    found = _violations(document, compiled(version, document.namespace or ""), find_all)
+    return Report([*_as_findings(document, _new_to_the_reader(found, version)), _unchecked_models(document)])
 
 
-def _essentials(document: Document) -> Iterator[RowFindings]:
-    """What a document and its models lack, of the parts that every version requires."""
-    for element in (document.root, *document.root.iterfind("AssociationModel")):
-        tag, place = str(element.tag), partial(document.lines.of, element)
-        declared = elements(document.version)[tag]
-        for child in ("Header", "DataDictionary", "MiningSchema"):
-            if child in declared.children and element.find(child) is None:
-                yield RowFindings.once(
-                    place, "error", "missing-element", f"{tag} has no {child}", "convert adds it"
-                )
-        for key, attribute in declared.attributes.items():
-            # The reader and the checks of numbers have their own words for these two.
-            if attribute.required and key not in (*element.attrib, "version", "numberOfTransactions"):
-                message = f"{tag} lacks the attribute {key}, which PMML {document.version} requires"
-                yield RowFindings.once(place, "error", "missing-attribute", message, "convert adds it")
-
-
-def _explained(
-    document: Document, schema: etree.XMLSchema | None, explain: Callable[[], list[Fault]]
-) -> list[Fault]:
+def _violations(
+    document: Document, schema: etree.XMLSchema | None, find_all: Callable[[], list[PlacedViolation]]
+) -> list[PlacedViolation]:
+    """Runs the slow `find_all` unless libxml2 accepts the document."""
     if schema is None:
-        return explain()
+        return find_all()
     error = first_error(document.open, schema)
     if error is None:
         return []
-    words = error.replace(f"{{{document.namespace}}}", "")
-    return explain() or [(Violation("schema-violation", "", words, None), ((), 0))]
+    message = error.replace(f"{{{document.namespace}}}", "")
+    return find_all() or [(Violation(codes.SCHEMA_VIOLATION, "", message), ROOT_POSITION)]
 
 
-def _new_to_the_reader(found: list[Fault], version: str) -> Iterator[Fault]:
-    values = pl.Series(list({breach.value for breach, _ in found}), dtype=pl.String)
-    numbers = dict(zip(values, parse_numbers(values), strict=True))
-    for breach, (address, number) in found:
-        name = address[-1].partition("[")[0] if address else "PMML"
-        if breach.code == "missing-attribute" and breach.subject in _READER_REQUIRES.get(name, ()):
-            continue
-        if breach.code == "invalid-value" and name in _READER_PARSES:
-            kind, value = elements(version)[name].attributes[breach.subject].type, numbers[breach.value]
-            if kind not in ("string", "boolean") and (
-                value is None or ("nteger" in kind and (value % 1 or value < 0))
-            ):
-                continue
-        yield breach, (address, number)
+def _missing_essentials(document: Document) -> Iterator[RowFindings]:
+    """What a document and its models lack, of the parts that every version requires."""
+    reported_elsewhere = ("version", "numberOfTransactions")
+    for element in (document.root, *document.root.iterfind("AssociationModel")):
+        tag = tag_of(element)
+        place = partial(document.lines.of, element)
+        declared = elements(document.version)[tag]
+        for child in ADDED_BY_CONVERT:
+            if child in declared.children and element.find(child) is None:
+                yield codes.MISSING_ELEMENT.once(place, f"{tag} has no {child}")
+        for name, attribute in declared.attributes.items():
+            if attribute.required and name not in element.attrib and name not in reported_elsewhere:
+                message = missing_attribute(tag, name, document.version).message
+                yield codes.MISSING_ATTRIBUTE.with_hint("convert adds it").once(place, message)
 
 
-def _grouped(document: Document, found: Iterable[Fault]) -> list[RowFindings]:
+def _new_to_the_reader(found: list[PlacedViolation], version: str) -> Iterator[PlacedViolation]:
+    texts = pl.Series(list({violation.value for violation, _ in found}), dtype=pl.String)
+    numbers = dict(zip(texts, parse_numbers(texts), strict=True))
+    for violation, position in found:
+        address, _ = position
+        tag = address[-1].partition("[")[0] if address else "PMML"
+        if not _reader_reports(violation, tag, numbers[violation.value], version):
+            yield violation, position
+
+
+def _reader_reports(violation: Violation, tag: str, number: float | None, version: str) -> bool:
+    """`number` is what the reader makes of the violation's value."""
+    if violation.is_a(codes.MISSING_ATTRIBUTE):
+        return violation.subject in _REQUIRED_BY_READER.get(tag, ())
+    if not (violation.is_a(codes.INVALID_VALUE) and tag in _PARSED_BY_READER):
+        return False
+    declared = elements(version)[tag].attributes[violation.subject]
+    if number is None:
+        return declared.is_number
+    is_count = number >= 0 and number % 1 == 0
+    return declared.is_integer and not is_count
+
+
+def _as_findings(document: Document, found: Iterable[PlacedViolation]) -> list[RowFindings]:
     by_code = defaultdict(list)
-    for breach, spot in found:
-        by_code[breach.code, breach.hint].append((breach.message, spot))
+    for violation, position in found:
+        by_code[violation.code].append((violation, position))
     lines = document.lines
     return [
-        RowFindings(_severity(code), code, rows, lambda row: row[0], lambda row: lines.at(*row[1]), hint)
-        for (code, hint), rows in by_code.items()
+        code.each(alike, message=lambda placed: placed[0].message, place=lambda placed: lines.at(*placed[1]))
+        for code, alike in by_code.items()
     ]
 
 
-def _severity(code: str) -> Severity:
-    return "warning" if code == "x-attribute" else "error"
-
-
 def _unchecked_models(document: Document) -> RowFindings:
-    def message(model: etree._Element) -> str:
+    def message(model: Element) -> str:
         name = f" {model.get('modelName')!r}" if "modelName" in model.attrib else ""
-        return f"the {model.tag!s}{name} is no association model, so it is kept but not checked"
+        return f"the {tag_of(model)}{name} is no association model, so it is kept but not checked"
 
     models = list(document.root.iterchildren(*other_models(document.version)))
-    return RowFindings("note", "unchecked-model", models, message, document.lines.of, "--schema can check it")
+    return codes.UNCHECKED_MODEL.each(models, message, document.lines.of)

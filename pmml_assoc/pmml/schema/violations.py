@@ -1,191 +1,209 @@
-"""How one element breaks the schema of a version. `validate` reports these, and `convert` mends them."""
+"""How one element breaks the schema of a version. `validate` reports these, and `convert` repairs them."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from difflib import get_close_matches
 from functools import lru_cache
-from itertools import groupby
 from typing import NamedTuple
 
-from .versions import ANY, WITH_SCHEMA, Slot, allows, elements
+from ...finding_codes import schema as codes
+from ...findings import Code
+from .child_order import arrange
+from .content_model import ANY, Slot, allows, elements
+from .versions import WITH_SCHEMA
 
 XML_SPACE = " \t\r\n"
-_LOCATIONS = {
+ADDED_BY_CONVERT = ("Header", "DataDictionary", "MiningSchema")
+"""Elements that every version requires, and that writing supplies if they are missing."""
+_ALLOWED_ON_ANY_ELEMENT = {
     "{http://www.w3.org/2001/XMLSchema-instance}" + name
     for name in ("schemaLocation", "noNamespaceSchemaLocation")
 }
-_KEPT = "convert keeps it in an Extension"
 
 
 class Violation(NamedTuple):
-    code: str
-    subject: str  # the attribute or child at fault
+    code: Code
+    subject: str
+    """The name of the attribute or child at fault, if there is one."""
     message: str
-    hint: str | None
     value: str | None = None
+    """The attribute's text, for an invalid value."""
+
+    def is_a(self, *kinds: Code) -> bool:
+        """Whether it has one of these codes, whatever its hint."""
+        return any(self.code.name == kind.name for kind in kinds)
 
 
-def of_attributes(name: str, attributes: dict[str, str], version: str) -> Iterator[Violation]:
-    yield from of_attribute_names(name, tuple(attributes), version)
-    for key, declared in elements(version)[name].attributes.items():
-        if key in attributes and not declared.takes(attributes[key]):
-            yield of_bad_value(name, key, attributes[key], version)
+ChildViolation = tuple[Violation, Sequence[int]]
+"""A violation and the positions of the children at fault. There are none if a child is missing."""
+
+
+def of_attributes(tag: str, attributes: dict[str, str], version: str) -> Iterator[Violation]:
+    yield from of_attribute_names(tag, tuple(attributes), version)
+    for name, declared in elements(version)[tag].attributes.items():
+        if name in attributes and not declared.takes(attributes[name]):
+            yield of_bad_value(tag, name, attributes[name], version)
 
 
 @lru_cache(maxsize=1024)
-def of_attribute_names(name: str, keys: tuple[str, ...], version: str) -> list[Violation]:
-    declared = elements(version)[name].attributes
-    absent = [key for key in declared if key not in keys]
-    found = []
-    for key in keys:
-        if key.startswith("x-"):
-            message = f"{name} has the attribute {key}; x- attributes are deprecated, and XSDs reject them"
-            found.append(Violation("x-attribute", key, message, _KEPT))
-        elif key not in declared and key not in _LOCATIONS:
-            message = f"{name} has no attribute {key} in PMML {version}"
-            hint = _elsewhere(v for v in WITH_SCHEMA if allows(v, name, key)) or _misspelt(key, absent)
-            found.append(Violation("unknown-attribute", key, message, hint or _KEPT))
-    for key in absent:
-        if declared[key].required:
-            message = f"{name} lacks the attribute {key}, which PMML {version} requires"
-            expected = f": {declared[key].expected}" if declared[key].is_typed else ""
-            found.append(Violation("missing-attribute", key, message, f"add {key}{expected}"))
-    return found
+def of_attribute_names(tag: str, names: tuple[str, ...], version: str) -> list[Violation]:
+    declared = elements(version)[tag].attributes
+    absent = [name for name in declared if name not in names]
+    unknown = [name for name in names if name not in declared and name not in _ALLOWED_ON_ANY_ELEMENT]
+    return [
+        *(_unknown_attribute(tag, name, absent, version) for name in unknown),
+        *(missing_attribute(tag, name, version) for name in absent if declared[name].required),
+    ]
 
 
-def of_bad_value(name: str, key: str, value: str, version: str) -> Violation:
-    declared = elements(version)[name].attributes[key]
-    if declared.type == "decimal" and "e" in value.lower() and allows(WITH_SCHEMA[-1], name, key, value):
-        message = f'{name} has {key}="{_brief(value)}", but PMML {version} allows no exponent there'
-        return Violation("exponent", key, message, "write the number out in full, as convert does")
-    message = f'{name} has {key}="{_brief(value)}", which is not valid in PMML {version}'
-    hint = f"{key} must be {declared.expected}"
+def _unknown_attribute(tag: str, name: str, absent: Sequence[str], version: str) -> Violation:
+    if name.startswith("x-"):
+        message = f"{tag} has the attribute {name}; x- attributes are deprecated, and XSDs reject them"
+        return Violation(codes.X_ATTRIBUTE, name, message)
+    having = [other for other in WITH_SCHEMA if allows(other, tag, name)]
+    hint = _versions_hint(having) or _spelling_hint(name, absent)
+    message = f"{tag} has no attribute {name} in PMML {version}"
+    return Violation(_with_better_hint(codes.UNKNOWN_ATTRIBUTE, hint), name, message)
+
+
+def missing_attribute(tag: str, name: str, version: str) -> Violation:
+    declared = elements(version)[tag].attributes[name]
+    hint = f"add {name}: {declared.expected}" if declared.is_typed else f"add {name}"
+    message = f"{tag} lacks the attribute {name}, which PMML {version} requires"
+    return Violation(codes.MISSING_ATTRIBUTE.with_hint(hint), name, message)
+
+
+def of_bad_value(tag: str, name: str, value: str, version: str) -> Violation:
+    declared = elements(version)[tag].attributes[name]
+    stated = f'{tag} has {name}="{_shortened(value)}"'
+    if declared.type == "decimal" and "e" in value.lower() and allows(WITH_SCHEMA[-1], tag, name, value):
+        return Violation(codes.EXPONENT, name, f"{stated}, but PMML {version} allows no exponent there")
+    hint = f"{name} must be {declared.expected}"
     if declared.choices:
-        hint = _elsewhere(v for v in WITH_SCHEMA if allows(v, name, key, value)) or hint
-    return Violation("invalid-value", key, message, hint, value)
+        hint = _versions_hint([other for other in WITH_SCHEMA if allows(other, tag, name, value)]) or hint
+    message = f"{stated}, which is not valid in PMML {version}"
+    return Violation(codes.INVALID_VALUE.with_hint(hint), name, message, value)
 
 
-def of_text(name: str, text: str, version: str) -> Iterator[Violation]:
-    """`text` lies directly within the element. Where no child may stand, even white space counts."""
-    declared = elements(version)[name]
-    if not declared.has_text and (text.strip(XML_SPACE) if declared.slots else text):
-        what = f'the text "{_brief(text.strip())}"' if text.strip() else "white space"
-        yield Violation(
-            "stray-text", "", f"{name} holds {what}, where PMML {version} allows none", "remove it"
-        )
+def of_text(tag: str, text: str, version: str) -> Violation | None:
+    """`text` lies directly within the element. Where no child is allowed, even white space counts."""
+    declared = elements(version)[tag]
+    stray = text.strip(XML_SPACE) if declared.slots else text
+    if declared.has_text or not stray:
+        return None
+    what = f'the text "{_shortened(text.strip())}"' if text.strip() else "white space"
+    return Violation(codes.STRAY_TEXT, "", f"{tag} holds {what}, where PMML {version} allows none")
 
 
-def of_children(
-    name: str, children: Sequence[str], version: str
-) -> Iterator[tuple[Violation, Sequence[int]]]:
-    """Each breach with the positions of the children at fault, which are none if a child is missing."""
-    slots = elements(version)[name].slots
-    places, misplaced = arrange(slots, children)
-    filling: dict[int | None, list[int]] = {}
-    for position, place in enumerate(places):
-        filling.setdefault(place, []).append(position)
+def of_children(tag: str, children: Sequence[str], version: str) -> Iterator[ChildViolation]:
+    """`children` are the names of the element's children, in order."""
+    slots = elements(version)[tag].slots
+    slot_numbers, misplaced = arrange(slots, children)
+    in_slot: defaultdict[int | None, list[int]] = defaultdict(list)
+    for position, number in enumerate(slot_numbers):
+        in_slot[number].append(position)
 
-    def by_name(positions: Iterable[int]) -> Iterable[tuple[str, list[int]]]:
-        alike: dict[str, list[int]] = {}
-        for position in positions:
-            alike.setdefault(children[position], []).append(position)
-        return alike.items()
-
-    for child, positions in by_name(filling.get(None, ())):
-        yield _unknown_child(name, child, version), positions
-    for child, positions in by_name(misplaced):
-        order = ", ".join(dict.fromkeys(_either(slots[p]) for p in sorted(set(places) - {None})))  # type: ignore[type-var,index]
-        hint = f"PMML {version} wants the order {order}; convert sorts them"
-        yield Violation("element-order", child, f"{child} is out of order in {name}", hint), positions
-    present = Counter(children)
-    for place, slot in enumerate(slots):
-        held = filling.get(place, [])
-        if len(held) > slot.most:
-            for child, positions in by_name(held[int(slot.most) :]):
-                message = f"{name} can hold only {slot.most} {_either(slot)}, but has {len(held):,}"
-                yield (
-                    Violation("surplus-element", child, message, "remove or merge the extra ones"),
-                    positions,
-                )
-        elif slot.exclusive:
-            for child, positions in list(by_name(held))[1:]:
-                message = f"{name} cannot hold both {children[held[0]]} and {child} in PMML {version}"
-                yield Violation("surplus-element", child, message, "keep one kind"), positions
-        if len(held) < slot.least and (not slot.needed_by or any(present[n] for n in slot.needed_by)):
-            lack = f"only {len(held)} of the {slot.least} {_either(slot)}s" if held else f"no {_either(slot)}"
-            message = f"{name} has {lack} that PMML {version} requires" if held else f"{name} has {lack}"
-            hint = "add one of " + ", ".join(slot.names) if slot.names[1:] else f"add the {_either(slot)}"
-            if slot.names[0] in ("Header", "DataDictionary", "MiningSchema"):
-                hint = "convert adds it"
-            yield Violation("missing-element", slot.names[0], message, hint), ()
+    for child, positions in _by_name(children, in_slot[None]).items():
+        yield _unknown_child(tag, child, version), positions
+    for child, positions in _by_name(children, misplaced).items():
+        filled = [slot for number, slot in enumerate(slots) if in_slot[number]]
+        yield _misplaced_child(tag, child, filled, version), positions
+    present = set(children)
+    for number, slot in enumerate(slots):
+        held = in_slot[number]
+        yield from _surplus_children(tag, slot, children, held, version)
+        is_needed = not slot.needed_by or not present.isdisjoint(slot.needed_by)
+        if is_needed and len(held) < slot.min_occurs:
+            yield _missing_child(tag, slot, len(held), version), ()
 
 
-def arrange(slots: Sequence[Slot], children: Sequence[str]) -> tuple[list[int | None], list[int]]:
-    """The slot of each child, if it has one, and the fewest children that must move to put all in order."""
-    fitting = {
-        child: [place for place, slot in enumerate(slots) if {child, ANY} & {*slot.names}]
-        for child in set(children)
-    }
-    runs = [(fitting[child], len(list(run))) for child, run in groupby(children)]
-    # For each slot, the most children that are in order and go no further, with the runs they come from.
-    best: list[tuple[float, _Chain | None]] = [(0, None)] * len(slots)
-    for run, (options, size) in enumerate(runs):
-        for place in reversed(options):
-            weight = size + 0.1 * slots[place].least  # in a tie, a required child stays
-            longer = (best[place][0] + weight, _Chain(run, place, best[place][1]))
-            best[place:] = [longer if longer[0] > other[0] else other for other in best[place:]]
-    staying, link = {}, best[-1][1] if best else None
-    while link:
-        staying[link.run], link = link.place, link.previous
-    places: list[int | None] = []
-    misplaced: list[int] = []
-    for run, (options, size) in enumerate(runs):
-        if options and run not in staying:
-            misplaced += range(len(places), len(places) + size)
-        places += [staying.get(run, options[-1]) if options else None] * size
-    return places, misplaced
-
-
-class _Chain(NamedTuple):
-    run: int
-    place: int
-    previous: "_Chain | None"
+def _by_name(children: Sequence[str], positions: Iterable[int]) -> dict[str, list[int]]:
+    grouped = defaultdict(list)
+    for position in positions:
+        grouped[children[position]].append(position)
+    return grouped
 
 
 @lru_cache(maxsize=1024)
-def _unknown_child(name: str, child: str, version: str) -> Violation:
-    def holds(parent: str, version: str) -> bool:
+def _unknown_child(tag: str, child: str, version: str) -> Violation:
+    code = _with_better_hint(codes.UNKNOWN_ELEMENT, _unknown_child_hint(tag, child, version))
+    return Violation(code, child, f"{tag} cannot hold {child} in PMML {version}")
+
+
+def _unknown_child_hint(tag: str, child: str, version: str) -> str | None:
+    def can_hold(parent: str, version: str) -> bool:
         return allows(version, parent) and child in elements(version)[parent].children
 
-    homes = [parent for parent in elements(version) if holds(parent, version)]
-    hint = (
-        _elsewhere(v for v in WITH_SCHEMA if holds(name, v))
-        or (f"it belongs in {' or '.join(homes)}" if 0 < len(homes) <= 3 else None)
-        or ("it is not in the document's namespace" if "}" in child else None)
-        or _misspelt(child, elements(version)[name].children)
-    )
-    return Violation("unknown-element", child, f"{name} cannot hold {child} in PMML {version}", hint or _KEPT)
+    if hint := _versions_hint([other for other in WITH_SCHEMA if can_hold(tag, other)]):
+        return hint
+    right_parents = [parent for parent in elements(version) if can_hold(parent, version)]
+    if 0 < len(right_parents) <= 3:
+        return f"it belongs in {' or '.join(right_parents)}"
+    if "}" in child:
+        return "it is not in the document's namespace"
+    return _spelling_hint(child, elements(version)[tag].children)
 
 
-def _either(slot: Slot) -> str:
+def _misplaced_child(tag: str, child: str, filled: Sequence[Slot], version: str) -> Violation:
+    order = ", ".join(dict.fromkeys(map(_slot_name, filled)))
+    hint = f"PMML {version} wants the order {order}; {codes.ELEMENT_ORDER.advice}"
+    return Violation(codes.ELEMENT_ORDER.with_hint(hint), child, f"{child} is out of order in {tag}")
+
+
+def _surplus_children(
+    tag: str, slot: Slot, children: Sequence[str], held: Sequence[int], version: str
+) -> Iterator[ChildViolation]:
+    """`held` are the positions of the children in the slot."""
+    if len(held) > slot.max_occurs:
+        message = f"{tag} can hold only {slot.max_occurs} {_slot_name(slot)}, but has {len(held):,}"
+        for child, positions in _by_name(children, held[int(slot.max_occurs) :]).items():
+            yield Violation(codes.SURPLUS_ELEMENT, child, message), positions
+    elif slot.exclusive:
+        for child, positions in list(_by_name(children, held).items())[1:]:
+            message = f"{tag} cannot hold both {children[held[0]]} and {child} in PMML {version}"
+            yield Violation(codes.SURPLUS_ELEMENT.with_hint("keep one kind"), child, message), positions
+
+
+def _missing_child(tag: str, slot: Slot, count: int, version: str) -> Violation:
+    name = _slot_name(slot)
+    if count:
+        message = f"{tag} has only {count} of the {slot.min_occurs} {name}s that PMML {version} requires"
+    else:
+        message = f"{tag} has no {name}"
+    if slot.names[0] in ADDED_BY_CONVERT:
+        code = codes.MISSING_ELEMENT
+    elif len(slot.names) > 1:
+        code = codes.MISSING_ELEMENT.with_hint("add one of " + ", ".join(slot.names))
+    else:
+        code = codes.MISSING_ELEMENT.with_hint(f"add the {name}")
+    return Violation(code, slot.names[0], message)
+
+
+def _slot_name(slot: Slot) -> str:
+    """What a message calls the children that may fill a slot."""
     if len(slot.names) > 2:
         return "model" if "AssociationModel" in slot.names else "expression"
     return " or ".join(slot.names).replace(ANY, "cell")
 
 
-def _elsewhere(versions: Iterable[str]) -> str | None:
-    if not (found := list(versions)):
+def _with_better_hint(code: Code, hint: str | None) -> Code:
+    return code.with_hint(hint) if hint else code
+
+
+def _versions_hint(having: Sequence[str]) -> str | None:
+    """Names the versions that have what this version lacks."""
+    if not having:
         return None
-    return (
-        f"PMML has it from {found[0]}" if found[-1] == WITH_SCHEMA[-1] else f"PMML has it up to {found[-1]}"
-    )
+    if having[-1] == WITH_SCHEMA[-1]:
+        return f"PMML has it from {having[0]}"
+    return f"PMML has it up to {having[-1]}"
 
 
-def _misspelt(word: str, options: Iterable[str]) -> str | None:
-    folded = {option.lower(): option for option in options}
-    close = get_close_matches(word.lower()[:100], folded, n=1, cutoff=0.8)
-    return f"did you mean {folded[close[0]]}?" if close else None
+def _spelling_hint(word: str, known_words: Collection[str]) -> str | None:
+    by_lower_case = {known.lower(): known for known in known_words}
+    close = get_close_matches(word.lower()[:100], by_lower_case, n=1, cutoff=0.8)
+    return f"did you mean {by_lower_case[close[0]]}?" if close else None
 
 
-def _brief(text: str) -> str:
+def _shortened(text: str) -> str:
     return text if len(text) <= 60 else text[:57] + "..."

@@ -1,69 +1,87 @@
-"""Attribute values that have one right answer: another spelling, or what the rest of the element implies."""
+"""Attribute values that have one right answer: another spelling, or what the rest of the element shows."""
 
 import re
 from decimal import Decimal
 
-from lxml import etree
-
 from ...measures import MEASURES
-from ..schema.versions import allows, elements
+from ..schema.content_model import allows, elements
+from ..xml_tree import Element, tag_of
 
-# What a version that lacks the first word says instead.
 NEAREST_OLDER = {
     ("usageType", "target"): "predicted",
     ("usageType", "frequencyWeight"): "supplementary",
     ("usageType", "analysisWeight"): "supplementary",
     ("dataType", "boolean"): "string",
 }
+"""For an attribute and a value that older versions lack, the nearest value that they have."""
 _NUMBER = re.compile(r"[+-]?(\d+(\.\d*)?|\.\d+)([eE][+-]?\d{1,3})?", re.ASCII)
 _NUMERIC_FEATURES = (*MEASURES, "probability")
+_NUMERIC_CONTENT = "NormContinuous | NormDiscrete | TextIndex | Interval | Aggregate[@function != 'multiset']"
+_NUMBER_TYPES = {"optype": "continuous", "dataType": "double"}
+_TEXT_TYPES = {"optype": "categorical", "dataType": "string"}
 
 
-def respelt(element: etree._Element, key: str, version: str) -> dict[str, str]:
-    """The attributes with which a version says what this one means, if it can."""
-    tag, value = str(element.tag), element.attrib[key].strip()
-    declared = elements(version)[tag].attributes[key]
-    if key == "feature" and allows(version, tag, "ruleFeature", value) and not declared.takes(value):
+def valid_equivalent(element: Element, attribute: str, version: str) -> dict[str, str]:
+    """The attributes that say in this version what an invalid attribute means. Empty if there are none."""
+    tag = tag_of(element)
+    value = element.attrib[attribute].strip()
+    declared = elements(version)[tag].attributes[attribute]
+    if attribute == "feature" and allows(version, tag, "ruleFeature", value) and not declared.takes(value):
         return {"feature": "ruleValue", "ruleFeature": value}
-    spellings = [choice for choice in declared.choices if choice.lower() == value.lower()]
-    spellings += [value.lower(), NEAREST_OLDER.get((key, value), value)]
+    candidates = [choice for choice in declared.choices if choice.lower() == value.lower()]
+    candidates += [value.lower(), NEAREST_OLDER.get((attribute, value), value)]
     if _NUMBER.fullmatch(value):
-        in_full = f"{Decimal(value):f}"
-        spellings += [in_full, re.sub(r"\.0*$", "", in_full)]
-    return next(({key: spelling} for spelling in spellings if declared.takes(spelling)), {})
+        without_exponent = f"{Decimal(value):f}"
+        candidates += [without_exponent, re.sub(r"\.0*$", "", without_exponent)]
+    return next(({attribute: candidate} for candidate in candidates if declared.takes(candidate)), {})
 
 
-def implied(element: etree._Element, key: str) -> str | None:
-    """The value of a required attribute, where leaving it out was not ambiguous."""
-    match element.tag, key:
+def evident_value(element: Element, attribute: str) -> str | None:
+    """The value for a required attribute, if the rest of the element leaves no doubt about it."""
+    match element.tag, attribute:
         case "Header", "copyright":
             return ""
         case "AssociationModel", "functionName":
             return "associationRules"
         case "Array", "type":
-            words = (element.text or "").split()
-            if all(map(_NUMBER.fullmatch, words)):
-                return "int" if all(word.lstrip("+-").isdigit() for word in words) else "real"
-            return "string"
+            return _array_type((element.text or "").split())
         case "DataField" | "DerivedField" | "OutputField" | "DefineFunction", "optype" | "dataType":
-            return _types(element).get(key)
+            return _field_types(element).get(attribute)
     return None
 
 
-def _types(field: etree._Element) -> dict[str, str]:
-    numeric = {"optype": "continuous", "dataType": "double"}
-    text = {"optype": "categorical", "dataType": "string"}
-    if (source := field.find("FieldRef")) is not None:
-        for named in field.xpath("/*/DataDictionary/DataField[@name=$name]", name=source.get("field", "")):
-            return {key: named.get(key, value) for key, value in _types(named).items()}
-    is_numeric = field.get("optype") == "continuous" or field.xpath(
-        "NormContinuous | NormDiscrete | TextIndex | Interval | Aggregate[@function != 'multiset']"
-    )
-    feature = field.get("ruleFeature") if field.get("feature") == "ruleValue" else field.get("feature")
-    if is_numeric or feature in _NUMERIC_FEATURES:
-        return numeric
-    if (stated := field.xpath("string((Constant | Discretize | MapValues)/@dataType)")) != "":
-        return {**text, "dataType": stated}
+def _array_type(entries: list[str]) -> str:
+    if not all(map(_NUMBER.fullmatch, entries)):
+        return "string"
+    return "int" if all(entry.lstrip("+-").isdigit() for entry in entries) else "real"
+
+
+def _field_types(field: Element) -> dict[str, str]:
+    """The `optype` and `dataType` that a field's content shows. Empty if it could be of any type."""
+    source = _data_field_copied_by(field)
+    if source is not None:
+        return {name: source.get(name, value) for name, value in _field_types(source).items()}
+    if _is_numeric(field):
+        return _NUMBER_TYPES
+    if data_type := field.xpath("string((Constant | Discretize | MapValues)/@dataType)"):
+        return {**_TEXT_TYPES, "dataType": data_type}
     if field.xpath("Apply | Lag | FieldRef") and "optype" not in field.attrib:
         return {}  # a function may return anything
-    return text
+    return _TEXT_TYPES
+
+
+def _data_field_copied_by(field: Element) -> Element | None:
+    reference = field.find("FieldRef")
+    if reference is None:
+        return None
+    named: list[Element] = field.xpath(
+        "/*/DataDictionary/DataField[@name=$name]", name=reference.get("field", "")
+    )
+    return named[0] if named else None
+
+
+def _is_numeric(field: Element) -> bool:
+    feature = field.get("ruleFeature") if field.get("feature") == "ruleValue" else field.get("feature")
+    if field.get("optype") == "continuous" or feature in _NUMERIC_FEATURES:
+        return True
+    return bool(field.xpath(_NUMERIC_CONTENT))

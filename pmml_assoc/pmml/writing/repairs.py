@@ -1,4 +1,4 @@
-"""Make a document fit the schema of a version. What has no place there is kept in an Extension."""
+"""Make a document's skeleton fit the schema of a version. What has no place there is kept in an Extension."""
 
 import io
 from collections.abc import Iterator
@@ -6,199 +6,175 @@ from dataclasses import dataclass, field
 
 from lxml import etree
 
-from ...findings import Finding, Severity
+from ...finding_codes import schema as schema_codes
+from ...finding_codes.reading import COUNT_CORRECTED, ORDER_CORRECTED
+from ...finding_codes.writing import ATTRIBUTE_ADDED, ELEMENT_ADDED, NOT_IN_VERSION, VALUE_RESPELT
+from ...findings import Finding
 from ..schema import violations
 from ..schema.check import is_valid
-from ..schema.versions import ANY, WITH_SCHEMA, allows, elements, other_models
-from .attribute_repairs import NEAREST_OLDER, implied, respelt
+from ..schema.child_order import arrange
+from ..schema.content_model import ANY, ElementDeclaration, elements, other_models
+from ..schema.violations import Violation
+from ..xml_tree import Element, child_elements, label_of, tag_of
+from .attribute_repairs import NEAREST_OLDER, evident_value, valid_equivalent
+from .extensions import ExtensionKeeper
 
-Element = etree._Element
-
-# Without these there is no model left to write, so their faults are for the final validation to refuse.
+# Without these there is no model left to write. They are never moved to an Extension: if they cannot be
+# repaired, the final validation refuses the document.
 _ESSENTIAL = ("PMML", "AssociationModel", "DataDictionary", "MiningSchema")
 
 
-def mend(root: Element, version: str) -> list[Finding]:
-    """Mends, in place, a tree with no PMML namespace on its tags. There is a finding for each change."""
-    mender = _Mender(version)
-    if root.find("Header") is None:
-        root.insert(0, header := etree.Element("Header"))
-        header.tail = root.text if not (root.text or "").strip() else None
-        mender.say("note", "element-added", "added an empty Header")
+def repair(root: Element, version: str) -> list[Finding]:
+    """Repairs, in place, a tree with no PMML namespace on its tags. There is a finding for each change."""
+    changes = list(_add_header(root))
     if not is_valid(lambda: io.BytesIO(etree.tostring(root)), version, namespace=""):
-        mender.mend(root)
-    for dictionary in root.iterfind("DataDictionary"):
-        mender.mend_field_count(dictionary)
+        repairer = _Repairer(version, ExtensionKeeper(version))
+        repairer.repair(root)
+        changes += repairer.changes
+    changes += _correct_field_counts(root)
     for model in root.iterchildren(*other_models(version)):
-        mender.say("note", "unchecked-model", f"kept the {_label(model)} as it was, without checking it")
-    return mender.findings
+        message = f"kept the {label_of(model)} as it was, without checking it"
+        changes.append(schema_codes.UNCHECKED_MODEL.with_hint(None).finding(message))
+    return changes
+
+
+def _add_header(root: Element) -> Iterator[Finding]:
+    if root.find("Header") is None:
+        header = etree.Element("Header")
+        root.insert(0, header)
+        if not (root.text or "").strip():
+            header.tail = root.text  # the indentation
+        yield ELEMENT_ADDED.finding("added an empty Header")
+
+
+def _correct_field_counts(root: Element) -> Iterator[Finding]:
+    for dictionary in root.iterfind("DataDictionary"):
+        declared = dictionary.get("numberOfFields")
+        count = len(dictionary.findall("DataField"))
+        if declared is not None and float(declared) != count:
+            dictionary.set("numberOfFields", str(count))
+            yield COUNT_CORRECTED.finding(f"DataDictionary: changed numberOfFields from {declared} to {count}")
 
 
 @dataclass
-class _Mender:
+class _Repairer:
+    """The methods that return a Violation return the one that they could not repair, if there is one."""
+
     version: str
-    findings: list[Finding] = field(default_factory=list)
-    latest_extension: dict[Element, Element] = field(default_factory=dict)
+    keeper: ExtensionKeeper
+    changes: list[Finding] = field(default_factory=list)
 
-    def say(self, severity: Severity, code: str, message: str) -> None:
-        self.findings.append(Finding(severity, code, message))
-
-    def mend(self, element: Element) -> str | None:
-        """Returns why the element cannot be mended, if it cannot."""
-        if elements(self.version)[_tag(element)].unchecked:
+    def repair(self, element: Element) -> Violation | None:
+        if self._declaration(element).unchecked:
             return None
-        fault = self.mend_attributes(element) or self.mend_children(element)
-        return None if element.tag in _ESSENTIAL else fault
+        left = self._repair_attributes(element) or self._repair_content(element)
+        return None if element.tag in _ESSENTIAL else left
 
-    def mend_attributes(self, element: Element) -> str | None:
-        tag, label = _tag(element), _label(element)
-        for breach in violations.of_attributes(tag, dict(element.attrib), self.version):
-            key = breach.subject
-            if breach.code in ("unknown-attribute", "x-attribute"):
-                self.set_attribute_aside(element, key)
-            elif key not in element.attrib:
-                continue
-            elif spelling := respelt(element, key, self.version):
-                new = " ".join(f'{name}="{value}"' for name, value in spelling.items())
-                message = f'{label}: wrote {key}="{element.get(key)}" as {new}'
-                if (key, element.get(key)) in NEAREST_OLDER:
-                    self.say("warning", "not-in-version", f"{message}, the nearest in PMML {self.version}")
-                else:
-                    self.say("note", "value-respelt", message)
-                element.attrib.update(spelling)
-            elif tag == "OutputField" and key not in ("dataType", "optype"):
-                return breach.message  # left to its default, the field would return something else
-            elif implied(element, key) is not None or not self.requires(tag, key):
-                self.set_attribute_aside(element, key)
-        for breach in violations.of_attributes(tag, dict(element.attrib), self.version):
-            if breach.code == "missing-attribute" and (value := implied(element, breach.subject)) is not None:
-                element.set(breach.subject, value)
-                self.say("note", "attribute-added", f'{label}: added {breach.subject}="{value}"')
-        left = violations.of_attributes(tag, dict(element.attrib), self.version)
-        return None if tag in _ESSENTIAL else next((breach.message for breach in left), None)
+    def _declaration(self, element: Element) -> ElementDeclaration:
+        return elements(self.version)[tag_of(element)]
 
-    def requires(self, tag: str, key: str) -> bool:
-        return elements(self.version)[tag].attributes[key].required
+    def _attribute_violations(self, element: Element) -> Iterator[Violation]:
+        return violations.of_attributes(tag_of(element), dict(element.attrib), self.version)
 
-    def mend_children(self, element: Element) -> str | None:
-        tag, declared = _tag(element), elements(self.version)[_tag(element)]
-        if tag == "Constant" and [child.tag for child in element] == ["Value"]:
+    def _repair_attributes(self, element: Element) -> Violation | None:
+        for violation in self._attribute_violations(element):
+            if violation.is_a(schema_codes.UNKNOWN_ATTRIBUTE, schema_codes.X_ATTRIBUTE):
+                self.changes.append(self.keeper.keep_attribute(element, violation.subject))
+            elif violation.subject in element.attrib and (left := self._repair_value(element, violation)):
+                return left
+        for violation in self._attribute_violations(element):
+            if violation.is_a(schema_codes.MISSING_ATTRIBUTE):
+                self._add_attribute_if_evident(element, violation.subject)
+        if element.tag in _ESSENTIAL:  # its content is repaired whatever is left
+            return None
+        return next(self._attribute_violations(element), None)
+
+    def _repair_value(self, element: Element, violation: Violation) -> Violation | None:
+        """Returns the violation only if it dooms the whole element at once."""
+        attribute = violation.subject
+        is_required = self._declaration(element).attributes[attribute].required
+        if equivalent := valid_equivalent(element, attribute, self.version):
+            self._rewrite_attribute(element, attribute, equivalent)
+        elif element.tag == "OutputField" and attribute not in ("dataType", "optype"):
+            return violation  # with the attribute's default, the field would return something else
+        elif not is_required or evident_value(element, attribute) is not None:
+            self.changes.append(self.keeper.keep_attribute(element, attribute))
+        return None
+
+    def _rewrite_attribute(self, element: Element, attribute: str, equivalent: dict[str, str]) -> None:
+        old_value = element.attrib[attribute]
+        element.attrib.update(equivalent)
+        new = " ".join(f'{name}="{value}"' for name, value in equivalent.items())
+        message = f'{label_of(element)}: wrote {attribute}="{old_value}" as {new}'
+        if (attribute, old_value) in NEAREST_OLDER:
+            self.changes.append(NOT_IN_VERSION.finding(f"{message}, the nearest in PMML {self.version}"))
+        else:
+            self.changes.append(VALUE_RESPELT.finding(message))
+
+    def _add_attribute_if_evident(self, element: Element, attribute: str) -> None:
+        value = evident_value(element, attribute)
+        if value is not None:
+            self.changes.append(ATTRIBUTE_ADDED.finding(f'{label_of(element)}: added {attribute}="{value}"'))
+            element.set(attribute, value)
+
+    def _repair_content(self, element: Element) -> Violation | None:
+        self._unwrap_constant_value(element)
+        self._remove_stray_text(element)
+        self._repair_each_child(element)
+        for violation, children in self._child_violations(element):
+            if violation.is_a(schema_codes.UNKNOWN_ELEMENT, schema_codes.SURPLUS_ELEMENT):
+                for child in children:
+                    self.changes.append(self.keeper.keep_child(element, child, violation.message))
+        left = None
+        for violation, _ in self._child_violations(element):
+            if violation.is_a(schema_codes.ELEMENT_ORDER):
+                message = f"{label_of(element)}: moved {violation.subject} to its place"
+                self.changes.append(ORDER_CORRECTED.finding(message))
+                self._sort_children(element)
+            else:
+                left = violation
+        return left
+
+    def _unwrap_constant_value(self, element: Element) -> None:
+        """`<Constant><Value value="1"/></Constant>` becomes `<Constant>1</Constant>`."""
+        if element.tag == "Constant" and [child.tag for child in element] == ["Value"]:
             element.text = element[0].get("value")
             element.remove(element[0])
-            self.say("note", "value-respelt", f'Constant: wrote its Value "{element.text}" as text')
-        self.mend_text(element)
-        if ANY not in declared.children:
-            for child in _children(element):
-                if child.tag in declared.children and (fault := self.mend(child)):
-                    self.set_aside(child, fault)
-        for breach, faulty in list(self.child_breaches(element)):
-            if breach.code in ("unknown-element", "surplus-element"):
-                for child in faulty:
-                    self.set_aside(child, breach.message)
-        fault = None
-        for breach, _ in list(self.child_breaches(element)):
-            if breach.code == "element-order":
-                self.say("note", "order-corrected", f"{_label(element)}: moved {breach.subject} to its place")
-                self.sort(element)
-            else:
-                fault = breach.message
-        return fault
+            self.changes.append(VALUE_RESPELT.finding(f'Constant: wrote its Value "{element.text}" as text'))
 
-    def child_breaches(self, element: Element) -> Iterator[tuple[violations.Violation, list[Element]]]:
-        children = _children(element)
-        for breach, positions in violations.of_children(
-            _tag(element), list(map(_tag, children)), self.version
-        ):
-            yield breach, [children[position] for position in positions]
+    def _remove_stray_text(self, element: Element) -> None:
+        text = "".join([element.text or "", *(node.tail or "" for node in element)])
+        violation = violations.of_text(tag_of(element), text, self.version)
+        if violation is None:
+            return
+        element.text = None
+        for node in element:
+            node.tail = None
+        if words := text.strip(violations.XML_SPACE):
+            self.changes.append(self.keeper.keep_text(element, words, violation.message))
 
-    def sort(self, element: Element) -> None:
-        children = _children(element)
-        places, _ = violations.arrange(elements(self.version)[_tag(element)].slots, list(map(_tag, children)))
-        slot_of = dict(zip(children, places, strict=True))
-        indents, place = [node.tail for node in element], len(elements(self.version)[_tag(element)].slots)
-        order = {}
+    def _repair_each_child(self, element: Element) -> None:
+        allowed = self._declaration(element).children
+        if ANY in allowed:  # the content is free, and none of our business
+            return
+        for child in child_elements(element):
+            if child.tag in allowed and (left := self.repair(child)):
+                self.changes.append(self.keeper.keep_child(element, child, left.message))
+
+    def _child_violations(self, element: Element) -> list[tuple[Violation, list[Element]]]:
+        children = child_elements(element)
+        found = violations.of_children(tag_of(element), list(map(tag_of, children)), self.version)
+        return [(violation, [children[position] for position in positions]) for violation, positions in found]
+
+    def _sort_children(self, element: Element) -> None:
+        slots = self._declaration(element).slots
+        children = child_elements(element)
+        slot_numbers = arrange(slots, list(map(tag_of, children))).slot_numbers
+        slot_of = {child: number or 0 for child, number in zip(children, slot_numbers, strict=True)}
+        slot_below = len(slots)
         for node in reversed(element):  # a comment goes with the element below it
-            order[node] = place = slot_of.get(node, place) or 0
-        element[:] = sorted(element, key=order.__getitem__)
+            slot_below = slot_of.setdefault(node, slot_below)
+        indents = [node.tail for node in element]
+        element[:] = sorted(element, key=slot_of.__getitem__)
         for node, indent in zip(element, indents, strict=True):
             node.tail = indent
-
-    def mend_text(self, element: Element) -> None:
-        text = "".join([element.text or "", *(node.tail or "" for node in element)])
-        for breach in violations.of_text(_tag(element), text, self.version):
-            element.text = None
-            for node in element:
-                node.tail = None
-            if text := text.strip(violations.XML_SPACE):
-                self.extend(element, "text()").text = text
-                self.say_kept(breach.message, "it")
-
-    def mend_field_count(self, dictionary: Element) -> None:
-        declared, count = dictionary.get("numberOfFields"), len(dictionary.findall("DataField"))
-        if declared is not None and float(declared) != count:
-            dictionary.set("numberOfFields", str(count))
-            self.say(
-                "note",
-                "count-corrected",
-                f"DataDictionary: changed numberOfFields from {declared} to {count}",
-            )
-
-    def say_kept(self, reason: str, what: str, *name: str) -> None:
-        """Consumers skip Extensions, so it is a warning if some version gives the name a meaning."""
-        message = f"{reason}; kept {what} in an Extension"
-        if name and any(allows(version, *name) for version in reversed(WITH_SCHEMA)):
-            self.say("warning", "not-in-version", message)
-        else:
-            self.say("note", "moved-to-extension", message)
-
-    def set_attribute_aside(self, element: Element, key: str) -> None:
-        value = element.attrib.pop(key)
-        self.extend(element, key).set("value", value)
-        reason = f'{_label(element)} cannot have {key}="{value}" in PMML {self.version}'
-        self.say_kept(reason, "it", _tag(element), key)
-
-    def set_aside(self, child: Element, reason: str) -> None:
-        parent = child.getparent()
-        assert parent is not None
-        extension = self.extend(parent, _tag(child))
-        if elements(self.version)[_tag(parent)].has_text and child.tail:  # that text is the parent's
-            if (previous := child.getprevious()) is None:
-                parent.text = (parent.text or "") + child.tail
-            else:
-                previous.tail = (previous.tail or "") + child.tail
-        child.tail = None
-        extension.append(child)
-        self.say_kept(reason, f"the {_label(child)}", _tag(child))
-
-    def extend(self, element: Element, name: str) -> Element:
-        """A new Extension in the nearest element that can have one, named for the path from there."""
-        holder = element
-        while "Extension" not in (declared := elements(self.version)[_tag(holder)]).children:
-            parent = holder.getparent()
-            assert parent is not None
-            holder, name = parent, f"{_label(holder)}/{name}"
-        extension = etree.Element("Extension", extender="pmml-assoc", name=name)
-        others = (node for node in holder.iterchildren("*") if node.tag != "Extension")
-        if holder in self.latest_extension:
-            self.latest_extension[holder].addnext(extension)
-        elif declared.children[0] == "Extension" and (first := next(others, None)) is not None:
-            first.addprevious(extension)
-        else:
-            holder.append(extension)
-        self.latest_extension[holder] = extension
-        if not declared.has_text and not (holder.text or "").strip():
-            extension.tail = holder.text
-        return extension
-
-
-def _children(element: Element) -> list[Element]:
-    return list(element.iterchildren("*"))
-
-
-def _tag(element: Element) -> str:
-    return str(element.tag)
-
-
-def _label(element: Element) -> str:
-    name = element.get("name", element.get("modelName"))
-    return f"{_tag(element)} {name!r}" if name else _tag(element)

@@ -1,142 +1,107 @@
-"""Items, Itemsets and rules as lines of XML, made a column at a time."""
+"""Items, Itemsets and AssociationRules as lines of XML.
+
+There can be millions, so they are never built as a tree: polars joins their text a column at a time.
+"""
 
 from __future__ import annotations
 
 import io
-import re
-from collections import Counter
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
 
-from ...errors import ModelError
+from ...finding_codes.writing import NOT_IN_VERSION
 from ...findings import Finding
+from ...int_sets import IntSets
 from ...measures import MEASURES
 from ...model import AssociationModel, Item
-from ...model.fields import resolve
 from ...wording import plural
-from ..schema.versions import allows, allows_exponents
+from ..schema.content_model import allows
+from .older_items import items_for_version
+from .xml_text import escaped, format_numbers, require_whole_elements
 
-_ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "\t": "&#9;", "\n": "&#10;", "\r": "&#13;"}
-_FORBIDDEN = r"[\x00-\x08\x0B\x0C\x0E-\x1F\uFFFE\uFFFF]"
-_SPECIAL = f"{_FORBIDDEN}|[{''.join(_ESCAPES)}]"
 _BATCH = 1 << 15
 
 
-class Bulk:
-    """The elements of one model, and what had to change for this version to hold them."""
+@dataclass(frozen=True)
+class RuleElements:
+    """One model's items, itemsets and rules, ready to be written in one version."""
 
-    def __init__(self, model: AssociationModel, version: str) -> None:
-        self.model, self.version = model, version
-        self.changes: list[Finding] = []
-        self.items = self._items()
-        self.measures = [name for name in MEASURES if allows(version, "AssociationRule", name)]
+    model: AssociationModel
+    version: str
+    items: Sequence[Item]
+    measures: Sequence[str]
+    """The measures that an AssociationRule can have in this version."""
+    changes: Sequence[Finding]
+    """What had to change for this version to hold the model."""
+
+    @classmethod
+    def of(cls, model: AssociationModel, version: str) -> RuleElements:
+        items, changes = items_for_version(model, version)
+        measures = []
         for name in MEASURES:
-            if name not in self.measures and (count := model.rules.table[name].count()):
+            if allows(version, "AssociationRule", name):
+                measures.append(name)
+            elif count := model.rules.table[name].count():
                 message = f"left out {name} on {plural(count, 'rule')}: PMML {version} cannot hold it"
-                self.changes.append(Finding("warning", "not-in-version", message))
-
-    def _items(self) -> list[Item]:
-        items = list(self.model.items)
-        if self.model.origin is None:  # JPMML and PMML4S refuse a field without a category
-            items = [replace(item, field=None) if item.field != item.key[1] else item for item in items]
-        rows = [row for row, item in enumerate(items) if (item.field, item.category) != (None, None)]
-        if rows and not allows(self.version, "Item", "field"):
-            names = {field.name for field in self.model.fields}
-            for row in rows:
-                items[row] = self._named_by_value(items[row], names)
-            if len({item.key for item in items}) < len({item.key for item in self.model.items}):
-                (value, _), *_ = Counter(item.value for item in items).most_common(1)
-                raise ModelError(f"PMML {self.version} would call two items {value!r}; write 4.3 or later")
-            message = (
-                f"named {plural(len(rows), 'item')} by value alone: PMML {self.version} has no Item field"
-            )
-            self.changes.append(Finding("warning", "not-in-version", message))
-        return items
-
-    def _named_by_value(self, item: Item, fields: set[str]) -> Item:
-        if item.field is None or self.model.group_field:
-            value = item.value if item.category is None else item.category
-        else:
-            value = item.field if item.category is None else f"{item.field}={item.category}"
-            if resolve(Item(value), fields) != (item.field, item.category):
-                raise ModelError(
-                    f"PMML {self.version} cannot tell which field item {value!r} has; write 4.3 or later"
-                )
-        shown = item.value if item.mapped_value is None and value != item.value else item.mapped_value
-        return replace(item, value=value, field=None, category=None, mapped_value=shown)
+                changes.append(NOT_IN_VERSION.finding(message))
+        return cls(model, version, items, measures, changes)
 
     def chunks(self) -> Iterator[bytes]:
         """Whole elements, a batch at a time: Items, then Itemsets, then rules."""
-        itemsets, rules = self.model.itemsets, self.model.rules
+        item_ids = escaped("item", self._item_column("id"))
+        itemset_ids = escaped("itemset", self.model.itemsets.table["id"])
+        yield _encoded(self._item_lines(item_ids))
+        for start in range(0, len(self.model.itemsets), _BATCH):
+            yield _encoded(self._itemset_lines(slice(start, start + _BATCH), item_ids, itemset_ids))
+        rule_ids = self._rule_ids()
+        for start in range(0, len(self.model.rules), _BATCH):
+            yield _encoded(self._rule_lines(slice(start, start + _BATCH), rule_ids, itemset_ids))
 
-        def column(name: str) -> pl.Series:
-            return pl.Series(
-                name,
-                [getattr(item, name) for item in self.items],
-                pl.Float64 if name == "weight" else pl.String,
-            )
+    def _item_column(self, name: str) -> pl.Series:
+        values = [getattr(item, name) for item in self.items]
+        return pl.Series(name, values, pl.Float64 if name == "weight" else pl.String)
 
-        item_ids, set_ids = _escaped("item", column("id")), _escaped("itemset", itemsets.table["id"])
-        texts = [_escaped("item", column(name)) for name in ("value", "field", "category", "mapped_value")]
-        texts[-1] = texts[-1].alias("mappedValue")
-        yield _encoded(_elements("Item", [item_ids, *texts, column("weight")], column("extensions")))
-        for start in range(0, len(itemsets), _BATCH):
-            yield self._itemsets(slice(start, start + _BATCH), item_ids, set_ids)
-        # Ids go on all the rules or none, since consumers stumble over siblings that differ.
-        ids = _escaped("rule", rules.ids if rules.table["id"].count() else rules.table["id"])
-        for start in range(0, len(rules), _BATCH):
-            table = rules.table.slice(start, _BATCH)
-            sides = [set_ids.gather(table[side]).alias(side) for side in ("antecedent", "consequent")]
-            numbers = [self._spelt(table[name]) for name in self.measures]
-            yield _encoded(
-                _elements(
-                    "AssociationRule", [ids.slice(start, _BATCH), *sides, *numbers], table["extensions"]
-                )
-            )
+    def _item_lines(self, item_ids: pl.Series) -> pl.Series:
+        attributes = [
+            item_ids,
+            *(escaped("item", self._item_column(name)) for name in ("value", "field", "category")),
+            escaped("item", self._item_column("mapped_value")).alias("mappedValue"),
+            self._item_column("weight"),
+        ]
+        return _element_lines("Item", attributes, self._item_column("extensions"))
 
-    def _itemsets(self, rows: slice, item_ids: pl.Series, set_ids: pl.Series) -> bytes:
+    def _itemset_lines(self, rows: slice, item_ids: pl.Series, itemset_ids: pl.Series) -> pl.Series:
         itemsets = self.model.itemsets[rows]
-        members, table = itemsets.members, itemsets.table
-        attributes = [set_ids[rows], pl.Series("numberOfItems", members.sizes), self._spelt(table["support"])]
-        opening = _elements("Itemset", attributes, table["extensions"], closed=False)
-        named = [item_ids.gather(members.members).alias("itemRef")]
-        references = _elements("ItemRef", named, itemsets.member_extensions, indent=6)
-        # Each itemset takes its members' lines and two more. `order` says which line stands where.
-        count, shift = len(members), 2 * np.arange(len(members))
-        order = np.zeros(len(references) + 2 * count, np.uint32)
-        order[members.offsets[:-1] + shift] = np.arange(count) + 1
-        order[np.arange(len(references)) + shift[members.owners] + 1] = np.arange(len(references)) + count + 1
-        return _encoded(pl.concat([pl.Series(["    </Itemset>"]), opening, references]).gather(order))
+        members = itemsets.members
+        attributes = [
+            itemset_ids[rows],
+            pl.Series("numberOfItems", members.sizes),
+            format_numbers(itemsets.table["support"], self.version),
+        ]
+        openings = _element_lines("Itemset", attributes, itemsets.table["extensions"], closed=False)
+        item_refs = [item_ids.gather(members.members).alias("itemRef")]
+        references = _element_lines("ItemRef", item_refs, itemsets.member_extensions, indent=6)
+        return _nested(openings, references, "    </Itemset>", members)
 
-    def _spelt(self, numbers: pl.Series) -> pl.Series:
-        return spelt(numbers, self.version)
+    def _rule_ids(self) -> pl.Series:
+        """Ids go on all the rules or on none, since consumers stumble over siblings that differ."""
+        stated = self.model.rules.table["id"]
+        return escaped("rule", self.model.rules.ids if stated.count() else stated)
 
-
-def spelt(numbers: pl.Series, version: str) -> pl.Series:
-    """The shortest text that reads back as the same float, with no exponent where the version has none."""
-    texts = numbers.cast(pl.String)
-    if not allows_exponents(version) and len(rows := texts.str.contains("e", literal=True).arg_true()):
-        texts = texts.scatter(rows, [np.format_float_positional(x, trim="0") for x in numbers.gather(rows)])
-    return texts
-
-
-def require_xml_text(what: str, texts: Iterable[str | None]) -> None:
-    for text in texts:
-        if text and re.search(_FORBIDDEN, text):
-            raise ModelError(f"the {what} {text!r} holds a character that XML cannot hold")
+    def _rule_lines(self, rows: slice, rule_ids: pl.Series, itemset_ids: pl.Series) -> pl.Series:
+        table = self.model.rules.table[rows]
+        attributes = [
+            rule_ids[rows],
+            *(itemset_ids.gather(table[side]).alias(side) for side in ("antecedent", "consequent")),
+            *(format_numbers(table[name], self.version) for name in self.measures),
+        ]
+        return _element_lines("AssociationRule", attributes, table["extensions"])
 
 
-def _escaped(kind: str, texts: pl.Series) -> pl.Series:
-    if not texts.count() or not (special := texts.str.contains(_SPECIAL)).any():
-        return texts
-    require_xml_text(f"{kind} {texts.name}", texts.filter(special))
-    return texts.str.replace_many(_ESCAPES)
-
-
-def _elements(
+def _element_lines(
     tag: str,
     attributes: list[pl.Series],
     extensions: pl.Series | None,
@@ -144,20 +109,37 @@ def _elements(
     closed: bool = True,
     indent: int = 4,
 ) -> pl.Series:
+    """An element for each row. Each column is named for its attribute, which a null leaves out."""
     parts: list[pl.Expr] = [pl.lit(f"{' ' * indent}<{tag}")]
     for column in attributes:
         pieces = [pl.lit(f' {column.name}="'), pl.col(column.name), pl.lit('"')]
-        if column.count():
-            parts += [pl.concat_str(pieces).fill_null("")] if column.has_nulls() else pieces
-    end = pl.lit("/>" if closed else ">")
+        if not column.has_nulls():
+            parts += pieces
+        elif column.count():
+            parts.append(pl.concat_str(pieces).fill_null(""))
+    ending = pl.lit("/>" if closed else ">")
     if extensions is not None and extensions.count():
-        end = pl.concat_str(pl.lit(">"), pl.lit(extensions), pl.lit(f"</{tag}>" if closed else "")).fill_null(
-            end
-        )
-    return pl.DataFrame(attributes).with_columns(pl.concat_str(*parts, end).alias("line"))["line"]
+        require_whole_elements(tag, extensions)
+        end_tag = f"</{tag}>" if closed else ""
+        ending = pl.concat_str(pl.lit(">"), pl.lit(extensions), pl.lit(end_tag)).fill_null(ending)
+    return pl.DataFrame(attributes).with_columns(pl.concat_str(*parts, ending).alias("line"))["line"]
+
+
+def _nested(openings: pl.Series, member_lines: pl.Series, closing: str, sets: IntSets) -> pl.Series:
+    """For each set in turn: its opening line, its members' lines, and the closing line."""
+    lines = pl.concat([pl.Series([closing]), openings, member_lines])
+    set_numbers, member_numbers = np.arange(len(openings)), np.arange(len(member_lines))
+    # Each earlier set pushes a line down by two: its opening and its closing.
+    opening_places = sets.offsets[:-1] + 2 * set_numbers
+    member_places = member_numbers + 2 * set_numbers[sets.owners] + 1
+    order = np.zeros(len(member_lines) + 2 * len(openings), np.uint32)  # line 0 is the closing
+    order[opening_places] = 1 + set_numbers
+    order[member_places] = 1 + len(openings) + member_numbers
+    return lines.gather(order)
 
 
 def _encoded(lines: pl.Series) -> bytes:
+    """The lines in UTF-8. Unquoted CSV of one column is just that, and is polars' quickest way there."""
     buffer = io.BytesIO()
     lines.to_frame().write_csv(buffer, include_header=False, quote_style="never")
     return buffer.getvalue()

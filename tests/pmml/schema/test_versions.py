@@ -6,16 +6,10 @@ import xmlschema
 from lxml import etree
 
 from pmml_assoc.pmml.schema import versions
-from pmml_assoc.pmml.schema.check import compiled, is_valid
-from pmml_assoc.pmml.schema.versions import (
-    WITH_SCHEMA,
-    allows,
-    allows_exponents,
-    elements,
-    namespace,
-    schema_folder,
-    version_of,
-)
+from pmml_assoc.pmml.schema.check import is_valid
+from pmml_assoc.pmml.schema.content_model import allows, allows_exponents, elements
+from pmml_assoc.pmml.schema.own_xsd import compiled, schema_folder
+from pmml_assoc.pmml.schema.versions import WITH_SCHEMA, namespace, version_of
 from tests.pmml.documents import (
     EVERYTHING,
     ODD_VALUES,

@@ -221,3 +221,20 @@ def test_an_element_outside_the_namespace_is_named_as_the_cause():
     )
     with pytest.raises(ModelError, match=r"(?s)'AssociationRule'.*put it in the document's namespace"):
         to_bytes(text)
+
+
+ANOTHER_RULE = '<AssociationRule antecedent="1" consequent="2" support="0.1" confidence="0.1">'
+
+
+@pytest.mark.parametrize(
+    "extensions",
+    [
+        [f"<Extension/></AssociationRule>{ANOTHER_RULE}<Extension/>", None],
+        ["<Extension/><!--", "--><Extension/>"],
+    ],
+    ids=["adds a rule", "hides a rule"],
+)
+def test_extensions_cannot_change_the_rules_that_are_written(extensions):
+    rules = [AssociationRule(["a"], [b], 0.5, 1, extensions=xml) for b, xml in zip("bc", extensions, strict=True)]
+    with pytest.raises(ModelError, match="extensions of an AssociationRule are not well-formed"):
+        to_bytes(model_of(*rules))

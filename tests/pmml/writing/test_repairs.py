@@ -4,7 +4,7 @@ import pytest
 from lxml import etree
 
 from pmml_assoc.pmml.schema.versions import WITH_SCHEMA, WRITABLE
-from pmml_assoc.pmml.writing.repairs import mend
+from pmml_assoc.pmml.writing.repairs import repair
 from tests.pmml.documents import (
     EVERYTHING,
     bare,
@@ -20,7 +20,7 @@ from tests.pmml.documents import (
 def mended(xml, version="4.4"):
     """What becomes of part of a document, and the codes of the changes."""
     root = etree.fromstring(f'<PMML version="{version}"><Header copyright=""/>{xml}</PMML>')
-    codes = [finding.code for finding in mend(root, version)]
+    codes = [finding.code for finding in repair(root, version)]
     text = "".join(etree.tostring(child, encoding="unicode") for child in root[1:])
     return text.replace(' extender="pmml-assoc"', ""), codes
 
@@ -29,7 +29,7 @@ def mended(xml, version="4.4"):
 def test_a_valid_document_is_left_alone(version):
     root = everything(version)
     before = etree.tostring(root)
-    assert mend(root, version) == []
+    assert repair(root, version) == []
     assert etree.tostring(root) == before
 
 
@@ -37,7 +37,7 @@ def test_a_valid_document_is_left_alone(version):
 def test_an_older_version_keeps_the_rest_in_extensions(corpus, version):
     root = bare(EVERYTHING.read_bytes())
     tags = sorted(element.tag for element in root.iter("*") if element.tag != "Extension")
-    changes = mend(root, version)
+    changes = repair(root, version)
     assert not official_errors(corpus, dressed(root, version), version)
     assert sorted(element.tag for element in root.iter("*") if element.tag != "Extension") == tags
     assert bool(changes) == (not version.startswith("4.4"))
@@ -49,18 +49,18 @@ def test_mutations_are_mended_once_and_for_all(corpus, version):
     for _ in range(60):
         root = mutated(original, random, vocabulary(corpus))
         before = dressed(root, version)
-        changes = mend(root, version)
+        changes = repair(root, version)
         assert changes or contents(bare(dressed(root, version))) == contents(bare(before))
         if not official_errors(corpus, before, version):
             assert {change.code for change in changes} <= {"count-corrected"}
-        assert mend(root, version) == []
+        assert repair(root, version) == []
         refused += bool(official_errors(corpus, dressed(root, version), version))
     assert refused < 6  # such as a model with no numberOfTransactions
 
 
 def test_a_missing_header_is_added():
     root = etree.fromstring('<PMML version="4.0"><DataDictionary/></PMML>')
-    assert [finding.code for finding in mend(root, "4.0")] == ["element-added", "attribute-added"]
+    assert [finding.code for finding in repair(root, "4.0")] == ["element-added", "attribute-added"]
     assert etree.tostring(root[0]) == b'<Header copyright=""/>'
 
 

@@ -32,6 +32,12 @@ def convertible(corpus):
     return paths
 
 
+def default_version(path):
+    """A file of PMML 4.1 or later keeps its version, and any other becomes 4.4."""
+    own = read_document(path).version
+    return own if own in ("4.1", "4.2", "4.2.1", "4.3", "4.4", "4.4.1") else "4.4"
+
+
 def meaning(model):
     def side(itemset):
         return sorted((item.category or item.value) for item in itemset.items)
@@ -46,7 +52,7 @@ def test_corpus_models_convert_to_what_the_official_schema_accepts(corpus, run, 
         result = run("convert", path, "-o", out, *(["--pmml-version", version] if version else []))
         assert result.exit_code == 0, result.output
         converted = pmml_assoc.read(out)
-        assert converted.version == (version or converted.version)
+        assert converted.version == (version or default_version(path))
         assert not official_errors(corpus, out.read_bytes(), converted.version), path.name
         if version in (None, "4.4"):
             assert meaning(converted) == meaning(pmml_assoc.read(path)), path.name

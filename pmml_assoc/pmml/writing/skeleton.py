@@ -1,0 +1,117 @@
+"""The skeleton: all of a document except its items, itemsets and rules, held as a small tree.
+
+A model that was read brings its file's skeleton, so that whatever we do not understand is written back.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+import polars as pl
+from lxml import etree
+
+from ... import __version__
+from ...finding_codes.writing import ATTRIBUTE_UPDATED
+from ...findings import Finding
+from ...model import AssociationModel
+from ...model.association_model import ATTRIBUTES
+from ..fields import write_fields
+from ..outputs import write_outputs
+from ..reading.document import is_scorable
+from ..reading.xml_source import MARK, parse_own
+from ..schema.versions import namespace
+from ..xml_tree import Element, remove_children
+from .xml_text import format_numbers, require_xml_text
+
+_NEW_HEADER = f'<Header><Application name="pmml-assoc" version="{__version__}"/></Header>'
+_NEW_SKELETON = f"<PMML>{_NEW_HEADER}<AssociationModel/></PMML>"
+_BEFORE_ITEMS = ("MiningSchema", "Output", "ModelStats", "LocalTransformations")
+_HOLDS_TEXT = ("Extension", "Annotation", "Timestamp", "InlineTable", "Array", "Constant")
+
+
+def skeleton_of(model: AssociationModel) -> Element:
+    """A fresh copy of the skeleton that the model was read with, or an empty one."""
+    return parse_own(model.origin.skeleton if model.origin else _NEW_SKELETON)
+
+
+def update_model_element(
+    root: Element, element: Element, model: AssociationModel, version: str
+) -> list[Finding]:
+    """Make an AssociationModel element, and the DataDictionary, say what the model says. Returns the changes."""
+    _refuse_unwritable_text(model)
+    changes = []
+    added_fields = write_fields(root, element, model.fields)
+    if model.origin:  # in a new document every field is added, which is no news
+        changes += added_fields
+    if (function := element.get("functionName", "associationRules")) != "associationRules":
+        changes.append(ATTRIBUTE_UPDATED.finding(f"changed functionName from {function!r} to associationRules"))
+    _update_attributes(element, model, version)
+    changes += write_outputs(element, model.outputs, version)
+    remove_children(element, "ModelVerification")
+    if model.verification:
+        _last_before_items(element).addnext(parse_own(model.verification.xml))
+    return changes
+
+
+def _refuse_unwritable_text(model: AssociationModel) -> None:
+    require_xml_text("model's name", [model.name, model.algorithm_name])
+    require_xml_text("output", [output.name for output in model.outputs])
+    for field in model.fields:
+        texts = [field.name, field.missing_value_replacement, *field.values, *field.missing_values]
+        require_xml_text("field", texts)
+
+
+def _update_attributes(element: Element, model: AssociationModel, version: str) -> None:
+    values = {
+        "functionName": "associationRules",
+        **{attribute: getattr(model, field) for field, (attribute, _) in ATTRIBUTES.items()},
+        "numberOfItems": model.number_of_items,
+        "numberOfItemsets": model.number_of_itemsets,
+        "numberOfRules": model.number_of_rules,
+    }
+    # The file's own text stays while it means the same. If it is "False", the repairs correct it and say so.
+    if model.is_scorable == is_scorable(element):
+        values["isScorable"] = element.get("isScorable")
+    else:
+        values["isScorable"] = "true" if model.is_scorable else "false"
+    for attribute, value in values.items():
+        if value is None:
+            element.attrib.pop(attribute, None)
+        elif isinstance(value, float):
+            element.set(attribute, format_numbers(pl.Series([value]), version)[0])
+        else:
+            element.set(attribute, str(value))
+
+
+def _last_before_items(model: Element) -> Element:
+    return next(model.iterchildren(*_BEFORE_ITEMS, reversed=True))
+
+
+def document_chunks(root: Element, rule_elements: Sequence[Iterable[bytes]], version: str) -> Iterator[bytes]:
+    """The whole document: the skeleton's text, with each model's `rule_elements` put in their place."""
+    for model in root.iterfind("AssociationModel"):
+        _last_before_items(model).addnext(etree.PI(MARK))
+    _indent(root, "\n")
+    # The tree's tags have no namespace. Declaring one on the root puts them all into it.
+    opening = f'<?xml version="1.0" encoding="UTF-8"?>\n<PMML xmlns="{namespace(version)}"'
+    text = opening.encode() + etree.tostring(root, encoding="utf-8").removeprefix(b"<PMML")
+    marked_line = rb"(?:    )?<\?%b ?\?>\n?" % MARK.encode()
+    head, *tails = re.split(marked_line, text)
+    yield head
+    for chunks, tail in zip(rule_elements, tails, strict=True):
+        yield from chunks
+        yield tail
+    yield b"\n"
+
+
+def _indent(element: Element, margin: str) -> None:
+    """Like etree.indent, but white space stays as it is wherever it may be content."""
+    texts = [element.text, *(child.tail for child in element)]
+    if not len(element) or element.tag in _HOLDS_TEXT or any(text and text.strip() for text in texts):
+        return
+    element.text = margin + "  "
+    for child in element:
+        child.tail = margin + "  "
+        _indent(child, margin + "  ")
+    element[-1].tail = margin

@@ -1,0 +1,61 @@
+"""Users' text and numbers, made fit to stand in XML."""
+
+import re
+from collections.abc import Iterable
+
+import numpy as np
+import polars as pl
+from lxml import etree
+
+from ...errors import ModelError
+from ...finding_codes.writing import INVALID_OUTPUT
+from ...findings import Report
+from ..reading.xml_source import MARK, parse_own
+from ..schema.content_model import allows_exponents
+
+_ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "\t": "&#9;", "\n": "&#10;", "\r": "&#13;"}
+_FORBIDDEN = r"[\x00-\x08\x0B\x0C\x0E-\x1F\uFFFE\uFFFF]"
+_FORBIDDEN_OR_ESCAPED = f"{_FORBIDDEN}|[{''.join(_ESCAPES)}]"
+
+
+def format_numbers(numbers: pl.Series, version: str) -> pl.Series:
+    """The shortest texts that read back as the same floats, with no exponent where the version allows none."""
+    texts = numbers.cast(pl.String)
+    if allows_exponents(version):
+        return texts
+    rows = texts.str.contains("e", literal=True).arg_true()
+    if rows.is_empty():
+        return texts
+    return texts.scatter(rows, [np.format_float_positional(each, trim="0") for each in numbers.gather(rows)])
+
+
+def require_xml_text(what: str, texts: Iterable[str | None]) -> None:
+    """Refuse control characters, which XML cannot hold even when escaped. `what` is for the message."""
+    for text in texts:
+        if text and re.search(_FORBIDDEN, text):
+            raise ModelError(f"the {what} {text!r} holds a character that XML cannot hold")
+
+
+def escaped(owner: str, texts: pl.Series) -> pl.Series:
+    """A column of texts as attribute values. `owner` is what a message calls their rows, such as "item"."""
+    if not texts.count():
+        return texts
+    is_special = texts.str.contains(_FORBIDDEN_OR_ESCAPED)
+    if not is_special.any():
+        return texts
+    require_xml_text(f"{owner} {texts.name}", texts.filter(is_special))
+    return texts.str.replace_many(_ESCAPES)
+
+
+def require_whole_elements(tag: str, extensions: pl.Series) -> None:
+    """Extensions are pasted in as XML. One that closed its parent could add rules that the model lacks."""
+    distinct = extensions.drop_nulls().unique(maintain_order=True)
+    # No extension knows the wrappers' tag, so none can close its wrapper and open another.
+    wrapped = "".join(f"<{MARK}>{xml}</{MARK}>" for xml in distinct)
+    try:
+        are_whole = len(parse_own(f"<all>{wrapped}</all>")) == len(distinct)
+    except etree.XMLSyntaxError:
+        are_whole = False
+    if not are_whole:
+        finding = INVALID_OUTPUT.finding(f"the extensions of an {tag} are not well-formed XML")
+        raise ModelError("the model cannot be written", Report([finding]))
