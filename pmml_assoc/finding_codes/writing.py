@@ -2,8 +2,18 @@
 
 from ..findings import Code
 
-DUPLICATE_FIELD = Code("duplicate-field", "error", "OutputField 'item' has the name of an earlier field", "give each field a name of its own")
-WRONG_FUNCTION = Code("wrong-function", "error", "functionName is 'regression' in an AssociationModel", 'write functionName="associationRules"')
+DUPLICATE_FIELD = Code(
+    "duplicate-field",
+    "error",
+    "OutputField 'item' has the name of an earlier field",
+    "give each field a name of its own",
+)
+WRONG_FUNCTION = Code(
+    "wrong-function",
+    "error",
+    "functionName is 'regression' in an AssociationModel",
+    'write functionName="associationRules"',
+)
 ATTRIBUTE_ADDED = Code("attribute-added", "note", "set maxNumberOfItemsPerTA to 4")
 ATTRIBUTE_UPDATED = Code("attribute-updated", "note", "changed numberOfTransactions from 0 to 939")
 FIELDS_ADDED = Code("fields-added", "note", "added transaction, item to the DataDictionary")

@@ -31,9 +31,6 @@ def markup_of(document: Document) -> Markup:
     return recorder.markup
 
 
-spelling_of = markup_of
-
-
 @dataclass
 class _MarkupRecorder:
     """An lxml parser target: the parser calls `start`, `end`, `comment` and `close`."""

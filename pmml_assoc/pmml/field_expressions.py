@@ -1,4 +1,4 @@
-"""What a document says of its fields and outputs beyond what the model holds, in a form that `diff` compares."""
+"""What a document says of its fields and outputs beyond what the model holds, for `diff` to compare."""
 
 from __future__ import annotations
 
@@ -35,7 +35,7 @@ _NOT_EXPRESSIONS = ("Value", "Interval", "Decisions")
 
 
 def definitions(model: AssociationModel) -> Mapping[tuple[str, str], Definition]:
-    """The definition for any key `("field", name)` or `("output", name)`, with defaults for what is unsaid."""
+    """The definition for any key `("field", name)` or `("output", name)`, with defaults filled in."""
     found: defaultdict[tuple[str, str], Definition] = defaultdict(_DEFAULTS.copy)
     if model.origin is None:
         return found

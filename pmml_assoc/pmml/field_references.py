@@ -38,7 +38,10 @@ class _FaultyElements(NamedTuple):
 def declaration_findings(document: Document, models: Iterable[AssociationModel]) -> Report:
     """What the XML defines twice, names without defining, or declares wrongly."""
     root = document.root
-    shared = [*root.iterfind("DataDictionary/DataField"), *root.iterfind("TransformationDictionary/DerivedField")]
+    shared = [
+        *root.iterfind("DataDictionary/DataField"),
+        *root.iterfind("TransformationDictionary/DerivedField"),
+    ]
     faults = [_duplicate_fields(shared), *_wrong_field_count(root)]
     model_elements = root.findall("AssociationModel")
     for model in models:

@@ -84,7 +84,9 @@ def write_fields(root: Element, model: Element, fields: Sequence[Field]) -> list
         "MiningSchema": _write_mining_schema(model, [field for field in fields if field.usage]),
     }
     return [
-        FIELDS_ADDED.finding(f"added {first_few(names)} to the {tag}") for tag, names in added.items() if names
+        FIELDS_ADDED.finding(f"added {first_few(names)} to the {tag}")
+        for tag, names in added.items()
+        if names
     ]
 
 

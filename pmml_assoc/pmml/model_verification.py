@@ -31,9 +31,6 @@ class FieldTolerance:
         return abs(actual - expected) <= self.precision * abs(expected)
 
 
-Tolerance = FieldTolerance
-
-
 def read_records(xml: str, group: str | None) -> tuple[dict[str, FieldTolerance], dict[int, Record]]:
     """Each field's tolerance, and the records by the number of their first row.
 
@@ -94,7 +91,9 @@ def _column_tags(names: Sequence[str]) -> dict[str, str]:
     }
 
 
-def _rows(records: Sequence[Mapping[str, Sequence[str]]], group: str | None) -> Iterator[list[tuple[str, str]]]:
+def _rows(
+    records: Sequence[Mapping[str, Sequence[str]]], group: str | None
+) -> Iterator[list[tuple[str, str]]]:
     """The filled cells of each row, as pairs of a field's name and a text."""
     for number, record in enumerate(records, 1):
         for texts in zip_longest(*record.values()):

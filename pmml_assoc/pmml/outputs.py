@@ -53,7 +53,7 @@ def write_outputs(model: Element, outputs: Sequence[OutputField], version: str) 
 def _fit_for_pmml4s(
     model: Element, outputs: tuple[OutputField, ...], version: str
 ) -> tuple[OutputField, ...]:
-    """Our default outputs are cut down to rule ids where the rest needs `ruleFeature`, which PMML4S fails on."""
+    """PMML4S fails on `ruleFeature`. Where our default outputs would need it, only the rule ids stay."""
     has_rule_feature = allows(version, "OutputField", "ruleFeature")
     if not has_rule_feature or allows(version, "OutputField", "feature", "consequent"):
         return outputs

@@ -49,7 +49,7 @@ def read_checked(source: Readable | Input) -> tuple[Document, bool]:
     # The schema is compiled in this thread. A thread that builds XML before it parses any shares lxml's table
     # of names with the main thread, and the reader is adding to that table.
     schema = compiled(version, root.nsmap.get(root.prefix) or "")
-    # The stream is closed before the pool is waited for, which stops the check if the reader refuses the file.
+    # The stream closes before the pool does, which stops the check if the reader refuses the file.
     with ThreadPoolExecutor(1) as pool, xml.open() as stream:
         error = pool.submit(first_error, lambda: stream, schema)
         return read_document(xml.input), error.result() is None
@@ -61,7 +61,7 @@ def is_valid(open_document: Callable[[], BinaryIO], version: str, namespace: str
 
 
 def first_error(open_document: Callable[[], BinaryIO], schema: etree.XMLSchema) -> str | None:
-    """libxml2's first complaint. This streams in bounded memory, and can run in a thread beside other work."""
+    """libxml2's first complaint. This streams in bounded memory, and can run in its own thread."""
     with open_document() as stream:
         return first_error_in(iter(lambda: stream.read(_CHUNK), b""), schema)
 

@@ -180,7 +180,8 @@ def _groups(parent: Address, name: str, members: list[Element], numbers: list[in
         return [_ElementGroup(name, (*parent, name), members, numbers)]
     addresses = [child_position(parent, name, number)[0] for number in numbers]
     return [
-        _ElementGroup(name, address, [member], [0]) for address, member in zip(addresses, members, strict=True)
+        _ElementGroup(name, address, [member], [0])
+        for address, member in zip(addresses, members, strict=True)
     ]
 
 

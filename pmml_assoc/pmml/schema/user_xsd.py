@@ -96,7 +96,7 @@ class UserSchema:
 def _positions(
     element: Element, position: ElementPosition, seen: Counter[tuple[Address, str]]
 ) -> Iterator[tuple[Element, ElementPosition]]:
-    """An element and all those below it, each with its position. `seen` counts children by parent and name."""
+    """An element and all those below it, with their positions. `seen` counts children by parent and name."""
     yield element, position
     address, _ = position
     for child in element:

@@ -53,7 +53,9 @@ def _correct_field_counts(root: Element) -> Iterator[Finding]:
         count = len(dictionary.findall("DataField"))
         if declared is not None and float(declared) != count:
             dictionary.set("numberOfFields", str(count))
-            yield COUNT_CORRECTED.finding(f"DataDictionary: changed numberOfFields from {declared} to {count}")
+            yield COUNT_CORRECTED.finding(
+                f"DataDictionary: changed numberOfFields from {declared} to {count}"
+            )
 
 
 @dataclass

@@ -38,14 +38,16 @@ def skeleton_of(model: AssociationModel) -> Element:
 def update_model_element(
     root: Element, element: Element, model: AssociationModel, version: str
 ) -> list[Finding]:
-    """Make an AssociationModel element, and the DataDictionary, say what the model says. Returns the changes."""
+    """Make the model's element and the DataDictionary say what the model says. Returns the changes."""
     _refuse_unwritable_text(model)
     changes = []
     added_fields = write_fields(root, element, model.fields)
     if model.origin:  # in a new document every field is added, which is no news
         changes += added_fields
     if (function := element.get("functionName", "associationRules")) != "associationRules":
-        changes.append(ATTRIBUTE_UPDATED.finding(f"changed functionName from {function!r} to associationRules"))
+        changes.append(
+            ATTRIBUTE_UPDATED.finding(f"changed functionName from {function!r} to associationRules")
+        )
     _update_attributes(element, model, version)
     changes += write_outputs(element, model.outputs, version)
     remove_children(element, "ModelVerification")

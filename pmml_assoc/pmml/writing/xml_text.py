@@ -19,7 +19,7 @@ _FORBIDDEN_OR_ESCAPED = f"{_FORBIDDEN}|[{''.join(_ESCAPES)}]"
 
 
 def format_numbers(numbers: pl.Series, version: str) -> pl.Series:
-    """The shortest texts that read back as the same floats, with no exponent where the version allows none."""
+    """The shortest texts that read back as the same floats, with exponents only if the version has them."""
     texts = numbers.cast(pl.String)
     if allows_exponents(version):
         return texts

@@ -13,8 +13,8 @@ from pmml_assoc.pmml.reading.document import read_document
 from pmml_assoc.pmml.reading.xml_source import XmlInput
 from pmml_assoc.pmml.schema.check import is_valid, schema_findings
 from pmml_assoc.pmml.schema.find_violations import find_violations
-from pmml_assoc.pmml.schema.versions import WITH_SCHEMA, namespace
 from pmml_assoc.pmml.schema.own_xsd import schema_text
+from pmml_assoc.pmml.schema.versions import WITH_SCHEMA, namespace
 from pmml_assoc.runtime.files import Input
 from tests.pmml.documents import EVERYTHING, dressed, everything, mutated, official_errors, vocabulary
 

@@ -235,6 +235,8 @@ ANOTHER_RULE = '<AssociationRule antecedent="1" consequent="2" support="0.1" con
     ids=["adds a rule", "hides a rule"],
 )
 def test_extensions_cannot_change_the_rules_that_are_written(extensions):
-    rules = [AssociationRule(["a"], [b], 0.5, 1, extensions=xml) for b, xml in zip("bc", extensions, strict=True)]
+    rules = [
+        AssociationRule(["a"], [b], 0.5, 1, extensions=xml) for b, xml in zip("bc", extensions, strict=True)
+    ]
     with pytest.raises(ModelError, match="extensions of an AssociationRule are not well-formed"):
         to_bytes(model_of(*rules))
