@@ -1,7 +1,6 @@
 """What JPMML, PMML4S and arules make of a file, and what replaying its ModelVerification shows."""
 
 from ..findings import Code
-from ..wording import option
 
 _REWRITE = "convert rewrites the file in a form that it reads"
 
@@ -64,7 +63,7 @@ JPMML_VERIFICATION = Code(
     "jpmml-verification",
     "warning",
     "JPMML's verify() fails on 'out' even where the records are right",
-    hint=lambda: f"verify rule ids instead, as {option('verification')} does",
+    hint="verify rule ids instead, which JPMML compares correctly",
 )
 
 # PMML4S
@@ -191,9 +190,7 @@ VERIFICATION_MISMATCH = Code(
     "verification-mismatch",
     "error",
     "rule_ids should be 3, 4 by this record, but the model gives 3, 5",
-    hint=lambda: (
-        f"the rules or the Output have changed since; embed new records with {option('verification')}"
-    ),
+    hint="the rules or the Output have changed since the records were made; convert can embed new ones",
 )
 VERIFICATION_SKIPPED = Code(
     "verification-skipped",
