@@ -69,15 +69,20 @@ _EXACT_UP_TO = 2**53
 def measure(name: str, both: Ints, antecedent: Ints, consequent: Ints, n: int) -> Floats:
     """One measure of many rules, correctly rounded. It is NaN where the counts leave it undefined."""
     formula = FORMULAS[name]
-    # Products of fixed-width integers would wrap round, where floats only lose their last digits.
-    counts = [np.asarray(count, np.float64) for count in (both, antecedent, consequent)]
+    counts = (both, antecedent, consequent)
     with np.errstate(invalid="ignore", divide="ignore"):
-        values = np.asarray(formula(counts[0], counts[1], counts[2], float(n)))
-    if int(n) ** 2 <= _EXACT_UP_TO:
-        return values
-    # Python's integers are slower, but lose no digit.
-    values, *given = map(np.array, np.broadcast_arrays(values, both, antecedent, consequent))
-    known = np.isfinite(values) & np.isfinite(counts[0] + counts[1] + counts[2])
-    exact = [count[known].astype(np.int64).astype(object) for count in given]
-    values[known] = formula(exact[0], exact[1], exact[2], int(n))
+        if int(n) ** 2 > _EXACT_UP_TO:
+            return _of_large_counts(formula, counts, int(n))
+        # Even small counts have products that would wrap round in 32 bits.
+        wide = [np.asarray(count, np.result_type(count, np.int64)) for count in counts]
+        return np.asarray(formula(wide[0], wide[1], wide[2], int(n)), np.float64)
+
+
+def _of_large_counts(formula: Callable[..., Any], counts: tuple[Ints, Ints, Ints], n: int) -> Floats:
+    """Floats show where the measure is defined. There Python's integers, which lose no digit, compute it."""
+    columns = np.broadcast_arrays(*counts)
+    rounded = [column.astype(np.float64) for column in columns]
+    values = np.array(formula(*rounded, float(n)), np.float64)
+    defined = np.isfinite(values) & np.isfinite(sum(rounded))
+    values[defined] = formula(*(column[defined].astype(np.int64).astype(object) for column in columns), n)
     return values

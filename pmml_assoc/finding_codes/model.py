@@ -1,7 +1,6 @@
 """Findings about a model itself, whether or not it came from a file."""
 
 from ..findings import Code
-from .validation import ANTECEDENT_SUPPORT as ANTECEDENT_SUPPORT
 
 DUPLICATE_RULE_ID = Code(
     "duplicate-rule-id",

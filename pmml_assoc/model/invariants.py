@@ -7,11 +7,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..finding_codes.model import DUPLICATE_RULE_ID, MISSING_NUMBER, OUT_OF_RANGE, UNKNOWN_FIELD
-from ..finding_codes.validation import ANTECEDENT_SUPPORT
 from ..findings import Report, RowFindings, Severity
 from ..measures import MEASURES, RANGES
 from ..precision import NOISE
-from ..wording import plural
 from .association_model import AssociationModel
 from .attributes import ATTRIBUTES, THRESHOLDS
 from .columns import ItemSetColumns, RuleColumns
@@ -25,15 +23,6 @@ def about(
 ) -> RowFindings:
     """A finding about the model as a whole."""
     return RowFindings.once(lambda: place_of(model), severity, code, message, hint, **details)
-
-
-def antecedent_support(model: AssociationModel, weak: int) -> RowFindings:
-    """The finding that minimumSupport bounds the antecedents, and `weak` rules lie below it."""
-    message = (
-        f"minimumSupport {model.minimum_support:.15g} is met by every antecedent, as SPSS means it, "
-        f"but not by {weak:,} of {plural(len(model.rules), 'rule')}, as PMML does"
-    )
-    return about_model(model, ANTECEDENT_SUPPORT, message)
 
 
 def broken_invariants(model: AssociationModel) -> Report:

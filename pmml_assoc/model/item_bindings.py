@@ -25,9 +25,10 @@ class ItemBindings:
 
     def __init__(self, model: AssociationModel) -> None:
         self.model = model
-        self._items = model.items
+        self.items = model.items
+        self.group_field = model.group_field
+        self.number_of_transactions = model.number_of_transactions
         self._members = model.itemsets.members.members
-        self._has_group_field = model.group_field is not None
         self._fields = model.fields
 
     @cached_property
@@ -38,7 +39,7 @@ class ItemBindings:
     @cached_property
     def is_table(self) -> bool:
         """Whether the model reads a row of a table, rather than a basket of item names."""
-        return not self._has_group_field and any(resolve(item, self.fields) for item in self._items)
+        return self.group_field is None and any(resolve(item, self.fields) for item in self.items)
 
     @cached_property
     def inputs(self) -> list[str]:
@@ -63,14 +64,14 @@ class ItemBindings:
     @cached_property
     def used(self) -> Mask:
         """Which items are in some itemset."""
-        used = np.zeros(len(self._items), bool)
+        used = np.zeros(len(self.items), bool)
         used[self._members] = True
         return used
 
     @cached_property
     def names(self) -> list[str]:
         """What each item is called in a basket."""
-        return list(map(self._name, self._items))
+        return list(map(self._name, self.items))
 
     def _name(self, item: Item) -> str:
         if item.field is None:
@@ -92,14 +93,14 @@ class ItemBindings:
 
     @cached_property
     def _by_fields(self) -> list[Binding]:
-        return [resolve(item, self.fields) or (item.value, None) for item in self._items]
+        return [resolve(item, self.fields) or (item.value, None) for item in self.items]
 
     def _by_header(self, columns: Collection[str]) -> list[Binding]:
         """A basket model does not say whether `a=b` is a column or a category of `a`. The header does."""
         column_names = pair_up(self.names, columns)
         bindings = [_split(name, column_names) for name in self.names]
         if self.derived:
-            for row, item in enumerate(self._items):
+            for row, item in enumerate(self.items):
                 binding = resolve(item, self.derived)
                 if binding and binding[0] in self.derived:
                     bindings[row] = binding
