@@ -31,6 +31,7 @@ def moved_last(tag):
 
 VARIANTS = {
     "BOM": (codecs.BOM_UTF8 + CLEAN, None),
+    "a BOM that overrules the declaration": (codecs.BOM_UTF8 + encoded("ISO-8859-1", "utf-8"), None),
     "gzip": (gzip.compress(CLEAN), None),
     "gzip in two members": (gzip.compress(CLEAN[:999]) + gzip.compress(CLEAN[999:]), None),
     "CRLF": (TEXT.replace("\n", "\r\n"), None),
@@ -46,6 +47,10 @@ VARIANTS = {
     "entity": (with_doctype('<!DOCTYPE PMML [<!ENTITY e "&#233;">]>').replace("é", "&e;"), None),
     "leading space": ("\n \t\r\n" + TEXT, "leading-space"),
     "leading space after a BOM": (codecs.BOM_UTF8 + b"\n" + CLEAN, "leading-space"),
+    "leading space after a BOM that overrules the declaration": (
+        codecs.BOM_UTF8 + b"\n" + encoded("ISO-8859-1", "utf-8"),
+        "leading-space",
+    ),
     "no namespace": (TEXT.replace(NAMESPACE, ""), "wrong-namespace"),
     "https": (TEXT.replace("http:", "https:"), "wrong-namespace"),
     "another namespace": (TEXT.replace(NAMESPACE, ' xmlns="urn:mine"'), "wrong-namespace"),
