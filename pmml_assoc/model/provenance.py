@@ -1,4 +1,4 @@
-"""What a model remembers of its file: enough to point at lines and to write the rest back."""
+"""What a model remembers of its file: enough to give line numbers, and to write the rest of it back."""
 
 from __future__ import annotations
 
@@ -31,7 +31,10 @@ class Origin:
     findings: Report
     """What the reader found wrong with this model and its document."""
     models: tuple[AssociationModel, ...] = field(default=(), repr=False)
-    """All the document's association models, as read, if it has several or there are findings."""
+    """All the document's association models, as read. Empty if it has only one, and no findings.
+
+    Writing puts the other models back. This model's own entry shows whether `findings` still apply to it.
+    """
     source: Input | None = field(default=None, repr=False)
     """The file or the bytes that were read. A pickle leaves the bytes out."""
 

@@ -64,7 +64,7 @@ def test_a_sound_file_never_pays_for_lines(monkeypatch):
 LARGE = to_bytes(
     AssociationModel(
         [
-            AssociationRule([f"an item with a long name {n}"], ["b"], 0.25, 1 if n < 2 else 0.5)
+            AssociationRule([f"a{n % 70}", f"c{n // 70}"], ["b"], 0.25, 1 if n < 2 else 0.5)
             for n in range(5000)
         ],
         number_of_transactions=100,
