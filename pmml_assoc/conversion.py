@@ -13,7 +13,8 @@ from .findings import Report
 from .model import AssociationModel
 from .pmml.reading.document import read_document
 from .pmml.writing.document import write
-from .recommending.sample_records import with_outputs, with_verification
+from .recommending.sample_records import with_verification
+from .recommending.with_outputs import with_outputs
 from .rule_tables.derived_measures import with_contradictions_noted
 from .rule_tables.importing import from_rules
 from .rule_tables.table_files import is_pmml

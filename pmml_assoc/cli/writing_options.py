@@ -2,15 +2,13 @@
 
 import click
 
+from ..pmml.schema.versions import WRITABLE
 from .options import ALGORITHMS, MEASURES, collected_in, together
-
-# Spelt out here because importing them would load the XML library for --help.
-VERSIONS = ("3.2", "4.0", "4.1", "4.2", "4.2.1", "4.3", "4.4", "4.4.1")
 
 pmml_version = click.option(
     "--pmml-version",
     "version",
-    type=click.Choice(VERSIONS),
+    type=click.Choice(WRITABLE),
     help="The version to write.  [default: the model's own from 4.1 up, else 4.4]",
 )
 weak = click.option(

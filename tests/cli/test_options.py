@@ -1,7 +1,7 @@
 import pytest
 
 from pmml_assoc import measures, read, validate
-from pmml_assoc.cli import options, writing_options
+from pmml_assoc.cli import options
 from pmml_assoc.pmml.schema.versions import WRITABLE
 from tests.support import FIXTURES
 
@@ -10,8 +10,9 @@ SALES = FIXTURES / "sales.csv"
 BASKETS = FIXTURES / "baskets.csv"
 
 
-def test_the_choices_are_the_librarys():
-    assert (options.MEASURES, writing_options.VERSIONS) == (measures.MEASURES, WRITABLE)
+def test_the_choices_are_the_librarys(run):
+    assert options.MEASURES == measures.MEASURES
+    assert f"[{'|'.join(WRITABLE)}]" in run("fill", "--help").stdout
 
 
 def test_several_models_are_asked_about(run):
