@@ -33,6 +33,10 @@ MIN_SLICE = 500_000
 """The least work that repays a thread."""
 MAX_SLICE = 30_000_000
 """About the most work that a thread takes on at once."""
+NUMPY_SPEEDUP = 50
+"""About how much work NumPy does in one step of the interpreter."""
+STEPS_PER_NUMPY_CALL = 100
+"""About what it costs the interpreter to hand one pivot's baskets to NumPy."""
 
 
 def count(baskets: IntSets, sets: IntSets) -> Ints:
@@ -114,7 +118,8 @@ class BasketIndex:
         self._arrays_with_cache = self._arrays._replace(
             cached_items=_flat(cached), cached_bits=(offsets, np.empty(offsets[-1], np.uint64))
         )
-        _run("Indexing pairs", kernels.fill_cache, self._reading_work * is_cached, self._arrays_with_cache)
+        reading = self._reading_work * is_cached
+        _run("Indexing pairs", kernels.fill_cache, reading, np.zeros_like(reading), self._arrays_with_cache)
 
     def count_extended(self, sets: IntSets, extras: IntSets) -> Ints:
         """The count of each sorted set with each of its extras in turn, which rank after its first item."""
@@ -131,9 +136,9 @@ class BasketIndex:
         room = self.most_pairs(min_count)[pivots]
         partners = IntSets.from_sizes(room, np.empty(room.sum(), np.int32))
         counts = np.zeros(room.sum(), np.int32)
-        work = self._reading_work[pivots] + len(self.items)
+        later_items = len(self.items) - 1 - pivots
         arguments = self._arrays, pivots, min_count, _flat(partners), counts
-        _run("Counting pairs", kernels.count_pairs, work, *arguments)
+        _run("Counting pairs", kernels.count_pairs, self._reading_work[pivots], later_items, *arguments)
         filled = np.flatnonzero(counts > 0)
         rows = np.searchsorted(partners.offsets, filled, "right") - 1
         return pivots[rows], partners.members[filled], counts[filled].astype(np.int64)
@@ -151,13 +156,14 @@ class BasketIndex:
             return counts
         by_pivot = np.sort(pivots[rows].astype(np.int64) << 32 | rows)
         rows, pivots = by_pivot & 0xFFFFFFFF, by_pivot >> 32
-        work = (self.frequencies[pivots] // 128 + 8) * (sets.sizes + extras.sizes)[rows]
+        comparing = (self.frequencies[pivots] // 128 + 8) * (sets.sizes + extras.sizes)[rows]
         # The first set of each pivot also pays for making the bits, unless they are cached.
         firsts = np.flatnonzero(np.diff(pivots, prepend=-1))
         is_uncached = np.diff(arrays.cached_items[0]) == 0
-        work[firsts] += (self._reading_work * is_uncached)[pivots[firsts]]
+        reading = np.zeros(len(rows), np.int64)
+        reading[firsts] = (self._reading_work * is_uncached)[pivots[firsts]]
         arguments = arrays, _flat(sets), _flat(extras), rows, pivots, counts
-        _run("Counting itemsets", kernels.count_sets, work, *arguments)
+        _run("Counting itemsets", kernels.count_sets, reading, comparing, *arguments)
         return counts
 
 
@@ -194,10 +200,16 @@ def _flat(sets: IntSets) -> Flat:
     return np.require(sets.offsets, np.int64, ["C", "W"]), np.require(sets.members, np.int32, ["C", "W"])
 
 
-def _run(task: str, kernel: Callable[..., None], work: Ints, *arguments: Any) -> None:
-    """Run a kernel over all its rows, in slices of about equal work. `work` is an estimate for each row."""
+def _run(task: str, kernel: Callable[..., None], reading: Ints, looping: Ints, *arguments: Any) -> None:
+    """Run a kernel over all its rows, in slices of about equal work.
+
+    The work of each row is estimated in two parts: `reading` baskets, which NumPy does when the kernel is
+    interpreted, and the `looping` that remains.
+    """
+    steps = looping.sum() + reading.sum() / NUMPY_SPEEDUP + STEPS_PER_NUMPY_CALL * np.count_nonzero(reading)
+    run = sized(kernel, steps)
+    work = reading + looping
     total = int(work.sum())
-    run = sized(kernel, steps=total)
     slices = 1
     if run is not kernel:  # threads gain nothing in the interpreter
         slices = max(min(total // MIN_SLICE, 4 * CORES), total // MAX_SLICE)

@@ -1,5 +1,8 @@
 """The inner loops of counting. Items are ranks, so a set's least member is its pivot.
 
+The three kernels that read every item of every basket have two forms: NumPy, which spares a small job the
+wait for Numba, and a loop, which is faster once compiled. docs/architecture.md has the figures.
+
 Indices are cast to unsigned in the hottest loops, which spares Numba a test for a negative one.
 """
 
@@ -87,7 +90,7 @@ def count_pairs(
     offsets, members = partners
     for row in range(start, stop):
         pivot, position = pivots[row], offsets[row]
-        later = _count_later_items(index.baskets, _row(index.holders, pivot), pivot, item_count)[pivot + 1 :]
+        later = _count_later_items(index.baskets, _row(index.holders, pivot), pivot, item_count)
         for i in range(len(later)):
             if later[i] >= min_count:
                 members[position], counts[position] = pivot + 1 + i, later[i]
@@ -98,6 +101,15 @@ def count_pairs(
 def _row(sets: Flat, row: Any) -> Any:
     offsets, members = sets
     return members[offsets[row] : offsets[row + 1]]
+
+
+def _take(sets: Flat, rows: Ints) -> IntSets:
+    """Like `IntSets.take`, without working out the size of every other row."""
+    offsets, members = sets
+    starts = offsets[rows]
+    sizes = offsets[rows + 1] - starts
+    positions = np.repeat(starts - (np.cumsum(sizes) - sizes), sizes) + np.arange(sizes.sum())
+    return IntSets.from_sizes(sizes, members[positions])
 
 
 @kernel
@@ -127,7 +139,12 @@ def _basket_end(baskets: Flat, holders: Ints, i: int) -> Any:
     return np.uint64(offsets[np.uint32(holders[i] + 1)])
 
 
-@kernel
+def _count_later_items_in_numpy(baskets: Flat, holders: Ints, pivot: int, item_count: int) -> Ints:
+    counts = np.bincount(_take(baskets, holders).members, minlength=item_count)
+    return counts[pivot + 1 :]
+
+
+@loop_for(_count_later_items_in_numpy)
 def _count_later_items(baskets: Flat, holders: Ints, pivot: int, item_count: int) -> Ints:
     """How many of the pivot's baskets hold each item that ranks after it."""
     members, counts = baskets[1], np.zeros(item_count, np.int32)
@@ -138,10 +155,21 @@ def _count_later_items(baskets: Flat, holders: Ints, pivot: int, item_count: int
             position -= one
             item = members[position]
             counts[np.uint32(item)] += 1
-    return counts
+    return counts[pivot + 1 :]
 
 
-@kernel
+def _set_bits_in_numpy(
+    baskets: Flat, holders: Ints, pivot: int, items: Ints, scratch: Words, out: Words
+) -> None:
+    contents = _take(baskets, holders)
+    slots = np.full(len(scratch), len(items))  # the items that are not wanted share one spare row
+    slots[items] = np.arange(len(items))
+    bits = np.zeros((len(items) + 1, 64 * len(out) // len(items)), bool)
+    bits[slots[contents.members], contents.owners] = True
+    out[:] = np.packbits(bits[:-1], bitorder="little").view("<u8")
+
+
+@loop_for(_set_bits_in_numpy)
 def _set_bits(baskets: Flat, holders: Ints, pivot: int, items: Ints, scratch: Words, out: Words) -> None:
     """Write a row for each of the items, with a bit for each of the pivot's baskets that holds it."""
     members, width = baskets[1], len(out) // len(items)
@@ -182,20 +210,16 @@ def _count_shared_bits(
             counts[position] = total
 
 
-def _transpose_by_sorting(sets: Flat, codes: Ints, width: int) -> Flat:
+def _transpose_in_numpy(sets: Flat, codes: Ints, width: int) -> Flat:
     members = codes[sets[1]]
     kept = members >= 0
     columns = IntSets.from_pairs(members[kept], IntSets(*sets).owners[kept], width)
     return columns.offsets, columns.members
 
 
-@loop_for(_transpose_by_sorting)
+@loop_for(_transpose_in_numpy)
 def transpose(sets: Flat, codes: Ints, width: int) -> Flat:
-    """For each code below `width`, the rows that hold a member with that code. The code -1 is left out.
-
-    This is the one kernel with two forms. The loop is too slow to interpret, and the sort too slow on
-    large data. docs/architecture.md has the figures.
-    """
+    """For each code below `width`, the rows that hold a member with that code. The code -1 is left out."""
     offsets, members = sets
     # A counting sort. `ends[code + 1]` is where the code's next row goes, and so at last where its rows end.
     ends = np.zeros(width + 2, np.uint64)

@@ -11,10 +11,10 @@ import numpy as np
 import polars as pl
 
 from ..data import spark
+from ..data.coded_transactions import CodedTransactions
 from ..data.loading import Data, batches
 from ..data.matching import match
 from ..data.missing_items import absent_findings
-from ..data.transactions import Transactions
 from ..errors import DataError
 from ..finding_codes.data import DATA_USED
 from ..findings import Finding, Report
@@ -45,7 +45,7 @@ class Tally:
     notes: tuple[Finding, ...]
 
     @classmethod
-    def of(cls, model: AssociationModel, sets: IntSets, batch: Transactions) -> Tally:
+    def of(cls, model: AssociationModel, sets: IntSets, batch: CodedTransactions) -> Tally:
         matched = match(batch, model)
         data = matched.data
         return cls(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..data.transactions import Transactions
+from ..data.coded_transactions import CodedTransactions
 from ..finding_codes.mining import MINED, NOTHING_MINED
 from ..findings import Finding
 from ..int_sets import Ints, IntSets
@@ -17,7 +17,7 @@ from .settings import MiningSettings
 
 
 def mined_model(
-    data: Transactions, settings: MiningSettings, mined: MinedRows, codes: Ints, ranks: Ints
+    data: CodedTransactions, settings: MiningSettings, mined: MinedRows, codes: Ints, ranks: Ints
 ) -> AssociationModel:
     """`codes` are the data's items in the order to write them, and `ranks` what the search called them."""
     n = len(data)
@@ -51,7 +51,7 @@ def mined_model(
     )
 
 
-def _items(data: Transactions, codes: Ints, is_table: bool) -> list[Item]:
+def _items(data: CodedTransactions, codes: Ints, is_table: bool) -> list[Item]:
     rows = data.items[codes].select("value", "field", "category").rows()
     return [
         Item(value, field=field if is_table else None, category=category, id=str(number))
@@ -75,7 +75,7 @@ def _rules(items: list[Item], left: IntSets, right: IntSets, mined: MinedRows, n
     return RuleColumns(rules.itemsets.with_columns(support=support), rules.table, {})
 
 
-def _summary(data: Transactions, settings: MiningSettings, count: int) -> Finding:
+def _summary(data: CodedTransactions, settings: MiningSettings, count: int) -> Finding:
     source = f"{plural(len(data), 'transaction')} of {plural(len(data.items), 'item')} ({data.description})"
     message = f"mined {plural(count, settings.noun)} from {source}. Looked for {_wanted(settings, len(data))}"
     if count:

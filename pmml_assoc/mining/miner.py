@@ -9,8 +9,8 @@ import numpy as np
 import polars as pl
 
 from ..counting.index import BasketIndex
+from ..data.coded_transactions import CodedTransactions
 from ..data.loading import Data, as_transactions
-from ..data.transactions import Transactions
 from ..errors import DataError, UsageError
 from ..int_sets import Ints, Mask
 from ..model import AssociationModel, Item
@@ -95,7 +95,7 @@ def _default_rank_by(top: int | None, itemsets: bool) -> str:
 
 
 def _mine(
-    data: Transactions,
+    data: CodedTransactions,
     settings: MiningSettings,
     antecedent: Names | None,
     consequent: Names | None,
@@ -120,7 +120,7 @@ def _mine(
 
 def _sorted_by_name(items: pl.DataFrame, codes: Ints) -> Ints:
     order = items[codes].select(pl.arg_sort_by("value", "field", "category")).to_series()
-    return codes[order.to_numpy()]
+    return codes.take(order.to_numpy())
 
 
 def _allowed_items(items: pl.DataFrame, names: Names | None) -> Mask:

@@ -10,10 +10,10 @@ import numpy as np
 import polars as pl
 
 from ..counting.index import count
+from ..data.coded_transactions import CodedTransactions
 from ..data.loading import Data, as_transactions
 from ..data.matching import match
 from ..data.missing_items import absent_findings
-from ..data.transactions import Transactions
 from ..errors import DataError
 from ..finding_codes.mining import PRUNED
 from ..findings import Report
@@ -90,7 +90,7 @@ class Assessor:
     """Tests a model's rules or itemsets against data in memory."""
 
     model: AssociationModel
-    data: Transactions
+    data: CodedTransactions
     codes: Ints
     """The data's code for each of the model's items, or -1 if the data lacks it."""
     alpha: float
@@ -98,7 +98,7 @@ class Assessor:
     """About the model's items that the data lacks."""
 
     @classmethod
-    def of(cls, model: AssociationModel, data: Transactions, alpha: float = ALPHA) -> Assessor:
+    def of(cls, model: AssociationModel, data: CodedTransactions, alpha: float = ALPHA) -> Assessor:
         matched = match(data, model)
         if not len(matched.data):
             raise DataError("the data holds no transactions")

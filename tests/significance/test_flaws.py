@@ -25,7 +25,8 @@ def test_unproductive_rules_among_billions_of_transactions(scale):
     left = IntSets.of([[0], [0, 1], [0, 2], [1, 2], [0]])
     right = IntSets.of([[2], [2], [1], [0], [3]])
     flaws = Flaws.of_rules(left, right, counter(scale), 25 * scale, Significance(0.05, 4, False))
-    # Each confidence beside the best simpler one: 8/13 > 13/25, 5/6 > 7/9, 5/8 > 7/13, 5/7 > 6/9, 2/13 < 8/25.
+    # Each confidence beside the best simpler one:
+    # 8/13 > 13/25, 5/6 > 7/9, 5/8 > 7/13, 5/7 > 6/9, 2/13 < 8/25.
     assert flaws.unproductive.tolist() == [False, False, False, False, True]
 
 
