@@ -17,7 +17,6 @@ from ..runtime.files import PathLike, Readable
 from ..wording import plural
 from .consumers.selection import CONSUMERS, consumer_findings
 from .model_checks import absent_numbers, model_findings
-from .would_fail import would_fail_warning
 
 
 def validate(
@@ -140,12 +139,4 @@ def _checked_note(
     )
     return CHECKED.finding(
         message, (file, None), models=len(models), rules=rules, itemsets=itemsets, items=items
-    )
-
-
-def doubts(
-    model: AssociationModel, *, document: Document | None, passed: bool, numbers: bool, strict: bool
-) -> Report:
-    return would_fail_warning(
-        model, document=document, passed_schema=passed, check_numbers=numbers, strict=strict
     )
