@@ -15,7 +15,6 @@ from ..findings import Report
 from ..int_sets import IntSets
 from ..model import AssociationModel, Field, Item
 from ..model.fields import resolve
-from ..model.item_bindings import ItemBindings
 from ..model.item_names import UNKNOWN, key, loose, truth
 from ..wording import first_few
 from .missing_items import near_misses
@@ -29,7 +28,7 @@ class BasketMatcher:
 
     def __init__(self, model: AssociationModel) -> None:
         self._items = model.items
-        self._targets = targets = ItemBindings(model)
+        self._targets = targets = model.bindings
         self._names = _Spellings(targets.names)
         self._values = _Spellings([item.value for item in model.items])
         self._keys = {item.key: [row] for row, item in enumerate(model.items)}

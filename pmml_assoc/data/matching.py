@@ -30,7 +30,7 @@ class Match:
 
 def match(data: CodedTransactions, model: AssociationModel) -> Match:
     """Finds the model's items, whether or not the data was loaded with the model."""
-    targets = ItemBindings(model)
+    targets = model.bindings
     return _match_table(data, targets) if data.columns else _match_baskets(data, targets)
 
 

@@ -13,7 +13,6 @@ from ..finding_codes.data import ITEM_ABSENT, ITEM_NEAR_MISS, check_the_reading
 from ..findings import Finding
 from ..int_sets import Mask
 from ..model import AssociationModel
-from ..model.item_bindings import ItemBindings
 from ..model.item_names import keys
 from ..wording import first_few
 
@@ -25,7 +24,7 @@ def absent_findings(model: AssociationModel, found: Mask, data_names: pl.Series)
 
     `found` marks the model's items that the data has. If it has none of them, that is a DataError.
     """
-    bindings = ItemBindings(model)
+    bindings = model.bindings
     rows = np.flatnonzero(bindings.used)
     model_names = pl.Series(bindings.names, dtype=pl.String)
     used_names = model_names.gather(rows)

@@ -46,7 +46,7 @@ class Options:
         if model is not None and not isinstance(model, AssociationModel):
             raise UsageError(f"model must be an AssociationModel, not {type(model).__name__}")
         return cls(
-            targets=None if model is None else ItemBindings(model),
+            targets=None if model is None else model.bindings,
             layout=layout,
             ids=_distinct_names(id_column),
             item=None if item_column is None else str(item_column),

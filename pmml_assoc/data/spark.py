@@ -36,7 +36,10 @@ Result = TypeVar("Result")
 
 BATCH = 2_000_000
 """About how many cells make a batch. Every core of an executor holds one."""
-_SAMPLE_ROWS, _SAMPLE_CELLS = 20_000, 2_000_000
+_SAMPLE_ROWS = 20_000
+_SAMPLE_CELLS = 2_000_000
+_SAMPLE_VALUES = 1000
+"""How many distinct values of a column are enough to tell whether it is true/false."""
 _SUBTOTALS = 8
 """How many results reach the driver, however many partitions there are."""
 _POSITION = "\0position"
@@ -52,11 +55,12 @@ def total(
     """The sum of `work` over all batches. Sums travel as tasks' results, so a retried task counts once."""
     from pyspark.sql.functions import spark_partition_id
 
-    source = _Spark(data)
+    source = _SparkSource.of(data)
     reading = decide(source, Options.of(model, **options))
     job = pickle.dumps((reading, work))
     sums = source.rows(reading).mapInArrow(partial(_sum_of_partition, job), "sum binary")
     subtotals = sums.repartition(_SUBTOTALS, spark_partition_id()).mapInArrow(_sum_of_sums, "sum binary")
+    # The sum starts from an empty batch, which brings the notes on the reading.
     start = work(replace(reading.apply(source.sample.clear()), notes=reading.notes))
     return reduce(add, _unpickled(row[0] for row in subtotals.collect()), start)
 
@@ -70,42 +74,54 @@ def table(
     """A lazy DataFrame of what `work` gives for each batch. Its first column names the transaction."""
     from pyspark.sql.pandas.types import from_arrow_schema, to_arrow_schema
 
-    source = _Spark(data)
+    source = _SparkSource.of(data)
     reading = decide(source, Options.of(model, **options))
-    schema = from_arrow_schema(_arrow(pl.concat(work(reading.apply(source.sample.clear())))).schema)
+    no_transactions = reading.apply(source.sample.clear())
+    schema = from_arrow_schema(_arrow(pl.concat(work(no_transactions))).schema)
     rows = source.rows(reading)
     if not reading.ids:  # only Spark can tell a row's position among all the partitions
         rows = rows.zipWithIndex("index").selectExpr("index + 1", *rows.columns)
         reading = replace(reading, ids=(_POSITION,))
     job = pickle.dumps((reading, work))
-    return rows.mapInArrow(partial(_tables, job, to_arrow_schema(schema)), schema)
+    return rows.mapInArrow(partial(_tables_of_partition, job, to_arrow_schema(schema)), schema)
 
 
-class _Spark(Source):
-    def __init__(self, frame: Any) -> None:
+class _SparkSource(Source):
+    def __init__(self, frame: Any, aliases: dict[str, str], sample: pl.DataFrame) -> None:
+        super().__init__(None, sample)
+        self.frame = frame
+        self.aliases = aliases
+
+    @classmethod
+    def of(cls, frame: Any) -> _SparkSource:
+        """Fetches the first rows as a sample."""
         if frame.isStreaming:
             raise DataError("this is a streaming DataFrame: work on each of its batches, in foreachBatch")
         # To Spark, Milk and milk are one column, and a dot or a backtick in a name is syntax.
-        self.aliases = {name: f"c{place}" for place, name in enumerate(column_names(frame.columns))}
-        self.frame = frame.toDF(*self.aliases.values())
-        head = self.frame.limit(min(_SAMPLE_ROWS, _SAMPLE_CELLS // max(len(self.aliases), 1)))
-        super().__init__(None, pl.DataFrame(head.toArrow(), schema=list(self.aliases)))
+        aliases = {name: f"c{position}" for position, name in enumerate(column_names(frame.columns))}
+        frame = frame.toDF(*aliases.values())
+        head = frame.limit(min(_SAMPLE_ROWS, _SAMPLE_CELLS // max(len(aliases), 1)))
+        return cls(frame, aliases, pl.DataFrame(head.toArrow(), schema=list(aliases)))
 
     def frames(self, reading: Reading) -> Iterator[pl.DataFrame]:
-        """The rows stay where they are. To tell a table's true/false columns, their distinct values do."""
-        if reading.layout == "table":
-            distinct = (f"slice(collect_set({self.aliases[name]}), 1, 1000)" for name in reading.columns)
-            lists = pl.DataFrame(self.frame.selectExpr(*distinct).toArrow(), schema=reading.columns)
-            longest = max(len(column[0]) for column in lists)
-            yield pl.DataFrame({c.name: c[0].extend_constant(None, longest - len(c[0])) for c in lists})
+        """Only each column's distinct values, which show whether it is true/false. The rows stay in Spark."""
+        if reading.layout != "table":
+            return
+        queries = [
+            f"slice(collect_set({self.aliases[name]}), 1, {_SAMPLE_VALUES})" for name in reading.columns
+        ]
+        lists = pl.DataFrame(self.frame.selectExpr(*queries).toArrow(), schema=reading.columns)
+        columns = [column[0].alias(column.name) for column in lists]
+        height = max(map(len, columns))
+        yield pl.DataFrame([column.extend_constant(None, height - len(column)) for column in columns])
 
     def rows(self, reading: Reading) -> Any:
         """The columns to read, with all the rows of a transaction next to each other in one partition."""
         rows = self.frame.select([self.aliases[name] for name in reading.columns])
         if reading.layout != "long":
             return rows
-        if texts := [self.aliases[name] for name in reading.ids if self.sample[name].dtype == pl.String]:
-            rows = rows.mapInArrow(partial(_with_clean_ids, texts), rows.schema)
+        if text_ids := [self.aliases[name] for name in reading.ids if self.sample[name].dtype == pl.String]:
+            rows = rows.mapInArrow(partial(_with_clean_ids, text_ids), rows.schema)
         ids = [self.aliases[name] for name in reading.ids]
         return rows.repartition(*ids).sortWithinPartitions(*ids)
 
@@ -116,7 +132,7 @@ def _arrow(frame: pl.DataFrame) -> Any:
 
 # The rest runs on the executors.
 
-_job = lru_cache(maxsize=1)(pickle.loads)
+_load_job = lru_cache(maxsize=1)(pickle.loads)
 """A Python worker runs one task after another, and unpickles their common job once."""
 
 
@@ -142,7 +158,8 @@ def _frames(reading: Reading, parts: Iterable[Any]) -> Iterator[pl.DataFrame]:
         held.append(pl.DataFrame(part, schema=reading.columns))
         size += max(part.nbytes // 8, part.num_rows * part.num_columns)
         if size >= BATCH:
-            frame, held, size = pl.concat(held), [], 0
+            frame = pl.concat(held)
+            held, size = [], 0
             if reading.layout == "long":  # the last transaction may go on in the next part
                 is_last = pl.all_horizontal(frame[name].eq_missing(frame[name][-1:]) for name in reading.ids)
                 frame, held = frame.filter(~is_last), [frame.filter(is_last)]
@@ -151,15 +168,15 @@ def _frames(reading: Reading, parts: Iterable[Any]) -> Iterator[pl.DataFrame]:
         yield pl.concat(held)
 
 
-def _tables(job: bytes, schema: Any, parts: Iterable[Any]) -> Iterator[Any]:
-    reading, work = _job(job)
+def _tables_of_partition(job: bytes, schema: Any, parts: Iterable[Any]) -> Iterator[Any]:
+    reading, work = _load_job(job)
     for batch in _batches(reading, parts):
         for frame in work(batch):
             yield from _arrow(frame).cast(schema).to_batches()
 
 
 def _sum_of_partition(job: bytes, parts: Iterable[Any]) -> Iterator[Any]:
-    reading, work = _job(job)
+    reading, work = _load_job(job)
     return _pickled_sum(map(work, _batches(reading, parts)))
 
 
@@ -168,11 +185,15 @@ def _sum_of_sums(parts: Iterable[Any]) -> Iterator[Any]:
 
 
 def _pickled_sum(terms: Iterator[Any]) -> Iterator[Any]:
-    """A fault in the data travels as a result too, or Spark would retry it and then bury it in a trace."""
+    """One row with the sum of the terms, or no row if there are none.
+
+    A fault in the data travels as a result too, or Spark would retry it and then bury it in a trace.
+    """
     import pyarrow  # type: ignore[import-untyped]
 
     try:
-        results = [reduce(add, terms, first) for first in terms]  # none, if the partition is empty
+        first = next(terms, None)
+        results = [] if first is None else [reduce(add, terms, first)]
     except PmmlAssocError as error:
         results = [error]
     yield pyarrow.record_batch({"sum": pyarrow.array(map(pickle.dumps, results), pyarrow.binary())})

@@ -80,13 +80,6 @@ class Scorer(ABC):
     def _matcher(self) -> BasketMatcher:
         return BasketMatcher(self.model)
 
-    @property
-    def vocabulary(self) -> BasketMatcher:
-        return self._matcher
-
-    def frame_of(self, baskets: Sequence[Basket]) -> pl.DataFrame:
-        return score_baskets(self, baskets)
-
     def _ranks_for_one(self, basket: Basket) -> list[IntSets]:
         baskets = self._matcher.coded(basket)
         for search in self._searches:

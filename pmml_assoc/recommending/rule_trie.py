@@ -120,7 +120,10 @@ def _search(
     offsets: Ints, members: Ints, need_offsets: Ints, needs: Ints, lack_offsets: Ints, lacks: Ints,
     nodes: Ints, roots: Ints, top: int, distinct: bool,
 ) -> tuple[Ints, Ints]:  # fmt: skip
-    """Walks the trie for each basket. Gives the offsets and the members of the ranks found."""
+    """Walks the trie for each basket. Gives the offsets and the members of the ranks found.
+
+    This is one function for speed: with a call for each leaf, recommending takes up to twice as long.
+    """
     ends, ranks = np.zeros(len(offsets), np.int64), np.empty(0, np.int32)
     always, no_rank = len(roots) - 1, len(need_offsets)
     held = np.zeros(always + 2, np.bool_)

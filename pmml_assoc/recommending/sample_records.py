@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, count, islice
 from typing import Any
@@ -25,19 +25,6 @@ from .batches import as_model_items
 from .output_fields import OutputEvaluator, by_ranking, deepest_rank, is_of_a_rule
 from .ranking import as_top
 from .with_outputs import with_outputs as with_outputs
-
-
-def exported(
-    model: AssociationModel, choices: Mapping[str, Any], reading: Mapping[str, Any]
-) -> AssociationModel:
-    """The model with a command's choices applied: `output_top` and the like, and `verification` samples."""
-    output = {
-        name.removeprefix("output_"): value for name, value in choices.items() if name != "verification"
-    }
-    model = with_outputs(model, **output) if output else model
-    return (
-        with_verification(model, choices["verification"], **reading) if "verification" in choices else model
-    )
 
 
 def with_verification(model: ModelLike, data: Data, *, records: int = 20, **reading: Any) -> AssociationModel:
