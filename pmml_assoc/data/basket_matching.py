@@ -81,7 +81,7 @@ class BasketMatcher:
         """The items that each column of a row may hold."""
         targets = self._targets
         cells: dict[str, dict[int, str | None]] = {}
-        for row, (item, name) in enumerate(zip(targets.model.items, targets.names, strict=True)):
+        for row, (item, name) in enumerate(zip(targets.items, targets.names, strict=True)):
             field, equals, category = name.partition("=")
             if targets.is_table:
                 places = [resolve(item, targets.fields) or (item.value, None)]

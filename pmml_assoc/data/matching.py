@@ -47,7 +47,7 @@ def _match_baskets(data: CodedTransactions, targets: ItemBindings) -> Match:
         mended = gaps.set(missing, field.missing_value_replacement)
         cells = replace(cells, names=cells.names.with_columns(name=mended))
     found = _look_up(data, wanted, cells)
-    items = targets.model.items
+    items = targets.items
     if (values := [item.value for item in items]) != targets.names:  # a basket may use an item's own value
         own = wanted.with_columns(name=pl.Series(values))
         other = _codes(found.data, own, set())
@@ -212,7 +212,7 @@ def _refuse(targets: ItemBindings, lacking: Sequence[str | None]) -> None:
     """`lacking` has, for each item, the column that it needs and the data lacks."""
     rows = [row for row, name in enumerate(lacking) if name is not None and targets.used[row]]
     if rows:
-        items = first_few([repr(targets.model.items[row].value) for row in rows])
+        items = first_few([repr(targets.items[row].value) for row in rows])
         names = dict.fromkeys(lacking[row] for row in rows)
         columns = first_few([f"{name!r}{' (a DerivedField)' * (name in targets.derived)}" for name in names])
         raise DataError(f"the data has no column {columns}, which the model needs for {items}")

@@ -24,7 +24,6 @@ from ..wording import first_few, plural
 from .batches import as_model_items
 from .output_fields import OutputEvaluator, by_ranking, deepest_rank, is_of_a_rule
 from .ranking import as_top
-from .with_outputs import with_outputs as with_outputs
 
 
 def with_verification(model: ModelLike, data: Data, *, records: int = 20, **reading: Any) -> AssociationModel:
@@ -69,7 +68,8 @@ def _id_fields(model: AssociationModel, outputs: Sequence[OutputField]) -> Itera
     JPMML verifies the ids as one list if the model has a group field, and otherwise one by one.
     """
     as_list = model.group_field is not None
-    new_names = _unused_names({field.name for field in (*outputs, *model.fields)}, as_list)
+    taken = {field.name for field in outputs} | {field.name for field in model.fields}
+    new_names = _unused_names(taken, as_list)
     for ranking, fields in by_ranking(filter(is_of_a_rule, outputs)).items():
         ranking.require_stored(model)
         if existing := [field for field in fields if _gives_ids(field, as_list)]:

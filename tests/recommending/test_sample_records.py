@@ -78,11 +78,12 @@ def test_the_default_output_at_4_1_is_rule_ids_and_means_the_same():
     assert diff(snacks(), again).codes == {"output-removed"}  # consumers do get less from it
 
 
-def test_a_shorter_output_is_another_model_outside_4_1():
+def test_rule_ids_alone_equal_the_default_output_in_every_version():
     shorter = with_outputs(snacks(), features=["entityId"])
-    assert with_outputs(shorter) != shorter != read(to_bytes(snacks()))
-    assert read(to_bytes(shorter)) != snacks()
-    assert read(to_bytes(shorter, version="4.1")) == shorter
+    assert shorter == snacks() == read(to_bytes(shorter)) == read(to_bytes(shorter, version="4.1"))
+    assert read(to_bytes(shorter)).outputs == shorter.outputs != snacks().outputs
+    assert diff(snacks(), shorter).codes == {"output-removed"}
+    assert with_outputs(snacks(), features=["entityId", "consequent"]) != snacks()
 
 
 def test_4_1_keeps_the_outputs_that_a_verification_names():

@@ -36,7 +36,7 @@ class Roles:
         ]
         if not self.free and (source.is_named or self.ids):
             raise DataError("there is no column of items")
-        group = options.targets and options.targets.model.group_field
+        group = options.targets and options.targets.group_field
         self.group = _called([group.name] if group else [], self.free)
         self.item_fields = _called(self.targets.item_fields if self.targets else [], self.free)
         self.content = [
@@ -106,7 +106,7 @@ class Roles:
 
     def _giving_count(self, columns: list[Profile]) -> list[Profile]:
         """The only column, or else pair of columns, that gives as many transactions as the model says."""
-        count = self.targets and self.targets.model.number_of_transactions
+        count = self.targets and self.targets.number_of_transactions
         if not count or not 1 < len(columns) <= 12:
             return []
         parts = list(islice(self.source.frames(Reading("long", (), names_of(columns))), _FRAMES_TO_COUNT + 1))

@@ -8,7 +8,7 @@ from datetime import date
 from decimal import Decimal
 from itertools import chain, count, islice
 from numbers import Real
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import polars as pl
@@ -73,7 +73,7 @@ def basket_cells(baskets: Iterable[Any]) -> Cells:
 
 def _chunks(baskets: Iterable[Any]) -> Iterator[list[Any]]:
     """Some baskets at a time, each of them a collection with a length."""
-    rest = iter(baskets)
+    rest: Iterator[Any] = iter(baskets)
     if not isinstance(baskets, Sized):  # a generator may hand out one list again and again
         rest = (list(basket) if isinstance(basket, list | set | Iterator) else basket for basket in rest)
     while chunk := list(islice(rest, _BASKETS_AT_ONCE)):
@@ -81,7 +81,7 @@ def _chunks(baskets: Iterable[Any]) -> Iterator[list[Any]]:
         for kind in set(map(type, chunk)) - {list, tuple, set, frozenset}:
             _require_collections(kind, chunk)
             if not issubclass(kind, Sized):
-                chunk = [list(basket) if type(basket) is kind else basket for basket in chunk]
+                chunk = [list(cast(Any, basket)) if type(basket) is kind else basket for basket in chunk]
         yield chunk
 
 
