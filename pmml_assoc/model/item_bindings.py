@@ -24,7 +24,7 @@ class ItemBindings:
     """`model.bindings` holds a model's own, so each answer is worked out once, when first asked for."""
 
     def __init__(self, model: AssociationModel) -> None:
-        self.model = model
+        # Holding the model itself would make a cycle, which keeps a large model in memory for longer.
         self.items = model.items
         self.group_field = model.group_field
         self.number_of_transactions = model.number_of_transactions
