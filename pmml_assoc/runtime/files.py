@@ -80,8 +80,12 @@ class Input:
 
 def is_file(source: object) -> bool:
     """Whether it is given as a path, bytes or an open file, rather than as a frame or other objects."""
-    # The type is asked, since a pandas frame has an attribute for each of its columns.
-    return isinstance(source, str | os.PathLike | bytes | Input) or hasattr(type(source), "read")
+    if isinstance(source, str | os.PathLike | bytes | Input):
+        return True
+    # A frame may have a column called `read`, and a Spark model has a class method of that name.
+    read = getattr(source, "read", None)
+    is_class_method = isinstance(getattr(read, "__self__", None), type)
+    return callable(read) and not is_class_method
 
 
 def refuse_overwrite(target: object, role: str, source: object) -> None:
