@@ -10,11 +10,11 @@ INTRODUCTION = """\
 <!-- Made by make_findings.py from pmml_assoc/finding_codes/. Edit those, not this page. -->
 # Findings
 
-Every finding has a stable code. An *error* breaks the standard or makes results wrong. A *warning* is suspicious, and
-`--strict` fails on it. A *note* says what was checked or done.
+Every finding has a stable code. An *error* breaks the standard or makes results wrong. A *warning* is
+suspicious, and `--strict` fails on it. A *note* says what was checked or done.
 
-The tables give each code's usual severity and hint. `convert` keeps numbers that contradict each other, and repeats the
-findings about them as warnings.
+The tables give each code's usual severity and hint. `convert` keeps numbers that contradict each other, and
+repeats the findings about them as warnings.
 """
 
 

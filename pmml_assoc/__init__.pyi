@@ -11,7 +11,6 @@ from .errors import ModelError as ModelError
 from .errors import PmmlAssocError as PmmlAssocError
 from .errors import UsageError as UsageError
 from .findings import Finding as Finding
-from .findings import Report as Report
 from .html_report.rendering import write_html as write_html
 from .mining.miner import mine as mine
 from .model import AssociationModel as AssociationModel
@@ -29,6 +28,7 @@ from .recommending.recommenders import Recommender as Recommender
 from .recommending.recommenders import Suggestion as Suggestion
 from .recommending.sample_records import with_verification as with_verification
 from .recommending.with_outputs import with_outputs as with_outputs
+from .reports import Report as Report
 from .rule_tables.importing import from_rules as from_rules
 from .rule_tables.writing import write_rules as write_rules
 from .significance.assessment import assess as assess

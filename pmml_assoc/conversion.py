@@ -5,16 +5,17 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
-from .auditing.filling import Weak, fill, with_output
+from .auditing.filling import fill, with_output
+from .auditing.weak_rules import Weak
 from .data.loading import Data
 from .errors import UsageError
 from .finding_codes.auditing import OUTPUT_SUPPLIED
-from .findings import Report
 from .model import AssociationModel
 from .pmml.reading.document import read_document
 from .pmml.writing.document import write
 from .recommending.sample_records import with_verification
 from .recommending.with_outputs import with_outputs
+from .reports import Report
 from .rule_tables.derived_measures import with_contradictions_noted
 from .rule_tables.importing import from_rules
 from .rule_tables.table_files import is_pmml

@@ -1,9 +1,15 @@
 """The errors that the library raises."""
 
-from collections.abc import Collection
+from __future__ import annotations
 
-from .findings import Finding, Report
+from collections.abc import Collection
+from typing import TYPE_CHECKING
+
+from .findings import Finding
 from .wording import option, printable
+
+if TYPE_CHECKING:
+    from .reports import Report
 
 
 class PmmlAssocError(Exception):
@@ -11,14 +17,15 @@ class PmmlAssocError(Exception):
 
     def __init__(self, message: str, report: Report | None = None) -> None:
         super().__init__(message)
-        self.report = Report() if report is None else report
+        self.report = report
 
     @property
     def findings(self) -> tuple[Finding, ...]:
-        return self.report.findings
+        return () if self.report is None else self.report.findings
 
     def __str__(self) -> str:
-        return "\n".join([printable(self.args[0]), *self.report.lines()])
+        findings = () if self.report is None else self.report.lines()
+        return "\n".join([printable(self.args[0]), *findings])
 
 
 class ModelError(PmmlAssocError, ValueError):

@@ -1,6 +1,6 @@
 """Small pieces that messages are made of."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from contextvars import ContextVar
 from itertools import islice
 from typing import Any
@@ -33,6 +33,15 @@ def first_few(things: Collection[Any], name: Callable[[Any], str] = str) -> str:
     """
     rest = len(things) - EXAMPLES
     return ", ".join(map(name, islice(things, EXAMPLES))) + (f" and {rest:,} more" if rest > 0 else "")
+
+
+def listed(words: Sequence[str], conjunction: str = "and") -> str:
+    """
+    >>> listed(["support", "confidence", "lift"]), listed(["lift"])
+    ('support, confidence and lift', 'lift')
+    """
+    *others, last = words
+    return f"{', '.join(others)} {conjunction} {last}" if others else last
 
 
 def _as_keyword(name: str, value: object) -> str:

@@ -8,14 +8,15 @@ import numpy as np
 
 from ..counting.model_counts import Counts
 from ..finding_codes import auditing as codes
-from ..findings import Code, Report, RowFindings
+from ..findings import Code, RowFindings
 from ..int_sets import Floats
 from ..measures import measure
 from ..model import AssociationModel
-from ..model.association_model import ATTRIBUTES
+from ..model.attributes import ATTRIBUTES
 from ..model.printed_numbers import attribute_precision, column_precision
 from ..model.provenance import about_model
 from ..precision import identical, same_in_single_precision
+from ..reports import Report
 from ..validation.numbers.spss_minimum_support import spss_minimum_support
 from ..wording import option, plural
 from .recounted_measures import RecountedMeasure, recount_measures, within_tolerance

@@ -13,7 +13,7 @@ from ..findings import Finding
 from ..int_sets import Floats
 from ..measures import MEASURES
 from ..model import AssociationModel
-from ..model.association_model import ATTRIBUTES, THRESHOLDS
+from ..model.attributes import ATTRIBUTES, THRESHOLDS
 from ..precision import identical
 from ..wording import plural
 

@@ -10,13 +10,12 @@ from ..data.loading import Data
 from ..errors import require_choice
 from ..finding_codes.auditing import OUTPUT_SUPPLIED
 from ..finding_codes.reading import NUMBER_DROPPED
-from ..findings import Report
 from ..measures import MEASURES
 from ..model import AssociationModel, portable_outputs
 from ..pmml.reading.document import ModelLike, as_model
+from ..reports import Report
 from .fill_changes import attribute_changes, measure_changes
-from .weak_rules import Weak as Weak
-from .weak_rules import dropped_warning, loosened_limits, rows_to_drop, without_rows
+from .weak_rules import Weak, dropped_warning, loosened_limits, rows_to_drop, without_rows
 
 
 def fill(
@@ -31,10 +30,10 @@ def fill(
     """
     require_choice("weak", weak, get_args(Weak))
     model = as_model(model, name)
-    return filled_from(model, Counts.of(model, data, **reading), weak)
+    return fill_from_counts(model, Counts.of(model, data, **reading), weak)
 
 
-def filled_from(model: AssociationModel, counts: Counts, weak: Weak) -> AssociationModel:
+def fill_from_counts(model: AssociationModel, counts: Counts, weak: Weak) -> AssociationModel:
     """`fill`, for data that has been counted already."""
     dropped = rows_to_drop(model, counts, weak)
     filled = without_rows(_with_exact_numbers(model, counts), dropped)

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from ..counting.model_counts import Counts
 from ..finding_codes.auditing import NOTHING_CHECKED
 from ..finding_codes.validation import CHECKED
 from ..findings import Finding
 from ..model import AssociationModel
-from ..model.association_model import ATTRIBUTES
-from ..wording import plural
+from ..model.attributes import ATTRIBUTES
+from ..wording import listed, plural
 from .recounted_measures import RecountedMeasure
 
 
@@ -57,7 +57,7 @@ def _message(
 ) -> str:
     checked = _checked_measures(measures)
     if stated:
-        checked.append(f"the model's {_listed(stated, 'and')}")
+        checked.append(f"the model's {listed(stated, 'and')}")
     sentences = [f"checked {'; '.join(checked) or 'nothing'}"]
     if tolerance is None:
         sentences.append("Rounding was allowed for")
@@ -65,7 +65,7 @@ def _message(
         sentences.append(f"A difference of up to {tolerance:g} was allowed")
     not_stored = [measure.title for measure in measures if measure.rows and not measure.stored_count]
     if not_stored or unstated:
-        sentences.append(f"The model stores no {_listed(not_stored + unstated, 'or')}")
+        sentences.append(f"The model stores no {listed(not_stored + unstated, 'or')}")
     return ". ".join(sentences)
 
 
@@ -75,7 +75,7 @@ def _checked_measures(measures: list[RecountedMeasure]) -> list[str]:
     for measure in measures:
         if measure.stored_count:
             names_by_extent[_extent(measure)].append(measure.name)
-    return [f"{_listed(names, 'and')} on {extent}" for extent, names in names_by_extent.items()]
+    return [f"{listed(names, 'and')} on {extent}" for extent, names in names_by_extent.items()]
 
 
 def _extent(measure: RecountedMeasure) -> str:
@@ -84,8 +84,3 @@ def _extent(measure: RecountedMeasure) -> str:
     if measure.stored_count < total:
         return f"{measure.stored_count:,} of {rows}"
     return rows if total == 1 else f"all {rows}"
-
-
-def _listed(words: Sequence[str], conjunction: str) -> str:
-    *others, last = words
-    return f"{', '.join(others)} {conjunction} {last}" if others else last

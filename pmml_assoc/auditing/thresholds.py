@@ -12,7 +12,7 @@ from ..finding_codes.validation import BELOW_THRESHOLD
 from ..findings import RowFindings
 from ..int_sets import Floats, Mask
 from ..model import AssociationModel, ItemSetColumns, RuleColumns
-from ..model.association_model import ATTRIBUTES, THRESHOLDS
+from ..model.attributes import ATTRIBUTES, THRESHOLDS
 from ..model.printed_numbers import attribute_precision, column_precision
 from ..precision import NOISE
 

@@ -9,9 +9,9 @@ from ..counting.model_counts import Counts
 from ..data.loading import Data
 from ..errors import UsageError
 from ..finding_codes.reading import BAD_NUMBER, WRONG_COUNT
-from ..findings import Report
 from ..model import AssociationModel
 from ..pmml.schema.check import read_checked
+from ..reports import Report
 from ..runtime.files import Readable
 from ..validation.validator import other_models
 from ..validation.would_fail import would_fail_warning

@@ -9,11 +9,12 @@ import numpy as np
 from ..counting.model_counts import Counts
 from ..errors import ModelError
 from ..finding_codes.auditing import UNDEFINED_CONFIDENCE, WEAK_DROPPED
-from ..findings import Finding, Report
+from ..findings import Finding
 from ..int_sets import Mask
 from ..model import AssociationModel
-from ..model.association_model import THRESHOLDS
+from ..model.attributes import THRESHOLDS
 from ..model.selection import keep
+from ..reports import Report
 from ..wording import first_few, option, plural
 from .thresholds import Threshold, thresholds
 

@@ -7,7 +7,7 @@ import click
 
 from ..errors import PmmlAssocError
 from ..finding_codes.rule_tables import UNUSABLE_INPUT
-from ..findings import Report
+from ..reports import Report, report_of
 from ..wording import printable
 from .reports import as_json, print_notes
 from .streams import abandon_stdout, chosen_format, echo
@@ -17,10 +17,10 @@ def exit_with_error(error: PmmlAssocError) -> NoReturn:
     message = error.args[0]
     try:
         if chosen_format() == "json":
-            echo(as_json(Report([UNUSABLE_INPUT.finding(message), error.report])), err=False)
+            echo(as_json(Report([UNUSABLE_INPUT.finding(message), report_of(error)])), err=False)
         sys.stdout.flush()
     except OSError:  # standard output may be the very thing that failed
         abandon_stdout()
     echo(f"{click.style('error', fg='red', bold=True)}: {printable(message)}", err=True)
-    print_notes(error.report)
+    print_notes(report_of(error))
     sys.exit(2)

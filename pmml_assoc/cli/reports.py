@@ -8,7 +8,7 @@ from typing import NoReturn
 import click
 
 from ..finding_codes.rule_tables import UNUSABLE_INPUT, WRITTEN
-from ..findings import Report
+from ..reports import Report
 from .streams import abandon_stdout, chosen_format, echo
 
 _COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}

@@ -17,10 +17,11 @@ from ..data.matching import match
 from ..data.missing_items import absent_findings
 from ..errors import DataError
 from ..finding_codes.data import DATA_USED
-from ..findings import Finding, Report
+from ..findings import Finding
 from ..int_sets import Floats, Ints, IntSets, Mask
 from ..measures import measure
 from ..model import AssociationModel
+from ..reports import Report
 from ..wording import plural
 from .index import count
 

@@ -11,11 +11,11 @@ import polars as pl
 
 from ..errors import DataError, UsageError
 from ..finding_codes.recommending import UNKNOWN_ITEM
-from ..findings import Report
 from ..int_sets import IntSets
 from ..model import AssociationModel, Field, Item
-from ..model.fields import resolve
+from ..model.fields import field_and_category
 from ..model.item_names import UNKNOWN, key, loose, truth
+from ..reports import Report
 from ..wording import first_few
 from .missing_items import near_misses
 
@@ -36,7 +36,7 @@ class BasketMatcher:
             name: text for name in targets.inputs if (text := targets.fields[name].missing_value_replacement)
         }
         used = (model.items[row] for row in np.flatnonzero(targets.used) if targets.derived)
-        self._derived = {cell[0] for item in used if (cell := resolve(item, targets.derived))}
+        self._derived = {cell[0] for item in used if (cell := field_and_category(item, targets.derived))}
         self._derived &= targets.derived
 
     def coded(self, basket: Basket) -> IntSets:
@@ -84,7 +84,7 @@ class BasketMatcher:
         for row, (item, name) in enumerate(zip(targets.items, targets.names, strict=True)):
             field, equals, category = name.partition("=")
             if targets.is_table:
-                places = [resolve(item, targets.fields) or (item.value, None)]
+                places = [field_and_category(item, targets.fields) or (item.value, None)]
             else:  # R names a table's items in this way, under a transactional schema
                 places = [(name, None), *([(field, category)] if equals else [])]
             for column, cell in places:

@@ -12,7 +12,7 @@ from ..errors import DataError
 from ..finding_codes.data import MISSING_VALUE
 from ..int_sets import Ints, IntSets
 from ..model import AssociationModel, Field
-from ..model.fields import resolve
+from ..model.fields import field_and_category
 from ..model.item_bindings import Binding, ItemBindings
 from ..model.item_names import UNKNOWN, key, keys, pair_up, truth
 from ..wording import first_few
@@ -54,7 +54,7 @@ def _match_baskets(data: CodedTransactions, targets: ItemBindings) -> Match:
         usable = (found.codes < 0) & own["name"].is_unique().to_numpy() & ~np.isin(other, found.codes)
         found = Match(found.data, np.where(usable, other, found.codes))
     if targets.derived:
-        fields = [(resolve(item, targets.derived) or ("",))[0] for item in items]
+        fields = [(field_and_category(item, targets.derived) or ("",))[0] for item in items]
         present = {name for name, code in zip(fields, found.codes, strict=True) if code >= 0}
         if data.item_column is not None and not targets.is_table:
             present = set(pair_up(targets.derived, [data.item_column]))

@@ -8,7 +8,7 @@ from typing import Any
 from ..finding_codes.differences import ATTRIBUTE_CHANGED
 from ..findings import Finding
 from ..model import AssociationModel
-from ..model.association_model import ATTRIBUTES
+from ..model.attributes import ATTRIBUTES
 from .messages import describe_change
 from .places import model_place
 from .rounding import changed_attribute

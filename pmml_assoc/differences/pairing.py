@@ -12,7 +12,7 @@ from ..int_sets import Ints, IntSets, Mask
 from ..measures import MEASURES
 from ..model import AssociationModel
 from ..model.elements import ItemKey
-from ..model.fields import resolve
+from ..model.fields import field_and_category
 
 
 @dataclass(frozen=True)
@@ -82,7 +82,9 @@ def _table_items(
     if model.group_field:
         return {}
     fields = {field.name for field in model.fields}
-    meanings = ((resolve(item, fields), item.key) for item in model.items if item.key not in left_out)
+    meanings = (
+        (field_and_category(item, fields), item.key) for item in model.items if item.key not in left_out
+    )
     return {meaning: key for meaning, key in meanings if meaning}
 
 

@@ -25,7 +25,7 @@ def item_places(model: AssociationModel) -> Callable[[int], Place]:
 def model_place(model: AssociationModel) -> Place:
     if _gets_lines(model):
         return place_of(model)
-    return _file_only(model.origin.place if model.origin else nowhere)
+    return _file_only(model.origin.locate if model.origin else nowhere)
 
 
 def _gets_lines(model: AssociationModel) -> bool:

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ..finding_codes.reading import BAD_NUMBER
-from ..findings import Finding, Report, RowFindings
+from ..findings import Finding, RowFindings
 from ..measures import MEASURES
 from ..model import AssociationModel
 from ..pmml.reading.document import ModelLike, as_model
+from ..reports import Report
 from ..wording import plural
 from .attributes import attribute_differences
 from .fields import field_differences

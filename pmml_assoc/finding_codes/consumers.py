@@ -127,11 +127,7 @@ PMML4S_RANKING = Code(
     "PMML4S ranks backwards: for descending lift it returns the last rule first",
     hint="for PMML4S alone, give the Output the opposite of the rankOrder that you want",
 )
-OUTPUT_NARROWED = Code(
-    "output-narrowed",
-    "note",
-    "the Output gives rule ids alone: in PMML 4.1, more would make PMML4S fail",
-)
+
 
 # arules
 ARULES_ATTRIBUTE_ORDER = Code(

@@ -3,8 +3,8 @@
 from ..findings import Code
 from ..wording import option
 
-_RECOMPUTE = "fill recomputes it from the data"
-_ONE_IS_WRONG = f"one of these numbers is wrong; {_RECOMPUTE}"
+RECOMPUTE = "fill recomputes it from the data"
+_ONE_IS_WRONG = f"one of these numbers is wrong; {RECOMPUTE}"
 
 # Structure
 DUPLICATE_ITEM = Code(
@@ -75,7 +75,7 @@ CONFLICTING_SUPPORT = Code(
     "conflicting-support",
     "error",
     "{tea, milk} has support 0.3 by rule 2 (line 21), but 0.2 by rule 1 (line 20)",
-    hint=f"one set has one support; {_RECOMPUTE}",
+    hint=f"one set has one support; {RECOMPUTE}",
 )
 INCONSISTENT_CONFIDENCE = Code(
     "inconsistent-confidence",
@@ -106,7 +106,7 @@ SUPERSET_MORE_FREQUENT = Code(
     "error",
     "{tea, milk} has support 0.3 by itemset 2 (line 16), but its subset {tea} only 0.2 by itemset 1 "
     "(line 15)",
-    hint=f"a transaction that holds a set holds its subsets; {_RECOMPUTE}",
+    hint=f"a transaction that holds a set holds its subsets; {RECOMPUTE}",
 )
 IMPOSSIBLE_SUPPORTS = Code(
     "impossible-supports",
@@ -118,13 +118,13 @@ FRACTIONAL_COUNT = Code(
     "fractional-count",
     "error",
     "{tea} has support 0.255 by itemset 1 (line 14), which lies between 25 and 26 of the 100 transactions",
-    hint=f"the support or numberOfTransactions is wrong; {_RECOMPUTE}",
+    hint=f"the support or numberOfTransactions is wrong; {RECOMPUTE}",
 )
 BASKET_SIZE = Code(
     "basket-size",
     "error",
     "avgNumberOfItemsPerTA is 42, above maxNumberOfItemsPerTA 5",
-    hint=_RECOMPUTE,
+    hint=RECOMPUTE,
 )
 BELOW_THRESHOLD = Code(
     "below-threshold",
@@ -152,14 +152,14 @@ PERCENTAGE_FOR_PROPORTION = Code(
     "percentage-for-proportion",
     "error",
     "the confidence of 65 rules looks like a percentage (up to 100), but PMML wants a proportion",
-    hint=f"divide by 100, or {_RECOMPUTE}",
+    hint=f"divide by 100, or {RECOMPUTE}",
 )
 COUNT_FOR_PROPORTION = Code(
     "count-for-proportion",
     "error",
     "the leverage of 65 rules looks like a count of transactions, as Magnum Opus reports it (up to 30),"
     " but PMML wants a proportion",
-    hint=f"divide by numberOfTransactions, or {_RECOMPUTE}",
+    hint=f"divide by numberOfTransactions, or {RECOMPUTE}",
 )
 DOUBLE_ESCAPED = Code(
     "double-escaped",

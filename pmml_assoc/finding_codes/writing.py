@@ -32,3 +32,8 @@ NOT_IN_VERSION = Code(
 INVALID_OUTPUT = Code(
     "invalid-output", "error", "Element 'Other': This element is not expected (nothing is written)"
 )
+OUTPUT_NARROWED = Code(
+    "output-narrowed",
+    "note",
+    "the Output gives rule ids alone: in PMML 4.1, more would make PMML4S fail",
+)

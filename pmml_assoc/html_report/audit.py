@@ -14,12 +14,12 @@ from ..data.loading import Data
 from ..errors import PmmlAssocError
 from ..finding_codes.reading import BAD_NUMBER, WRONG_COUNT
 from ..finding_codes.validation import ANTECEDENT_SUPPORT, CHECKED
-from ..findings import Report
 from ..int_sets import Mask
 from ..model import AssociationModel
 from ..pmml.reading.document import Document, ModelLike
-from ..pmml.reading.references import FATAL
+from ..pmml.reading.references import UNCLEAR_MEANING
 from ..pmml.schema.check import read_checked
+from ..reports import Report
 from ..runtime.files import Input, Readable
 from ..validation.validator import document_findings, validate
 from .checked_files import CheckedFile, data_and_files
@@ -109,7 +109,7 @@ def _validated_file(source: Readable | Input, name: str | None) -> tuple[Associa
 
 
 def _has_clear_meaning(model: AssociationModel) -> bool:
-    return model.origin is None or model.origin.findings.only(*FATAL).ok
+    return model.origin is None or model.origin.findings.only(*UNCLEAR_MEANING).ok
 
 
 def _recount(model: AssociationModel, counts: Counts, tolerance: float | None) -> Recount:

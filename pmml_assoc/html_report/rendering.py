@@ -9,8 +9,8 @@ from typing import Any
 from .. import __version__
 from ..data.loading import Data
 from ..errors import UsageError
-from ..findings import Report
 from ..pmml.reading.document import ModelLike
+from ..reports import Report
 from ..runtime.files import Writable, output, refuse_overwrite
 from ..wording import plural
 from .audit import run_audit

@@ -8,12 +8,11 @@ from functools import cached_property
 from typing import Any, cast
 
 from ..finding_codes.model import VERIFICATION_REMOVED
-from ..findings import Finding, Report
+from ..findings import Finding
+from ..reports import Report
 from . import equality, frames, previews, selection
 from .arguments import as_tuple_of
-from .attributes import ATTRIBUTES as ATTRIBUTES
-from .attributes import THRESHOLDS as THRESHOLDS
-from .attributes import as_attribute
+from .attributes import ATTRIBUTES, THRESHOLDS, as_attribute
 from .columns import ItemSetColumns, RuleColumns
 from .elements import AssociationRule, Item, ItemSet
 from .fields import Field, OutputField, default_fields, portable_outputs

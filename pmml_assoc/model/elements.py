@@ -11,8 +11,7 @@ from typing import Any
 
 from ..errors import ModelError
 from ..measures import MEASURES
-from .arguments import as_number
-from .arguments import as_text as as_text
+from .arguments import as_number, as_text
 
 ItemKey = tuple[str, str | None, str | None]
 """An item's value, field and category."""

@@ -16,7 +16,7 @@ from ..measures import MEASURES
 from .attributes import ATTRIBUTES
 from .columns import ItemSetColumns, RuleColumns
 from .elements import ItemKey
-from .fields import without_default_details
+from .fields import default_cut_to_rule_ids
 
 if TYPE_CHECKING:
     from .association_model import AssociationModel
@@ -28,7 +28,7 @@ def summary(model: AssociationModel) -> tuple[object, ...]:
     The default Output counts as its rule ids alone, which is all of it that a PMML 4.1 file holds.
     """
     attributes = tuple(getattr(model, name) for name in ATTRIBUTES)
-    outputs = without_default_details(model.outputs)
+    outputs = default_cut_to_rule_ids(model.outputs)
     return attributes, frozenset(model.fields), outputs, len(model.itemsets), len(model.rules)
 
 

@@ -83,7 +83,7 @@ def portable_outputs(
     )
 
 
-def without_default_details(outputs: tuple[OutputField, ...]) -> tuple[OutputField, ...]:
+def default_cut_to_rule_ids(outputs: tuple[OutputField, ...]) -> tuple[OutputField, ...]:
     """These outputs. If they begin with the default Output, only its rule ids are kept of that."""
     default = portable_outputs()
     if outputs[: len(default)] != default:
@@ -109,15 +109,17 @@ def default_fields(items: Sequence[Item]) -> tuple[Field, ...]:
         return fields
     names = {field.name for field in fields}
     return fields + tuple(
-        Field(item.value, data_type="boolean") for item in items if not resolve(item, names)
+        Field(item.value, data_type="boolean") for item in items if not field_and_category(item, names)
     )
 
 
-def resolve(item: Item, field_names: Collection[str]) -> tuple[str, str | None] | None:
+def field_and_category(item: Item, field_names: Collection[str]) -> tuple[str, str | None] | None:
     """The field and category that an item stands for in a table. No category means that the field is true.
 
-    >>> resolve(Item("Day=Weekday"), ["Day", "Day=Weekday"]), resolve(Item("Day=Monday"), ["Day"])
-    (('Day=Weekday', None), ('Day', 'Monday'))
+    >>> field_and_category(Item("Day=Weekday"), ["Day", "Day=Weekday"])
+    ('Day=Weekday', None)
+    >>> field_and_category(Item("Day=Monday"), ["Day"])
+    ('Day', 'Monday')
     """
     if item.field is not None:
         return item.field, item.category

@@ -10,7 +10,7 @@ import polars as pl
 from ..int_sets import Ints
 from ..measures import MEASURES
 from .elements import set_text
-from .fields import resolve
+from .fields import field_and_category
 
 if TYPE_CHECKING:
     from .association_model import AssociationModel
@@ -63,7 +63,7 @@ def _is_table_with_plain_items(model: AssociationModel) -> bool:
     if model.group_field:
         return False
     field_names = {field.name for field in model.fields}
-    return any(resolve(item, field_names) for item in model.items if item.field is None)
+    return any(field_and_category(item, field_names) for item in model.items if item.field is None)
 
 
 def cell_text(value: object) -> str:

@@ -7,22 +7,14 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..finding_codes.model import DUPLICATE_RULE_ID, MISSING_NUMBER, OUT_OF_RANGE, UNKNOWN_FIELD
-from ..findings import Report, RowFindings, Severity
+from ..findings import RowFindings
 from ..measures import MEASURES, RANGES
 from ..precision import NOISE
+from ..reports import Report
 from .association_model import AssociationModel
 from .attributes import ATTRIBUTES, THRESHOLDS
 from .columns import ItemSetColumns, RuleColumns
-from .provenance import about_model, place_of
-
-RECOMPUTE = "fill recomputes it from the data"
-
-
-def about(
-    model: AssociationModel, severity: Severity, code: str, message: str, hint: str | None, **details: object
-) -> RowFindings:
-    """A finding about the model as a whole."""
-    return RowFindings.once(lambda: place_of(model), severity, code, message, hint, **details)
+from .provenance import about_model
 
 
 def broken_invariants(model: AssociationModel) -> Report:

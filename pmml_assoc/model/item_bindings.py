@@ -10,7 +10,7 @@ import numpy as np
 
 from ..int_sets import Mask
 from .elements import Item
-from .fields import Field, resolve
+from .fields import Field, field_and_category
 from .item_names import key, pair_up
 
 if TYPE_CHECKING:
@@ -39,7 +39,7 @@ class ItemBindings:
     @cached_property
     def is_table(self) -> bool:
         """Whether the model reads a row of a table, rather than a basket of item names."""
-        return self.group_field is None and any(resolve(item, self.fields) for item in self.items)
+        return self.group_field is None and any(field_and_category(item, self.fields) for item in self.items)
 
     @cached_property
     def inputs(self) -> list[str]:
@@ -93,7 +93,7 @@ class ItemBindings:
 
     @cached_property
     def _by_fields(self) -> list[Binding]:
-        return [resolve(item, self.fields) or (item.value, None) for item in self.items]
+        return [field_and_category(item, self.fields) or (item.value, None) for item in self.items]
 
     def _by_header(self, columns: Collection[str]) -> list[Binding]:
         """A basket model does not say whether `a=b` is a column or a category of `a`. The header does."""
@@ -101,7 +101,7 @@ class ItemBindings:
         bindings = [_split(name, column_names) for name in self.names]
         if self.derived:
             for row, item in enumerate(self.items):
-                binding = resolve(item, self.derived)
+                binding = field_and_category(item, self.derived)
                 if binding and binding[0] in self.derived:
                     bindings[row] = binding
         return bindings

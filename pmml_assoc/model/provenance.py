@@ -6,7 +6,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
-from ..findings import Code, Locate, Place, Report, RowFindings
+from ..findings import Code, Locate, Place, RowFindings
+from ..reports import Report
 from ..runtime.files import Input
 
 if TYPE_CHECKING:
@@ -24,7 +25,7 @@ class Origin:
     """The document without its items, itemsets and rules, and with PMML's namespace taken off."""
     index: int
     """Which of the document's association models this is."""
-    place: Locate = field(repr=False)
+    locate: Locate = field(repr=False)
     """The place of the model's n-th child of a tag, or of the model itself for no tag."""
     attributes: Mapping[str, str] = field(repr=False)
     """The model's attributes as printed."""
@@ -65,7 +66,7 @@ def origin_to_pickle(model: AssociationModel) -> Origin | None:
 
 def place_of(model: AssociationModel) -> Place:
     """Where the model's own element stands in its file."""
-    return model.origin.place(None, 0) if model.origin else (None, None)
+    return model.origin.locate(None, 0) if model.origin else (None, None)
 
 
 def about_model(model: AssociationModel, code: Code, message: str, **details: object) -> RowFindings:

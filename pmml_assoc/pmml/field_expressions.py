@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 
 from ..model import AssociationModel
-from .reading.xml_source import parse_own
+from .reading.xml_source import parse_fragment
 from .schema.content_model import elements
 from .schema.versions import VERSIONS
 from .xml_tree import Element, child_elements, tag_of
@@ -39,7 +39,7 @@ def definitions(model: AssociationModel) -> Mapping[tuple[str, str], Definition]
     found: defaultdict[tuple[str, str], Definition] = defaultdict(_DEFAULTS.copy)
     if model.origin is None:
         return found
-    root = parse_own(model.origin.skeleton)
+    root = parse_fragment(model.origin.skeleton)
     model_element = root.findall("AssociationModel")[model.origin.index]
     functions = {each.get("name"): each for each in root.iterfind("TransformationDictionary/DefineFunction")}
     fields = [

@@ -10,8 +10,9 @@ from lxml import etree
 from ..finding_codes.model import OUT_OF_RANGE, UNKNOWN_FIELD
 from ..finding_codes.reading import WRONG_COUNT
 from ..finding_codes.writing import DUPLICATE_FIELD, WRONG_FUNCTION
-from ..findings import Code, Report
+from ..findings import Code
 from ..model import AssociationModel
+from ..reports import Report
 from ..wording import plural
 from .reading.document import Document
 from .xml_tree import Element, tag_of

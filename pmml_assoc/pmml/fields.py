@@ -15,7 +15,7 @@ from ..errors import ModelError
 from ..finding_codes.writing import FIELDS_ADDED
 from ..findings import Finding
 from ..model import Field, Item
-from ..model.fields import default_fields, resolve
+from ..model.fields import default_fields, field_and_category
 from ..wording import first_few
 from .checked_attributes import new_element, set_attribute
 from .xml_tree import Element, append_to_its_kind, find_or_add_child, remove_children
@@ -41,10 +41,10 @@ def _fields_used_by(items: Sequence[Item], defined: Mapping[str, Field]) -> Sequ
     """For a model with no MiningFields: the defined fields if every item names one, or else our defaults."""
     used = []
     for item in items:
-        field_and_category = resolve(item, defined)
-        if field_and_category is None or field_and_category[0] not in defined:
+        binding = field_and_category(item, defined)
+        if binding is None or binding[0] not in defined:
             return default_fields(items)
-        used.append(replace(defined[field_and_category[0]], usage="active"))
+        used.append(replace(defined[binding[0]], usage="active"))
     return used or default_fields(items)
 
 

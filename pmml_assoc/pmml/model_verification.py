@@ -10,7 +10,7 @@ from itertools import zip_longest
 
 from lxml import etree
 
-from .reading.xml_source import parse_own
+from .reading.xml_source import parse_fragment
 from .writing.xml_text import require_xml_text
 from .xml_tree import Element, child_elements
 
@@ -36,7 +36,7 @@ def read_records(xml: str, group: str | None) -> tuple[dict[str, FieldTolerance]
 
     Rows with the same value in the `group` field are one record. Any other row is a record of its own.
     """
-    root = parse_own(xml)
+    root = parse_fragment(xml)
     fields = {each.get("field", ""): each for each in root.iterfind("VerificationFields/VerificationField")}
     # A column may be named with the namespace prefix that its cells have.
     columns = {name: field.get("column", name).rpartition(":")[2] for name, field in fields.items()}

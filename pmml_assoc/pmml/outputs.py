@@ -8,11 +8,11 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from ..finding_codes.consumers import OUTPUT_NARROWED
+from ..finding_codes.writing import OUTPUT_NARROWED
 from ..findings import Finding
 from ..measures import MEASURES
 from ..model import OutputField
-from ..model.fields import RULE_FEATURES, without_default_details
+from ..model.fields import RULE_FEATURES, default_cut_to_rule_ids
 from .checked_attributes import new_element
 from .schema.content_model import allows
 from .xml_tree import Element, find_or_add_child, remove_children
@@ -57,7 +57,7 @@ def _fit_for_pmml4s(
     has_rule_feature = allows(version, "OutputField", "ruleFeature")
     if not has_rule_feature or allows(version, "OutputField", "feature", "consequent"):
         return outputs
-    fewer = without_default_details(outputs)
+    fewer = default_cut_to_rule_ids(outputs)
     dropped = {output.name for output in outputs if output not in fewer}
     referred_to = model.xpath("(Output|ModelVerification)//@field")
     return fewer if dropped and dropped.isdisjoint(referred_to) else outputs

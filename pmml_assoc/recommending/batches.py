@@ -19,10 +19,10 @@ from ..data.matching import match
 from ..errors import ModelError
 from ..finding_codes.data import DATA_USED
 from ..finding_codes.recommending import NO_KNOWN_ITEM
-from ..findings import Report
 from ..int_sets import IntSets
 from ..model import AssociationModel
 from ..pmml.reading.document import ModelLike, as_model
+from ..reports import Report
 from ..runtime.progress import advance
 from ..runtime.threads import in_parallel
 from ..wording import plural

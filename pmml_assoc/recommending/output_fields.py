@@ -14,13 +14,14 @@ from ..data.loading import Data
 from ..data.spark import SparkFrame
 from ..errors import ModelError, UsageError
 from ..finding_codes.recommending import OUTPUT_SKIPPED
-from ..findings import Finding, Report
+from ..findings import Finding
 from ..int_sets import IntSets
 from ..measures import MEASURES
 from ..model import AssociationModel, OutputField
 from ..model.fields import RULE_FEATURES
 from ..model.implied_measures import implied_measure
 from ..pmml.reading.document import ModelLike
+from ..reports import Report
 from .batches import Scorer
 from .ranking import Ranking
 

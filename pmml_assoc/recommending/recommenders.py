@@ -14,11 +14,11 @@ from ..data.basket_matching import Basket
 from ..data.loading import Data
 from ..data.spark import SparkFrame
 from ..finding_codes.recommending import NOTHING_TO_RANK
-from ..findings import Report
 from ..int_sets import Ints, IntSets
 from ..model import AssociationRule, Item
 from ..model.implied_measures import implied_measure
 from ..pmml.reading.document import ModelLike
+from ..reports import Report
 from .batches import Scorer
 from .ranking import Ranking, as_top
 

@@ -10,16 +10,17 @@ import numpy as np
 
 from ..errors import ModelError, UsageError
 from ..finding_codes.rule_tables import MEASURE_DERIVED, MEASURE_ESTIMATED
-from ..findings import Finding, Report
+from ..findings import Finding
 from ..int_sets import Floats, Mask
 from ..measures import MEASURES, measure
 from ..model import AssociationModel, ItemSetColumns, RuleColumns
-from ..model.association_model import THRESHOLDS
+from ..model.attributes import THRESHOLDS
 from ..model.implied_measures import implied_measure, implied_supports
 from ..model.invariants import broken_invariants, missing_numbers
 from ..model.printed_numbers import column_precision
 from ..precision import identical
-from ..validation.numbers.bounds import number_findings
+from ..reports import Report
+from ..validation.numbers.check import number_findings
 from ..wording import option, plural
 
 _REQUIRED = ("support", "confidence")

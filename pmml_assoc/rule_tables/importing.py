@@ -10,15 +10,16 @@ from typing import Any, Literal
 import polars as pl
 
 from ..auditing.comparison import compare
-from ..auditing.filling import Weak, filled_from
+from ..auditing.filling import fill_from_counts
+from ..auditing.weak_rules import Weak
 from ..counting.model_counts import Counts, tally
 from ..data.loading import Data, as_transactions
 from ..errors import DataError, ModelError, UsageError, require_choice
 from ..finding_codes.auditing import MEASURE_ADDED
 from ..finding_codes.writing import ATTRIBUTE_ADDED, ATTRIBUTE_UPDATED
-from ..findings import Report
 from ..int_sets import IntSets
 from ..model import AssociationModel, AssociationRule
+from ..reports import Report
 from ..runtime.files import Input, is_file
 from ..wording import option
 from .derived_measures import with_derived_measures
@@ -75,7 +76,7 @@ def from_rules(
     # No threshold is given, so no rule can fall below one.
     model = replace(model, minimum_support=0, minimum_confidence=0)
     counts = _checked_counts(model, data, reading, recompute=recompute, may_be_positions=may_be_positions)
-    model = filled_from(model, counts, weak)
+    model = fill_from_counts(model, counts, weak)
     changes = tuple(change for change in model.changes if change.code not in _GOES_WITHOUT_SAYING)
     model = replace(model, minimum_support=None, minimum_confidence=None, changes=changes)
     return settings.after_counting(model, counts.tally.items)

@@ -14,7 +14,7 @@ from ..data.sources.frames import pandas_column
 from ..errors import ModelError, UsageError
 from ..int_sets import IntSets
 from ..model import AssociationRule, Item
-from ..model.elements import as_text
+from ..model.arguments import as_text
 from .headings import SIDES
 
 

@@ -11,7 +11,7 @@ import polars as pl
 from ..data.sources.objects import name_of
 from ..errors import UsageError, require_choice
 from ..model import AssociationModel, Field, Item
-from ..model.fields import fields_for, resolve
+from ..model.fields import field_and_category, fields_for
 from ..model.item_names import key
 from ..wording import first_few
 
@@ -85,7 +85,7 @@ def in_table(items: Sequence[Item], columns: Collection[str] = ()) -> list[Item]
     columns = columns or {item.value.partition("=")[0] for item in items}
     placed = []
     for item in items:
-        field, category = resolve(item, columns) or (item.value, None)
+        field, category = field_and_category(item, columns) or (item.value, None)
         placed.append(replace(item, field=field, category=category))
     return placed
 

@@ -16,10 +16,10 @@ from ..data.matching import match
 from ..data.missing_items import absent_findings
 from ..errors import DataError
 from ..finding_codes.mining import PRUNED
-from ..findings import Report
 from ..int_sets import Ints, IntSets
 from ..model import AssociationModel, Item, ItemSet
 from ..pmml.reading.document import ModelLike, as_model
+from ..reports import Report
 from ..wording import first_few, plural
 from .flaws import ALPHA, Flaws, Significance, as_flaws
 from .subsets import require_few_subsets, splits

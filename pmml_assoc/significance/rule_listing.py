@@ -11,10 +11,11 @@ from ..counting.model_counts import Counts
 from ..data.loading import Data, as_transactions
 from ..errors import ModelError, UsageError, require_choice
 from ..finding_codes.mining import TOO_LONG_TO_TEST
-from ..findings import Finding, Report
+from ..findings import Finding
 from ..int_sets import Ints
 from ..measures import MEASURES
 from ..model import AssociationModel
+from ..reports import Report
 from ..wording import option, plural
 from .assessment import Assessor, has_none_of
 from .flaws import ALPHA, as_flaws

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from ..finding_codes.validation import UNCLEAR_INPUT, UNMATCHABLE_ITEM
 from ..findings import RowFindings
 from ..model import AssociationModel
-from ..model.fields import resolve
+from ..model.fields import field_and_category
 from ..model.provenance import about_model
 from ..wording import first_few
 from .placeholders import defined_items
@@ -50,7 +50,7 @@ def _unlisted_products(model: AssociationModel, inputs: list[str]) -> dict[int, 
 
 def _of_table(model: AssociationModel) -> Iterator[RowFindings]:
     names = {field.name for field in model.fields}
-    bindings = {row: resolve(model.items[row], names) for row in defined_items(model)}
+    bindings = {row: field_and_category(model.items[row], names) for row in defined_items(model)}
     if bindings and not any(bindings.values()):
         message = "the MiningSchema has no group field, and no item names a field of a table"
         yield about_model(model, UNCLEAR_INPUT, message)

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from ..finding_codes.reading import BAD_NUMBER
-from ..findings import Report
 from ..model import AssociationModel
 from ..model.invariants import broken_references, missing_numbers
+from ..reports import Report
 from .double_escapes import double_escapes
 from .item_fields import item_fields
-from .numbers.bounds import number_findings
+from .numbers.check import number_findings
 from .numbers.distinct_itemsets import DistinctItemsets
 from .output_measures import output_measures
 from .sample_replay import replay_findings

@@ -6,12 +6,12 @@ import numpy as np
 
 from ..int_sets import Mask
 from ..model import AssociationModel
-from ..pmml.reading.references import FATAL, PLACEHOLDERS
+from ..pmml.reading.references import PLACEHOLDERS, UNCLEAR_MEANING
 
 
 def placeholder_items(model: AssociationModel) -> Mask:
     """The reader has reported each of these, so the checks pass over them."""
-    if model.origin is None or model.origin.findings.only(*FATAL).ok:
+    if model.origin is None or model.origin.findings.only(*UNCLEAR_MEANING).ok:
         return np.zeros(len(model.items), bool)
     return np.array([item.value.startswith(PLACEHOLDERS) for item in model.items], bool)
 

@@ -9,12 +9,13 @@ from typing import Any
 from ..data.basket_matching import basket_of
 from ..errors import DataError, ModelError
 from ..finding_codes.consumers import VERIFICATION_MISMATCH, VERIFICATION_REPLAYED, VERIFICATION_SKIPPED
-from ..findings import Finding, Place, Report, RowFindings
+from ..findings import Finding, Place, RowFindings
 from ..model import AssociationModel, OutputField
-from ..model.fields import resolve
+from ..model.fields import field_and_category
 from ..pmml.model_verification import FieldTolerance, Record, read_records
 from ..recommending.batches import score_baskets
 from ..recommending.output_fields import OutputEvaluator, is_of_a_rule
+from ..reports import Report
 from ..wording import first_few, plural
 
 
@@ -69,7 +70,7 @@ def _replay(
 def _derived_inputs(model: AssociationModel) -> list[str]:
     """The derived fields that items name. We do not compute those."""
     fields = {field.name: field for field in model.fields}
-    named = {binding[0] for item in model.items if (binding := resolve(item, fields))}
+    named = {binding[0] for item in model.items if (binding := field_and_category(item, fields))}
     return [name for name, field in fields.items() if field.derived and name in named]
 
 
@@ -146,4 +147,4 @@ def _skipped(model: AssociationModel, reason: str, what: str = "the ModelVerific
 
 
 def _place(model: AssociationModel, path: str = "ModelVerification", number: int = 0) -> Place:
-    return model.origin.place(path, number) if model.origin else (None, None)
+    return model.origin.locate(path, number) if model.origin else (None, None)

@@ -7,11 +7,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..finding_codes import validation as codes
-from ..findings import Report, RowFindings
+from ..findings import RowFindings
 from ..int_sets import first_equal
 from ..model import AssociationModel
 from ..model.elements import ItemKey
 from ..model.provenance import about_model
+from ..reports import Report
 from ..wording import first_few, plural
 from .numbers.distinct_itemsets import DistinctItemsets
 from .placeholders import defined_items, placeholder_items

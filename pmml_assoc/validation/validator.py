@@ -6,16 +6,17 @@ from collections.abc import Iterator, Sequence
 
 from ..errors import ModelError, require_choice
 from ..finding_codes.validation import CHECKED, OTHER_MODELS, UNWRITABLE
-from ..findings import Finding, Report
+from ..findings import Finding
 from ..model import AssociationModel
 from ..pmml.field_references import declaration_findings
 from ..pmml.reading.document import Document, read_document
 from ..pmml.schema.check import read_checked, schema_findings
 from ..pmml.schema.content_model import elements
 from ..pmml.schema.versions import WITH_SCHEMA
+from ..reports import Report, report_of
 from ..runtime.files import PathLike, Readable
 from ..wording import plural
-from .consumers.selection import CONSUMERS, consumer_findings
+from .consumers.check import CONSUMERS, consumer_findings
 from .model_checks import absent_numbers, model_findings
 
 
@@ -43,7 +44,7 @@ def validate(
         else:
             document, passed_schema = read_document(source), False
     except ModelError as error:
-        return Report([error.report], strict=strict)
+        return Report([report_of(error)], strict=strict)
     return Report(document_findings(document, passed_schema, consumer, schema, name), strict=strict)
 
 
@@ -99,7 +100,7 @@ def _in_memory_findings(
         written = to_bytes(model)
     except ModelError as error:
         if report.ok:  # otherwise the errors above are the reason
-            yield UNWRITABLE.finding(error.args[0]) if error.report.ok else error.report
+            yield UNWRITABLE.finding(error.args[0]) if report_of(error).ok else report_of(error)
         yield _checked_note([model], schema_name=None, consumer=None, file=None)
         return
     document = read_document(written)

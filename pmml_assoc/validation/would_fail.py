@@ -5,16 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ..finding_codes.validation import FAILS_VALIDATION
-from ..findings import Report, Severity
+from ..findings import Severity
 from ..model import AssociationModel
 from ..model.invariants import broken_references, out_of_range
 from ..pmml.field_references import declaration_findings
 from ..pmml.reading.document import Document
 from ..pmml.schema.check import schema_findings
 from ..pmml.schema.versions import WITH_SCHEMA
+from ..reports import Report
 from ..wording import first_few, plural
 from .model_checks import absent_numbers, model_findings
-from .numbers.bounds import number_findings
+from .numbers.check import number_findings
 from .sample_replay import replay_findings
 from .structure import structure_errors
 

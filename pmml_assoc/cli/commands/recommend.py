@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ...errors import UsageError
-from ...findings import Report
+from ...reports import Report
 from ...runtime.files import refuse_overwrite
 from .. import options
 from ..data_options import data_options

@@ -4,7 +4,7 @@ import click
 
 from ...errors import PmmlAssocError, UsageError
 from ...finding_codes.rule_tables import UNUSABLE_INPUT
-from ...findings import Report
+from ...reports import Report
 from .. import options
 from ..file_arguments import FileCommand
 from ..reports import exit_with_verdict

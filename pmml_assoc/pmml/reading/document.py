@@ -10,22 +10,21 @@ from lxml import etree
 
 from ...errors import ModelError, UsageError
 from ...finding_codes import reading as codes
-from ...findings import Report
 from ...model import AssociationModel, Origin, Verification
+from ...reports import Report
 from ...runtime.files import Input, Readable
 from ...wording import first_few, option
 from ..fields import read_fields
 from ..outputs import read_outputs
 from ..schema.versions import namespace
 from .line_numbers import Lines, ModelLines, first_step, stamp_of
-from .model_attributes import is_scorable as is_scorable
 from .model_attributes import read_attributes
 from .model_log import ModelLog
 from .namespaces import strip_namespace
 from .parser import ModelParser, parse_document
-from .references import FATAL, resolve_rules
+from .references import UNCLEAR_MEANING, resolve_rules
 from .root_element import read_version, root_findings
-from .xml_source import XmlInput
+from .xml_source import XmlSource
 
 ModelLike = AssociationModel | Readable
 _STRAY_TEXT_SHOWN = 40
@@ -44,7 +43,7 @@ class Document:
     findings: Report
 
     @property
-    def source(self) -> XmlInput:
+    def source(self) -> XmlSource:
         return self.lines.source
 
     @property
@@ -72,7 +71,7 @@ class Document:
         model = self.named(name)[0]
         origin = model.origin
         assert origin
-        if not origin.findings.only(*FATAL).ok:
+        if not origin.findings.only(*UNCLEAR_MEANING).ok:
             errors = origin.findings.only("error")
             raise ModelError(f"the model in {self._label} has no clear meaning", errors)
         if len(self.models) > 1 or origin.findings.parts:
@@ -114,7 +113,7 @@ def as_model(model: ModelLike, name: str | None = None) -> AssociationModel:
 
 def read_document(source: Readable | Input) -> Document:
     """Raises ModelError, with the finding behind it, only for what is not PMML at all."""
-    xml = XmlInput.of(Input.of(source))
+    xml = XmlSource.of(Input.of(source))
     stamp, top = stamp_of(xml), xml.root()
     tag = etree.QName(top)
     if tag.localname != "PMML":
@@ -156,7 +155,7 @@ def _build_model(
         version=document.version,
         skeleton=skeleton,
         index=index,
-        place=log.locate,
+        locate=log.locate,
         attributes=dict(element.attrib),
         findings=Report([document.findings, *log.findings]),
         source=document.source.input,

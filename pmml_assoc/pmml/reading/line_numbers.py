@@ -20,7 +20,7 @@ from xml.parsers import expat
 from lxml import etree
 
 from ...findings import Place
-from .xml_source import CHUNK, XmlInput
+from .xml_source import CHUNK, XmlSource
 
 Address = tuple[str, ...]
 """The local names from below the root down to an element. A child of the root carries its 0-based number
@@ -29,7 +29,7 @@ Stamp = tuple[int, int] | None
 """A file's size and time of change. Bytes in memory, and a file that is gone, have none."""
 
 
-def stamp_of(source: XmlInput) -> Stamp:
+def stamp_of(source: XmlSource) -> Stamp:
     if isinstance(source.input.content, Path):
         with suppress(OSError):
             status = source.input.content.stat()
@@ -41,7 +41,7 @@ def stamp_of(source: XmlInput) -> Stamp:
 class Lines:
     """Places within one document."""
 
-    source: XmlInput
+    source: XmlSource
     encoding: str | None
     stamp: Stamp
     """As it was when the document was read."""
@@ -73,7 +73,7 @@ class Lines:
         return _find_lines(self.source, self.encoding or "utf-8")
 
 
-def _find_lines(source: XmlInput, encoding: str) -> dict[Address, array[int]]:
+def _find_lines(source: XmlSource, encoding: str) -> dict[Address, array[int]]:
     lines: dict[Address, array[int]] = defaultdict(lambda: array("q"))
     children_of_root: Counter[str] = Counter()
     open_elements: list[Address] = []

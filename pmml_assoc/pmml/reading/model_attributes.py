@@ -8,7 +8,7 @@ import polars as pl
 from lxml import etree
 
 from ...finding_codes import reading as codes
-from ...model.association_model import ATTRIBUTES
+from ...model.attributes import ATTRIBUTES
 from .model_log import ModelLog
 from .number_columns import parse_numbers
 from .parser import ModelParser

@@ -7,12 +7,11 @@ from lxml import etree
 from .attribute_columns import BULK, KNOWN_ATTRIBUTES, TextColumns, extract_columns
 from .namespaces import move
 from .number_columns import TableBuilder
-from .number_columns import parse_numbers as parse_numbers
 from .parallel_chunks import Chunk, parse_ahead
-from .xml_source import SAFE, XmlInput
+from .xml_source import SAFE, XmlSource
 
 
-def parse_document(source: XmlInput, top: etree._Element) -> tuple[etree._Element, list[ModelParser]]:
+def parse_document(source: XmlSource, top: etree._Element) -> tuple[etree._Element, list[ModelParser]]:
     """The document's skeleton, and what each of its models holds. `top` is what `source.root()` gave."""
     parser = _DocumentParser(top)
     try:

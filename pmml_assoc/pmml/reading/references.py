@@ -21,7 +21,7 @@ from .model_log import ModelLog
 from .number_columns import TableBuilder
 from .parser import ModelParser
 
-FATAL = (codes.DANGLING_REFERENCE.name, codes.DUPLICATE_ID.name, codes.MISSING_REFERENCE.name)
+UNCLEAR_MEANING = (codes.DANGLING_REFERENCE.name, codes.DUPLICATE_ID.name, codes.MISSING_REFERENCE.name)
 """Findings that leave a model without one clear meaning."""
 PLACEHOLDERS = ("<missing item", "<no value>")
 """How the values of made-up items begin."""

@@ -16,7 +16,8 @@ from lxml import etree
 
 from ...errors import ModelError
 from ...finding_codes import reading as codes
-from ...findings import Code, Report
+from ...findings import Code
+from ...reports import Report
 from ...runtime.files import Input, file_errors
 from ...runtime.progress import advance
 from .syntax_errors import diagnose, diagnose_start
@@ -42,13 +43,13 @@ _LEADING_SPACE = re.compile(rb"(?:\xef\xbb\xbf)?(\s+)(?=<\?xml\s)")
 
 
 @dataclass(frozen=True)
-class XmlInput:
+class XmlSource:
     input: Input
     skipped: bytes
     """The file up to its XML declaration, if white space comes first. That is forbidden but harmless."""
 
     @classmethod
-    def of(cls, input: Input) -> XmlInput:
+    def of(cls, input: Input) -> XmlSource:
         with file_errors("read", input.name), input.open() as stream:
             space = _LEADING_SPACE.match(cls(input, b"")._read(stream))
         return cls(input, space[0] if space else b"")
@@ -159,7 +160,7 @@ class _PrefixedStream(io.RawIOBase):
         super().close()
 
 
-def parse_own(xml: bytes | str) -> etree._Element:
+def parse_fragment(xml: bytes | str) -> etree._Element:
     """Parse XML that has been through the reader, or that a caller gave as an Extension."""
     parser: etree.XMLParser = etree.XMLParser(**SAFE)
     return etree.fromstring(xml, parser)

@@ -12,11 +12,12 @@ import polars as pl
 from lxml import etree
 
 from ...finding_codes import schema as codes
-from ...findings import Report, RowFindings
+from ...findings import RowFindings
+from ...reports import Report
 from ...runtime.files import Input, PathLike, Readable
 from ..reading.document import Document, read_document
-from ..reading.parser import parse_numbers
-from ..reading.xml_source import SAFE, XmlInput
+from ..reading.number_columns import parse_numbers
+from ..reading.xml_source import SAFE, XmlSource
 from ..xml_tree import Element, tag_of
 from .content_model import elements, other_models
 from .find_violations import ROOT_POSITION, PlacedViolation, find_violations
@@ -41,7 +42,7 @@ _PARSED_BY_READER = ("AssociationModel", "Item", "Itemset", "AssociationRule")
 
 def read_checked(source: Readable | Input) -> tuple[Document, bool]:
     """A document, and whether it is known to pass its schema. libxml2 checks that on another core."""
-    xml = XmlInput.of(Input.of(source))
+    xml = XmlSource.of(Input.of(source))
     root = xml.root()
     version = root.get("version", "")
     if version not in WITH_SCHEMA:

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple, TypeVar
 from lxml import etree
 
 from ..reading.line_numbers import Address
-from ..reading.xml_source import SAFE, XmlInput
+from ..reading.xml_source import SAFE, XmlSource
 from ..xml_tree import Element
 from . import violations
 from .content_model import ANY, elements
@@ -28,7 +28,7 @@ ROOT_POSITION: ElementPosition = ((), 0)
 PlacedViolation = tuple[Violation, ElementPosition]
 
 
-def find_violations(source: XmlInput, version: str, uri: str | None) -> list[PlacedViolation]:
+def find_violations(source: XmlSource, version: str, uri: str | None) -> list[PlacedViolation]:
     """The document must be well formed. `uri` is the namespace that its PMML elements are in."""
     finder = _ViolationFinder(version, uri or "")
     parser = etree.XMLPullParser(

@@ -20,7 +20,7 @@ from ...errors import UsageError
 from ...finding_codes.schema import SCHEMA_VIOLATION
 from ...runtime.files import PathLike, file_errors
 from ..reading.line_numbers import Address
-from ..reading.xml_source import SAFE, XmlInput
+from ..reading.xml_source import SAFE, XmlSource
 from ..xml_tree import Element
 from .find_violations import ROOT_POSITION, ElementPosition, PlacedViolation, child_position
 from .violations import Violation
@@ -58,7 +58,7 @@ class UserSchema:
         except etree.XMLSchemaParseError:
             return cls(path, None)
 
-    def find_violations(self, source: XmlInput) -> list[PlacedViolation]:
+    def find_violations(self, source: XmlSource) -> list[PlacedViolation]:
         schema = self._load_with_xmlschema()
         parser = etree.XMLParser(remove_comments=True, remove_pis=True, **SAFE)
         with source.open() as stream:

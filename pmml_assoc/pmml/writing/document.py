@@ -9,12 +9,13 @@ from queue import SimpleQueue
 
 from ...errors import ModelError, require_choice
 from ...finding_codes.writing import INVALID_OUTPUT, VERSION_CHANGED
-from ...findings import Finding, Report
+from ...findings import Finding
 from ...model import AssociationModel
 from ...model.invariants import broken_invariants, missing_numbers
+from ...reports import Report
 from ...runtime.files import Writable, output
 from ..reading.document import ModelLike, as_model
-from ..reading.references import FATAL
+from ..reading.references import UNCLEAR_MEANING
 from ..schema.check import first_error_in
 from ..schema.own_xsd import compiled
 from ..schema.versions import VERSIONS, WRITABLE, namespace
@@ -91,7 +92,7 @@ def _set_version(root: Element, model: AssociationModel, version: str) -> list[F
 
 
 def _refuse_if_broken(model: AssociationModel) -> None:
-    unresolved = model.origin.findings.only(*FATAL) if model.origin else Report()
+    unresolved = model.origin.findings.only(*UNCLEAR_MEANING) if model.origin else Report()
     problems = Report([unresolved, missing_numbers(model), broken_invariants(model)])
     if not problems.ok:
         name = f"model {model.name!r}" if model.name else "the model"

@@ -8,7 +8,7 @@ from ...errors import ModelError
 from ...finding_codes.writing import NOT_IN_VERSION
 from ...findings import Finding
 from ...model import AssociationModel, Item
-from ...model.fields import resolve
+from ...model.fields import field_and_category
 from ...wording import plural
 from ..schema.content_model import allows
 
@@ -46,7 +46,7 @@ def _named_by_value(item: Item, field_names: Collection[str], version: str, *, i
         return item
     if is_table and item.field is not None:
         value = item.field if item.category is None else f"{item.field}={item.category}"
-        if resolve(Item(value), field_names) != (item.field, item.category):
+        if field_and_category(Item(value), field_names) != (item.field, item.category):
             raise ModelError(f"PMML {version} cannot tell which field item {value!r} has; write 4.3 or later")
     else:
         value = item.value if item.category is None else item.category

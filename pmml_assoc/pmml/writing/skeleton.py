@@ -15,11 +15,11 @@ from ... import __version__
 from ...finding_codes.writing import ATTRIBUTE_UPDATED
 from ...findings import Finding
 from ...model import AssociationModel
-from ...model.association_model import ATTRIBUTES
+from ...model.attributes import ATTRIBUTES
 from ..fields import write_fields
 from ..outputs import write_outputs
-from ..reading.document import is_scorable
-from ..reading.xml_source import MARK, parse_own
+from ..reading.model_attributes import is_scorable
+from ..reading.xml_source import MARK, parse_fragment
 from ..schema.versions import namespace
 from ..xml_tree import Element, remove_children
 from .xml_text import format_numbers, require_xml_text
@@ -32,7 +32,7 @@ _HOLDS_TEXT = ("Extension", "Annotation", "Timestamp", "InlineTable", "Array", "
 
 def skeleton_of(model: AssociationModel) -> Element:
     """A fresh copy of the skeleton that the model was read with, or an empty one."""
-    return parse_own(model.origin.skeleton if model.origin else _NEW_SKELETON)
+    return parse_fragment(model.origin.skeleton if model.origin else _NEW_SKELETON)
 
 
 def update_model_element(
@@ -52,7 +52,7 @@ def update_model_element(
     changes += write_outputs(element, model.outputs, version)
     remove_children(element, "ModelVerification")
     if model.verification:
-        _last_before_items(element).addnext(parse_own(model.verification.xml))
+        _last_before_items(element).addnext(parse_fragment(model.verification.xml))
     return changes
 
 

@@ -9,8 +9,8 @@ from lxml import etree
 
 from ...errors import ModelError
 from ...finding_codes.writing import INVALID_OUTPUT
-from ...findings import Report
-from ..reading.xml_source import MARK, parse_own
+from ...reports import Report
+from ..reading.xml_source import MARK, parse_fragment
 from ..schema.content_model import allows_exponents
 
 _ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "\t": "&#9;", "\n": "&#10;", "\r": "&#13;"}
@@ -53,7 +53,7 @@ def require_whole_elements(tag: str, extensions: pl.Series) -> None:
     # No extension knows the wrappers' tag, so none can close its wrapper and open another.
     wrapped = "".join(f"<{MARK}>{xml}</{MARK}>" for xml in distinct)
     try:
-        are_whole = len(parse_own(f"<all>{wrapped}</all>")) == len(distinct)
+        are_whole = len(parse_fragment(f"<all>{wrapped}</all>")) == len(distinct)
     except etree.XMLSyntaxError:
         are_whole = False
     if not are_whole:

@@ -35,7 +35,7 @@ def findings(file: ModelInFile) -> Iterator[Finding | RowFindings]:
 def _markup(file: ModelInFile) -> Iterator[Finding | RowFindings]:
     """Differences in how the XML is written, which PMML gives no meaning to."""
     assert file.model.origin
-    locate, markup = file.model.origin.place, markup_of(file.document)
+    locate, markup = file.model.origin.locate, markup_of(file.document)
     for tag in ("Item", "AssociationRule" if file.model.rules else "Itemset"):
         yield from _unlike_siblings(tag, markup.attributes[tag], locate)
     yield codes.ARULES_ITEMSET_CONTENT.each(

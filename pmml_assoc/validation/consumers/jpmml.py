@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from ...finding_codes import consumers as codes
 from ...findings import Finding, RowFindings
 from ...model import OutputField
-from ...model.fields import resolve
+from ...model.fields import field_and_category
 from ...pmml.model_verification import read_records
 from ...pmml.reading.document import Document
 from ...pmml.schema.versions import WITH_SCHEMA, namespace
@@ -67,7 +67,7 @@ def _items(file: ModelInFile) -> Iterator[RowFindings]:
         names = {field.name for field in file.model.fields}
         yield file.item_findings(
             codes.JPMML_ITEM,
-            where=lambda item: resolve(item, names) is None,
+            where=lambda item: field_and_category(item, names) is None,
             message="JPMML fails on item {}, which names no field in a model with no group field",
         )
 

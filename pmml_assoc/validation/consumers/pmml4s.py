@@ -9,7 +9,7 @@ from ...finding_codes import consumers as codes
 from ...findings import Finding, RowFindings
 from ...measures import MEASURES
 from ...model import AssociationModel, Item
-from ...model.fields import resolve
+from ...model.fields import field_and_category
 from ...pmml.reading.document import Document
 from ...pmml.schema.content_model import elements
 from .common import ScoringProgram, scoring_findings
@@ -109,7 +109,7 @@ def _items(file: ModelInFile) -> Iterator[RowFindings]:
     def can_match(item: Item) -> bool:
         if model.group_field:
             return item.field is None or "=" in item.value
-        field, category = resolve(item, data_types) or (None, None)
+        field, category = field_and_category(item, data_types) or (None, None)
         if category is not None:
             return field not in booleans
         is_read = not named_fields or field in named_fields

@@ -8,10 +8,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...finding_codes import validation as codes
-from ...findings import Place, Report, RowFindings
+from ...findings import Place, RowFindings
 from ...int_sets import Ints, Mask
 from ...model import RuleColumns
 from ...precision import NOISE
+from ...reports import Report
 from .distinct_itemsets import DistinctItemsets
 from .formulas import FORMULAS, IntervalFormula, RuleIntervals
 from .inclusions import inclusions

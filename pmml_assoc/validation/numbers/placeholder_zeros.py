@@ -7,9 +7,10 @@ from dataclasses import replace
 import numpy as np
 
 from ...finding_codes.validation import PLACEHOLDER_ZERO
-from ...findings import Report, RowFindings
+from ...findings import RowFindings
 from ...model import AssociationModel
 from ...model.provenance import about_model
+from ...reports import Report
 
 
 def without_placeholder_zeros(model: AssociationModel) -> tuple[AssociationModel, Report]:

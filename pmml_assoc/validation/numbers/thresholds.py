@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from ...finding_codes.validation import BELOW_THRESHOLD
 from ...findings import RowFindings
-from ...model.association_model import ATTRIBUTES, THRESHOLDS
+from ...model.attributes import ATTRIBUTES, THRESHOLDS
 from ...model.printed_numbers import attribute_precision
 from .distinct_itemsets import DistinctItemsets
 from .intervals import Intervals, stored_intervals

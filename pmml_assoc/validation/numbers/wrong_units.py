@@ -9,15 +9,15 @@ from typing import Any
 
 import numpy as np
 
-from ...finding_codes.validation import COUNT_FOR_PROPORTION, PERCENTAGE_FOR_PROPORTION
-from ...findings import Report, RowFindings
+from ...finding_codes.validation import COUNT_FOR_PROPORTION, PERCENTAGE_FOR_PROPORTION, RECOMPUTE
+from ...findings import RowFindings
 from ...int_sets import Floats
 from ...model import AssociationModel, ItemSetColumns, RuleColumns
-from ...model.association_model import THRESHOLDS
-from ...model.invariants import RECOMPUTE
+from ...model.attributes import THRESHOLDS
 from ...model.printed_numbers import column_precision
 from ...model.provenance import about_model
 from ...precision import PrintedPrecision
+from ...reports import Report
 from ...wording import plural
 from .consistency import check_consistency
 from .distinct_itemsets import DistinctItemsets

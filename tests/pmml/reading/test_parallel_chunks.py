@@ -66,7 +66,7 @@ def test_any_cut_reads_the_same(name, size, monkeypatch):
 @pytest.mark.parametrize("name", ["plain", "prefixes", "Latin-1", "a mark against the declaration"])
 def test_most_chunks_are_parsed_ahead(name, monkeypatch):
     monkeypatch.setattr(xml_source, "CHUNK", 700)
-    source = xml_source.XmlInput.of(Input.of(DOCUMENTS[name]))
+    source = xml_source.XmlSource.of(Input.of(DOCUMENTS[name]))
     found = list(parse_ahead(source.chunks(), source.root()))
     assert b"".join(chunk.head + chunk.rest for chunk in found) == DOCUMENTS[name]
     assert sum(chunk.columns is not None for chunk in found) > len(found) / 2

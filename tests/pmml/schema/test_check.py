@@ -10,7 +10,7 @@ from lxml import etree
 
 from pmml_assoc import UsageError
 from pmml_assoc.pmml.reading.document import read_document
-from pmml_assoc.pmml.reading.xml_source import XmlInput
+from pmml_assoc.pmml.reading.xml_source import XmlSource
 from pmml_assoc.pmml.schema.check import is_valid, schema_findings
 from pmml_assoc.pmml.schema.find_violations import find_violations
 from pmml_assoc.pmml.schema.own_xsd import schema_text
@@ -37,7 +37,7 @@ def test_verdict_and_explanation_equal_the_official_verdict_on_mutations(corpus,
         content = dressed(mutated(original, random, vocabulary(corpus)), version)
         errors = official_errors(corpus, content, version)
         assert is_valid(lambda content=content: io.BytesIO(content), version) == (not errors), errors
-        faults = find_violations(XmlInput.of(Input.of(content)), version, namespace(version))
+        faults = find_violations(XmlSource.of(Input.of(content)), version, namespace(version))
         assert bool(faults) == bool(errors), (faults, errors)
         verdicts.append(not errors)
     assert 130 < sum(verdicts) < 390

@@ -16,7 +16,7 @@ from pmml_assoc import (
     with_verification,
 )
 from pmml_assoc.pmml.reading.document import read_document
-from pmml_assoc.validation.consumers.selection import consumer_findings
+from pmml_assoc.validation.consumers.check import consumer_findings
 from pmml_assoc.validation.sample_replay import replay_findings
 from tests.oracle import values
 from tests.peers import PeerError

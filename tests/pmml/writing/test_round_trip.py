@@ -148,7 +148,7 @@ def test_mutations_are_written_validly_or_refused_with_findings(corpus, version)
         try:
             result = pmml_assoc.to_bytes(content, version=random.choice(WRITABLE))
         except ModelError as error:
-            assert "invalid-output" not in error.report.codes, error
+            assert "invalid-output" not in {finding.code for finding in error.findings}, error
         else:
             assert not official_errors(corpus, result, etree.fromstring(result).get("version"))
             written += 1

@@ -12,7 +12,7 @@ from pmml_assoc import UsageError, validate
 from pmml_assoc.finding_codes import consumers as catalogue
 from pmml_assoc.findings import Code
 from pmml_assoc.pmml.reading.document import read_document
-from pmml_assoc.validation.consumers import selection
+from pmml_assoc.validation.consumers import check
 from tests.peers import PeerError
 
 RULE_1 = '<AssociationRule antecedent="1" consequent="2" support="0.5" confidence="0.9" lift="1.5"/>'
@@ -198,15 +198,15 @@ def claimed(name, consumer):
 @pytest.mark.parametrize("name", CASES)
 def test_validate_makes_exactly_these_claims(name):
     document = read_document(CASES[name][0])
-    for consumer in selection.CONSUMERS:
-        report = selection.consumer_findings(document, consumer)
+    for consumer in check.CONSUMERS:
+        report = check.consumer_findings(document, consumer)
         assert report.codes == claimed(name, consumer)
         assert all(finding.line and finding.hint for finding in report)
 
 
 def test_every_code_has_a_case():
     declared = {code.name for code in vars(catalogue).values() if isinstance(code, Code)}
-    codes = {name for name in declared if name.partition("-")[0] in selection.CONSUMERS}
+    codes = {name for name in declared if name.partition("-")[0] in check.CONSUMERS}
     assert codes == {code for _, earned, _, _ in CASES.values() for code in earned}
 
 

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 
 from ...errors import require_choice
 from ...finding_codes import consumers as codes
-from ...findings import Code, Finding, Report, RowFindings
+from ...findings import Code, Finding, RowFindings
 from ...pmml.reading.document import Document
+from ...reports import Report
 from . import arules, jpmml, pmml4s
 from .model_in_file import ModelInFile
 

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from ...findings import Report
 from ...model import AssociationModel
 from ...model.invariants import out_of_range
+from ...reports import Report
 from .basket_sizes import basket_size_findings
 from .consistency import check_consistency
 from .distinct_itemsets import DistinctItemsets
