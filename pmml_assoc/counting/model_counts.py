@@ -14,7 +14,7 @@ from ..data import spark
 from ..data.coded_transactions import CodedTransactions
 from ..data.loading import Data, batches
 from ..data.matching import match
-from ..data.missing_items import absent_findings
+from ..data.missing_items import missing_item_findings
 from ..errors import DataError
 from ..finding_codes.data import DATA_USED
 from ..findings import Finding
@@ -102,7 +102,7 @@ class Counts:
         if not total.n:
             raise DataError("the data holds no transactions")
         itemsets, both = np.split(total.counts, [len(model.itemsets)])
-        findings = Report([*total.notes, *absent_findings(model, total.found, total.items["value"])])
+        findings = Report([*total.notes, *missing_item_findings(model, total.found, total.items["value"])])
         return cls(total, itemsets, both, itemsets[rules.antecedents], itemsets[rules.consequents], findings)
 
     @property

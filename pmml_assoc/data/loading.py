@@ -20,7 +20,7 @@ from .coded_transactions import CodedTransactions, merge_spellings
 from .grouping import CodedRows, StringCodes, whole_transactions
 from .layout.choice import decide, refuse_long_rows
 from .layout.reading import Reading
-from .options import Options
+from .options import ReadOptions
 from .sources.folders import open_source
 from .sources.formats import Frame, naming
 from .sources.frames import is_frame, to_polars
@@ -47,16 +47,16 @@ BATCH = 16_000_000
 
 def as_transactions(data: Data, model: AssociationModel | None = None, **options: Any) -> CodedTransactions:
     """All of the data at once. The options are those of `read_transactions`."""
-    (whole,) = _load(data, Options.of(model, **options), None)
+    (whole,) = _load(data, ReadOptions.of(model, **options), None)
     return whole
 
 
 def batches(data: Data, model: AssociationModel | None = None, **options: Any) -> Iterator[CodedTransactions]:
     """The data in one or more batches of bounded size. Each note comes with just one of them."""
-    return _load(data, Options.of(model, **options), BATCH)
+    return _load(data, ReadOptions.of(model, **options), BATCH)
 
 
-def _load(data: Any, options: Options, cell_limit: int | None) -> Iterator[CodedTransactions]:
+def _load(data: Any, options: ReadOptions, cell_limit: int | None) -> Iterator[CodedTransactions]:
     if is_file(data):
         with naming(os.fspath(data) if isinstance(data, str | os.PathLike) else None):
             yield from _read(open_source(data, options), options, cell_limit, may_be_empty=False)
@@ -70,7 +70,7 @@ def _load(data: Any, options: Options, cell_limit: int | None) -> Iterator[Coded
 
 
 def _read(
-    source: Source, options: Options, cell_limit: int | None, *, may_be_empty: bool
+    source: Source, options: ReadOptions, cell_limit: int | None, *, may_be_empty: bool
 ) -> Iterator[CodedTransactions]:
     """Choose how to read the source, then read it."""
     reading = decide(source, options)
@@ -114,7 +114,7 @@ def _extracted(source: Source, reading: Reading, names: StringCodes) -> Iterator
         progress.advance("Reading rows", rows_read)
 
 
-def _from_object(data: Any, options: Options) -> CodedTransactions:
+def _from_object(data: Any, options: ReadOptions) -> CodedTransactions:
     """Data that can have only one layout: baskets, a matrix or a sparse frame."""
     if isinstance(data, CodedTransactions):
         return data

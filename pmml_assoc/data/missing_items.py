@@ -19,7 +19,7 @@ from ..wording import first_few
 _ESCAPED_TWICE = "R's pmml package escapes names twice: correct the name in the model"
 
 
-def absent_findings(model: AssociationModel, found: Mask, data_names: pl.Series) -> list[Finding]:
+def missing_item_findings(model: AssociationModel, found: Mask, data_names: pl.Series) -> list[Finding]:
     """A finding on each item in use that the data lacks, or also has in a slightly different spelling.
 
     `found` marks the model's items that the data has. If it has none of them, that is a DataError.

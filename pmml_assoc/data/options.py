@@ -12,7 +12,7 @@ from .layout.reading import LAYOUTS
 
 
 @dataclass(frozen=True)
-class Options:
+class ReadOptions:
     """The keywords of `read_transactions`, checked. Whatever is None or empty is found from the data."""
 
     targets: ItemBindings | None = None
@@ -36,7 +36,7 @@ class Options:
         separator: str | None = None,
         encoding: str | None = None,
         **unknown: object,
-    ) -> Options:
+    ) -> ReadOptions:
         if unknown:
             raise UsageError(f"there is no option {next(iter(unknown))!r}")
         if layout is not None:

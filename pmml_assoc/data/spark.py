@@ -19,7 +19,7 @@ from ..model.item_names import keys
 from .coded_transactions import CodedTransactions
 from .layout.choice import decide
 from .layout.reading import Reading
-from .options import Options
+from .options import ReadOptions
 from .sources.grid import Source
 from .sources.objects import column_names
 
@@ -56,7 +56,7 @@ def total(
     from pyspark.sql.functions import spark_partition_id
 
     source = _SparkSource.of(data)
-    reading = decide(source, Options.of(model, **options))
+    reading = decide(source, ReadOptions.of(model, **options))
     job = pickle.dumps((reading, work))
     sums = source.rows(reading).mapInArrow(partial(_sum_of_partition, job), "sum binary")
     subtotals = sums.repartition(_SUBTOTALS, spark_partition_id()).mapInArrow(_sum_of_sums, "sum binary")
@@ -75,7 +75,7 @@ def table(
     from pyspark.sql.pandas.types import from_arrow_schema, to_arrow_schema
 
     source = _SparkSource.of(data)
-    reading = decide(source, Options.of(model, **options))
+    reading = decide(source, ReadOptions.of(model, **options))
     no_transactions = reading.apply(source.sample.clear())
     schema = from_arrow_schema(_arrow(pl.concat(work(no_transactions))).schema)
     rows = source.rows(reading)

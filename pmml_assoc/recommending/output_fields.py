@@ -22,8 +22,8 @@ from ..model.fields import RULE_FEATURES
 from ..model.implied_measures import implied_measure
 from ..pmml.reading.document import ModelLike
 from ..reports import Report
-from .batches import Scorer
 from .ranking import Ranking
+from .scorer import Scorer
 
 _SYNONYMS = {"entityId": "ruleId", "predictedValue": "consequent", "entityAffinity": "affinity"}
 

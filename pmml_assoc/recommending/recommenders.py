@@ -19,8 +19,8 @@ from ..model import AssociationRule, Item
 from ..model.implied_measures import implied_measure
 from ..pmml.reading.document import ModelLike
 from ..reports import Report
-from .batches import Scorer
 from .ranking import Ranking, as_top
+from .scorer import Scorer
 
 _MOST_RULE_OBJECTS = 250_000  # about 100 MB
 

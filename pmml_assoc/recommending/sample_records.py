@@ -21,9 +21,9 @@ from ..model.item_names import truth
 from ..pmml.model_verification import Record, write_records
 from ..pmml.reading.document import ModelLike, as_model
 from ..wording import first_few, plural
-from .batches import as_model_items
 from .output_fields import OutputEvaluator, by_ranking, deepest_rank, is_of_a_rule
 from .ranking import as_top
+from .scorer import as_model_items
 
 
 def with_verification(model: ModelLike, data: Data, *, records: int = 20, **reading: Any) -> AssociationModel:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 import polars as pl
 
 from ..data.layout.reading import ROW
-from ..data.options import Options
+from ..data.options import ReadOptions
 from ..data.sources.delimited import Text
 from ..data.sources.formats import Frame, open_file
 from ..data.sources.grid import Grid
@@ -52,7 +52,7 @@ def _start(file: Input) -> bytes:
 
 
 def _from_binary(file: Input) -> pl.DataFrame:
-    source = open_file(file, Options(layout="table"))
+    source = open_file(file, ReadOptions(layout="table"))
     if isinstance(source, Frame):
         return source.frame.lazy().collect()
     assert isinstance(source, Grid)
@@ -90,7 +90,7 @@ def _from_json(content: str) -> pl.DataFrame:
 
 def _known_columns(rows: Callable[[], Iterator[pl.DataFrame]], headings: list[str]) -> pl.DataFrame:
     """The cells under each of these headings, as text."""
-    grid = Grid(None, rows, Options.of(id_column=headings)) if headings else None
+    grid = Grid(None, rows, ReadOptions.of(id_column=headings)) if headings else None
     if grid is None or not names_rules(grid.header):
         raise DataError(
             "no header names the rules: expected antecedent and consequent, lhs and rhs, rules, or items"

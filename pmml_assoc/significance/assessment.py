@@ -13,7 +13,7 @@ from ..counting.index import count
 from ..data.coded_transactions import CodedTransactions
 from ..data.loading import Data, as_transactions
 from ..data.matching import match
-from ..data.missing_items import absent_findings
+from ..data.missing_items import missing_item_findings
 from ..errors import DataError
 from ..finding_codes.mining import PRUNED
 from ..int_sets import Ints, IntSets
@@ -102,7 +102,7 @@ class Assessor:
         matched = match(data, model)
         if not len(matched.data):
             raise DataError("the data holds no transactions")
-        findings = Report(absent_findings(model, matched.codes >= 0, matched.data.items["value"]))
+        findings = Report(missing_item_findings(model, matched.codes >= 0, matched.data.items["value"]))
         return cls(model, matched.data, matched.codes, alpha, findings)
 
     def count(self, sets: IntSets) -> Ints:

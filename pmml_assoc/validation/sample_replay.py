@@ -13,8 +13,8 @@ from ..findings import Finding, Place, RowFindings
 from ..model import AssociationModel, OutputField
 from ..model.fields import field_and_category
 from ..pmml.model_verification import FieldTolerance, Record, read_records
-from ..recommending.batches import score_baskets
 from ..recommending.output_fields import OutputEvaluator, is_of_a_rule
+from ..recommending.scorer import score_baskets
 from ..reports import Report
 from ..wording import first_few, plural
 

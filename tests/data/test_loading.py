@@ -10,7 +10,7 @@ import pytest
 from pmml_assoc.data import grouping, loading
 from pmml_assoc.data.layout.choice import decide
 from pmml_assoc.data.loading import batches
-from pmml_assoc.data.options import Options
+from pmml_assoc.data.options import ReadOptions
 from pmml_assoc.data.sources import delimited, formats
 from pmml_assoc.runtime import progress
 
@@ -61,6 +61,6 @@ def test_data_in_memory_is_one_batch():
 
 def test_a_reading_is_decided_once_and_applied_anywhere():
     frame = pl.DataFrame({"bruises": ["t", "f", "t"], "odor": ["n", "p", "f"], "cap": ["x", "x", "f"]})
-    reading = pickle.loads(pickle.dumps(decide(formats.Frame(frame), Options())))
+    reading = pickle.loads(pickle.dumps(decide(formats.Frame(frame), ReadOptions())))
     assert list(reading.apply(frame[2:])) == [["bruises=t", "cap=f", "odor=f"]]
     assert len(reading.apply(frame.clear())) == 0

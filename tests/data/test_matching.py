@@ -4,7 +4,7 @@ import pytest
 
 from pmml_assoc import AssociationModel, DataError, Field, Item, Report, Transactions
 from pmml_assoc.data.matching import match
-from pmml_assoc.data.missing_items import absent_findings
+from pmml_assoc.data.missing_items import missing_item_findings
 from tests.data.examples import cell, model_of, read
 
 GROUP = Field("order", usage="group")
@@ -110,7 +110,7 @@ def test_what_the_data_cannot_tell_is_refused_by_name(text, model, message):
 
 def findings(model, names):
     data = Transactions.from_baskets([names])
-    return absent_findings(model, match(data, model).codes >= 0, data.items["value"])
+    return missing_item_findings(model, match(data, model).codes >= 0, data.items["value"])
 
 
 def test_near_misses_are_pointed_out():
@@ -132,7 +132,7 @@ def test_an_item_in_no_itemset_may_be_absent():
 
 def test_data_with_none_of_the_items_is_an_error():
     with pytest.raises(DataError, match="'milk' is not 'MILK'"):
-        absent_findings(model_of("milk"), np.array([False]), pl.Series(["MILK"]))
+        missing_item_findings(model_of("milk"), np.array([False]), pl.Series(["MILK"]))
 
 
 @pytest.mark.parametrize("text", ["order,p\n1,x\n2,{}\n", "p,q\nx,z\n{},z\n"])

@@ -21,7 +21,7 @@ from pmml_assoc import (
     UsageError,
     read,
 )
-from pmml_assoc.recommending import batches
+from pmml_assoc.recommending import scorer
 from tests.oracle import long_baskets, values
 from tests.samples import (
     ALGORITHMS,
@@ -191,7 +191,7 @@ def test_white_space_counts_only_where_it_tells_items_apart():
 def test_slices_add_up_to_the_whole(monkeypatch):
     recommender, data = Recommender(tied_model(5)), Transactions.from_baskets(some_baskets(6, 100))
     whole = recommender.recommend_all(data)
-    monkeypatch.setattr(batches, "SLICE", 200)
+    monkeypatch.setattr(scorer, "SLICE", 200)
     frames = list(recommender.frames(data))
     assert len(frames) > 10
     assert max(frame.height for frame in frames) <= 200 + len(recommender.model.rules)
@@ -202,7 +202,7 @@ def test_transactions_are_numbered_on_across_batches(monkeypatch):
     recommender, baskets = Recommender(tied_model(5)), some_baskets(6, 100)
     whole = recommender.recommend_all(Transactions.from_baskets(baskets))
     parts = [Transactions.from_baskets(part) for part in (baskets[:10], baskets[10:])]
-    monkeypatch.setattr(batches, "batches", lambda data, model: iter(data))
+    monkeypatch.setattr(scorer, "batches", lambda data, model: iter(data))
     assert recommender.recommend_all(parts).equals(whole)
 
 

@@ -20,7 +20,7 @@ from ..tables import print_table
 if TYPE_CHECKING:
     import polars as pl
 
-    from ...recommending.batches import Scorer
+    from ...recommending.scorer import Scorer
 
 
 @click.command(cls=FileCommand)
@@ -56,7 +56,7 @@ def recommend(
         raise UsageError("give either DATA or the items of one basket, each with --basket")
     refuse_overwrite(out, "model", model)
 
-    from ...recommending.batches import score_baskets, unknown_items
+    from ...recommending.scorer import score_baskets, unknown_items
 
     scorer = _scorer(model, name, ranking, items=items, outputs=outputs)
     print_notes(scorer.notes)

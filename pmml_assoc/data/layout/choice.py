@@ -14,7 +14,7 @@ from ...finding_codes.data import COLUMNS_IGNORED
 from ...model.item_names import key, loose
 from ...wording import option
 from ..cells import Cells
-from ..options import Options
+from ..options import ReadOptions
 from ..sources.grid import Grid, Source
 from .column_names import AMOUNT_NAME, ITEM_NAME, shape
 from .columns import Profile, listed, names_of
@@ -25,7 +25,7 @@ from .roles import Roles
 from .tables import fields_found, table_reading
 
 
-def decide(source: Source, options: Options) -> Reading:
+def decide(source: Source, options: ReadOptions) -> Reading:
     roles = Roles(source, options)
     reading = (options.layout in (None, "baskets") and packed_reading(roles)) or _by_layout(roles)
     layout, ids = reading.layout, [column for column in roles.all if column.name in reading.ids]
@@ -207,7 +207,7 @@ def _refuse_wrong_header(roles: Roles, columns: Sequence[Profile]) -> None:
         )
 
 
-def refuse_long_rows(options: Options, cells: Cells) -> None:
+def refuse_long_rows(options: ReadOptions, cells: Cells) -> None:
     """The `values` or `itertuples()` of a long frame would pass for baskets of an id and an item."""
     sizes = cells.rows.sizes
     if len(sizes) < 4 or sizes[0] < 2 or (sizes != sizes[0]).any():

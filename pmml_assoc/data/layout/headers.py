@@ -13,7 +13,7 @@ from ...finding_codes.data import FIRST_ROW_COUNTED
 from ...findings import Finding
 from ...model.item_names import TRUTH, UNKNOWN, clean, key, loose
 from ...wording import option
-from ..options import Options
+from ..options import ReadOptions
 from .column_names import ID_NAME, INDEX_NAME, ITEM_NAME, PLACE_NAME, shape
 
 Row = list[str]
@@ -33,7 +33,7 @@ def is_numbered(names: Sequence[str]) -> bool:
     return len(numbers) == len(names) > 1 and numbers in ([*range(len(names))], [*range(1, len(names) + 1)])
 
 
-def find_header(rows: Sequence[Row], options: Options) -> int | None:
+def find_header(rows: Sequence[Row], options: ReadOptions) -> int | None:
     """Which of these clean rows names the columns, if one does. Only titles may come before it."""
     if named := {loose(name) for name in options.named if not name.isdecimal()}:
         for number, row in enumerate(rows[:_TOP]):
@@ -80,7 +80,7 @@ def _is_value(cell: str) -> bool:
     return key(cell).isdecimal() or cell.lower() in TRUTH
 
 
-def _is_data(row: Row, seen: Counter[str], options: Options) -> bool:
+def _is_data(row: Row, seen: Counter[str], options: ReadOptions) -> bool:
     filled = [cell for cell in row if cell]
     return any(key(cell) in options.known for cell in filled) or 2 * sum(seen[c] > 1 for c in filled) >= len(
         filled
@@ -128,7 +128,7 @@ def _heads_places(row: Row, below: Sequence[Row], known: Set[str]) -> bool:
     return names[0] == "0" and (not row[0] or (is_padded and len(names) == len(row) > 2))
 
 
-def _heads_columns(row: Row, below: Sequence[Row], seen: Counter[str], options: Options) -> bool:
+def _heads_columns(row: Row, below: Sequence[Row], seen: Counter[str], options: ReadOptions) -> bool:
     """Whether a row of unfamiliar names is unlike the even rows under it."""
     filled = [cell for cell in row if cell]
     if len(filled) < 2 - (options.layout == "table") or not below:
@@ -168,7 +168,7 @@ def _stands_out(row: Row, below: Sequence[Row]) -> bool:
     return len(below) >= 20 and 100 * strangers <= len(below)
 
 
-def check_first_row(rows: Sequence[Row], numbers: Sequence[int], options: Options) -> list[Finding]:
+def check_first_row(rows: Sequence[Row], numbers: Sequence[int], options: ReadOptions) -> list[Finding]:
     """In a file of baskets nothing marks a title or a header, and counting one would change every support."""
     if all(len(row) == 1 for row in rows):  # each cell may hold a whole basket
         rows = [list(map(clean, re.split("[,;|]", row[0]))) for row in rows]

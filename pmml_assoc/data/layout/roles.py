@@ -10,7 +10,7 @@ import polars as pl
 from ...errors import DataError
 from ...model.item_names import keys, loose, pair_up, text
 from ...wording import option
-from ..options import Options
+from ..options import ReadOptions
 from ..sources.grid import Source
 from .column_names import AMOUNT_NAME, ID_NAME, INDEX_NAME, ITEM_NAME, PLACE_NAME, SPARE_NAME
 from .columns import Profile, listed, names_of
@@ -23,7 +23,7 @@ _FRAMES_TO_COUNT = 32
 class Roles:
     """A source's columns: `ids` and `item` as the caller named them, the `free` rest, and its `content`."""
 
-    def __init__(self, source: Source, options: Options) -> None:
+    def __init__(self, source: Source, options: ReadOptions) -> None:
         self.source, self.options, self.targets = source, options, options.targets
         self.all = [Profile(column, options.known) for column in source.sample]
         self.ids = [self._given(name) for name in options.ids]

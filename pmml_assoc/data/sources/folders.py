@@ -22,14 +22,14 @@ from ...wording import first_few, plural
 from ..layout.column_names import ID_NAME, ITEM_NAME
 from ..layout.headers import is_numbered
 from ..layout.reading import Reading
-from ..options import Options
+from ..options import ReadOptions
 from .formats import naming, open_file, open_sheet
 from .grid import EmptyFile, Grid, Source
 
 _NULL_KEY = "__HIVE_DEFAULT_PARTITION__"
 
 
-def open_source(source: Any, options: Options) -> Source:
+def open_source(source: Any, options: ReadOptions) -> Source:
     """A file, a glob, a folder, or `book.xlsx#sheet`."""
     if not isinstance(source, str | os.PathLike) or (name := os.fspath(source)) == "-":
         return open_file(source, options)
@@ -118,7 +118,7 @@ def _members(found: Sequence[str], fixed: Sequence[str], wanted: Sequence[str]) 
 class Files(Source):
     """Several files of one kind. The first that has its fair share of rows settles how all are read."""
 
-    def __init__(self, name: str, members: Sequence[Member], options: Options) -> None:
+    def __init__(self, name: str, members: Sequence[Member], options: ReadOptions) -> None:
         self.members = [member for member in members if not member.is_hidden]
         largest = max((member.size for member in self.members), default=0)
         for member in sorted(self.members, key=lambda member: 2 * member.size < largest):
@@ -173,7 +173,7 @@ class Files(Source):
             yield renamed.with_columns(_columns(keys))
 
 
-def _opened(member: Member, options: Options, like: Source | None = None) -> Source | None:
+def _opened(member: Member, options: ReadOptions, like: Source | None = None) -> Source | None:
     with naming(member.path):
         try:
             return open_file(member.path, options, like)
@@ -186,7 +186,7 @@ def _keys(member: Member, source: Source) -> dict[str, str | None]:
     return {key: value for key, value in member.keys.items() if source.is_named and key not in source.sample}
 
 
-def _is_asked_for(key: str, options: Options) -> bool:
+def _is_asked_for(key: str, options: ReadOptions) -> bool:
     names = (*options.named, *(options.targets.fields if options.targets else ()))
     return loose(key) in map(loose, names) or any(p.fullmatch(loose(key)) for p in (ID_NAME, ITEM_NAME))
 

@@ -17,7 +17,7 @@ from ...model.item_names import SPACE
 from ...runtime.files import Input, file_errors
 from ...wording import first_few
 from ..layout.reading import ROW, Reading
-from ..options import Options
+from ..options import ReadOptions
 from .delimited import Text
 from .grid import Grid, Source
 from .objects import column_names
@@ -104,7 +104,7 @@ def _whole(file: Input) -> Path | bytes:
         return stream.read()
 
 
-def open_file(source: Any, options: Options, like: Source | None = None) -> Source:
+def open_file(source: Any, options: ReadOptions, like: Source | None = None) -> Source:
     file = Input.of(source)
     magic, suffix = _magic(file), PurePath((file.name or "").lower().removesuffix(".gz")).suffix
     if magic == b"PAR1":
@@ -132,7 +132,7 @@ def _is_json(line: str) -> bool:
         return False
 
 
-def open_sheet(file: Input, options: Options, name: str | None, like: Source | None = None) -> Grid:
+def open_sheet(file: Input, options: ReadOptions, name: str | None, like: Source | None = None) -> Grid:
     import fastexcel
 
     try:

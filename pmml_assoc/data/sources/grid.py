@@ -16,7 +16,7 @@ from ...wording import option, plural
 from ..layout.column_names import SPARE_NAME
 from ..layout.headers import Row, check_first_row, find_header
 from ..layout.reading import ROW, Reading
-from ..options import Options
+from ..options import ReadOptions
 from .objects import column_names
 
 _CELLS_FOR_HEADER, _ROWS_FOR_SAMPLE = 10_000, 5_000
@@ -52,7 +52,7 @@ class Grid(Source):
         self,
         name: str | None,
         rows: Callable[[], Iterator[pl.DataFrame]],
-        options: Options,
+        options: ReadOptions,
         like: Source | None = None,
         separator: str | None = None,
         notes: Iterable[Finding] = (),
