@@ -15,6 +15,7 @@ from .arguments import as_tuple_of
 from .attributes import ATTRIBUTES, THRESHOLDS, as_attribute
 from .columns import ItemSetColumns, RuleColumns
 from .elements import AssociationRule, Item, ItemSet
+from .extensions import Extensions, as_extensions
 from .fields import Field, OutputField, default_fields, portable_outputs
 from .item_bindings import ItemBindings
 from .merging import assemble
@@ -47,6 +48,8 @@ class AssociationModel:
     number_of_data_items: int | None = None
     """PMML's numberOfItems, where that counts the data's items rather than the model's."""
     is_scorable: bool = True
+    extensions: str | None = None
+    """The XML of the model's own Extension elements."""
     verification: Verification | None = None
     origin: Origin | None = None
     changes: tuple[Finding, ...] = ()
@@ -70,6 +73,7 @@ class AssociationModel:
         length_limit: int | None = None,
         number_of_data_items: int | None = None,
         is_scorable: bool = True,
+        extensions: Extensions | None = None,
         verification: Verification | None = None,
         origin: Origin | None = None,
         changes: Iterable[Finding] = (),
@@ -82,7 +86,7 @@ class AssociationModel:
 
         fields = default_fields(self.items) if fields is None else as_tuple_of(Field, "fields", fields)
         outputs = portable_outputs() if outputs is None else as_tuple_of(OutputField, "outputs", outputs)
-        state.update(fields=fields, outputs=outputs)
+        state.update(fields=fields, outputs=outputs, extensions=as_extensions(extensions))
         for measure, threshold in THRESHOLDS.items():
             if state[threshold] is None:
                 state[threshold] = self.observed_minimum(measure)

@@ -12,6 +12,7 @@ from typing import Any
 from ..errors import ModelError
 from ..measures import MEASURES
 from .arguments import as_number, as_text
+from .extensions import Extensions, as_extensions
 
 ItemKey = tuple[str, str | None, str | None]
 """An item's value, field and category."""
@@ -45,6 +46,8 @@ class Item:
                 object.__setattr__(self, name, as_text(f"an item's {name}", text))
         if self.weight is not None:
             object.__setattr__(self, "weight", as_number("weight", self.weight))
+        if self.extensions is not None:
+            object.__setattr__(self, "extensions", as_extensions(self.extensions))
 
     @property
     def key(self) -> ItemKey:
@@ -108,13 +111,13 @@ class ItemSet:
         support: float | None = None,
         *,
         id: str | None = None,
-        extensions: str | None = None,
+        extensions: Extensions | None = None,
         member_extensions: tuple[tuple[ItemKey, str], ...] | None = None,
     ) -> None:
         object.__setattr__(self, "items", as_items(items))
         object.__setattr__(self, "support", as_number("support", support))
         object.__setattr__(self, "id", None if id is None else as_text("an itemset's id", id))
-        object.__setattr__(self, "extensions", extensions)
+        object.__setattr__(self, "extensions", as_extensions(extensions))
         object.__setattr__(self, "member_extensions", member_extensions)
 
     @property
@@ -181,6 +184,8 @@ class AssociationRule:
                 object.__setattr__(self, name, as_number(name, value))
         if self.id is not None:
             object.__setattr__(self, "id", as_text("a rule's id", self.id))
+        if self.extensions is not None:
+            object.__setattr__(self, "extensions", as_extensions(self.extensions))
 
     def __str__(self) -> str:
         known = [f"{name} {value:.4g}" for name in MEASURES if (value := getattr(self, name)) is not None]

@@ -15,6 +15,7 @@ from ...reports import Report
 from ...runtime.files import Input, Readable
 from ...wording import first_few, option
 from ..fields import read_fields
+from ..model_extensions import read_extensions
 from ..outputs import read_outputs
 from ..schema.versions import namespace
 from .line_numbers import Lines, ModelLines, first_step, stamp_of
@@ -164,6 +165,7 @@ def _build_model(
         rules,
         fields=fields,
         outputs=outputs,
+        extensions=read_extensions(element),
         verification=verification,
         origin=origin,
         changes=log.changes,

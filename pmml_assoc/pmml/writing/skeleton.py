@@ -17,6 +17,7 @@ from ...findings import Finding
 from ...model import AssociationModel
 from ...model.attributes import ATTRIBUTES
 from ..fields import write_fields
+from ..model_extensions import write_extensions
 from ..outputs import write_outputs
 from ..reading.model_attributes import is_scorable
 from ..reading.xml_source import MARK, parse_fragment
@@ -40,6 +41,7 @@ def update_model_element(
 ) -> list[Finding]:
     """Make the model's element and the DataDictionary say what the model says. Returns the changes."""
     _refuse_unwritable_text(model)
+    write_extensions(element, model.extensions)
     changes = []
     added_fields = write_fields(root, element, model.fields)
     if model.origin:  # in a new document every field is added, which is no news
