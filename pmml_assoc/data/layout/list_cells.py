@@ -1,63 +1,164 @@
-"""A list of items in one cell of text, as JSON, Python, R and PostgreSQL write it."""
+"""A list of items in one piece of text, as JSON, Python, NumPy, R, Spark and PostgreSQL print it.
+
+A *literal* list quotes its words: `['tea', 7]`, `c("tea")`. A *bare* one need not: `[tea, jam]`, `{tea,jam}`.
+Each cell is judged alone, so the cells around it never change what it holds.
+"""
 
 from __future__ import annotations
 
 import ast
+import json
+from collections.abc import Collection
 
 import polars as pl
 
+from ...errors import DataError
+
 NAMES = pl.List(pl.String)
+
 _DOUBLE_QUOTED = r'"(?:[^"\\]|\\.)*"'
-_QUOTED = rf"'(?:[^'\\]|\\.)*'|{_DOUBLE_QUOTED}"
-_MEMBER = rf"(?:np\.\w+\()?(?:{_QUOTED}|-?\d+(?:\.0*)?)\)?"
-_BRACED = rf'(?:{_DOUBLE_QUOTED}|[^,"\s][^,]*)'
-PYTHON = rf"^(?:(?:frozen)?set\(\)|(?:frozenset\()?[\[{{(]\s*(?:{_MEMBER}[,\s]*)*[\]}})]\)?)$"
-"""A list, tuple, set or frozenset, or a NumPy array, which has no commas."""
+_QUOTED = rf"(?:'(?:[^'\\]|\\.)*'|{_DOUBLE_QUOTED})"
+_NUMBER = r"-?[0-9]+(?:\.[0-9]*)?(?:[eE][-+]?[0-9]+)?"
+_MISSING = ("None", "null", "nan", "NaN")
+_VALUE = rf"(?:u?{_QUOTED}|{_NUMBER}|{'|'.join(_MISSING)})"
+_MEMBER = rf"(?:np\.\w+\({_VALUE}\)|{_VALUE})"
+_MEMBERS = rf"\s*(?:{_MEMBER}\s*(?:,\s*{_MEMBER}\s*)*,?\s*)?"
+_LITERAL_FORMS = (
+    rf"\[\s*(?:{_MEMBER}(?:[,\s]+{_MEMBER})*[,\s]*)?\]",  # NumPy prints no commas
+    rf"\({_MEMBERS}\)",
+    rf"\{{{_MEMBERS}\}}",
+    rf"(?:frozen)?set\((?:\{{{_MEMBERS}\}}|\[{_MEMBERS}\])?\)",
+    rf"(?:c|list)\((?:(?:{_VALUE}|NA)(?:,\s*(?:{_VALUE}|NA))*)?\)",
+)
+_LITERAL = rf"(?s)^(?:{'|'.join(_LITERAL_FORMS)})$"
+_SCALA_TYPE = r"(?:WrappedArray|ArraySeq|ArrayBuffer|List)"
+_BARE = rf"(?s)^(?:\[.*\]|\{{.*\}}|{_SCALA_TYPE}\(.*\)|character\(0\))$"
+_LOOKALIKES = (
+    rf"^\{{\s*{_QUOTED}\s*:",  # a dict
+    r"""^[\[{]\s*(?:u?'.*'|np\.\w+\()|^\[\s*\"""",  # a literal list that is broken
+    r"^\[\s*[\[{].*[\]}]\s*\]$",  # a list of lists
+    r"\s\.\.\.[\s\]]",  # a list that NumPy or pandas cut short
+)
+_NO_LIST = f"(?s){'|'.join(_LOOKALIKES)}"
+_OPENING = rf"^(?:[\[{{]|{_SCALA_TYPE}\(|character\(0)"
+_BRACKETED = r"[\[(][^\[\]()]*[\])]"
+"""A part of a name whose commas separate nothing, such as an interval."""
+
+
+def is_literal(cells: pl.Series) -> pl.Series:
+    """For each cell, whether it is a list that leaves no doubt where a name ends."""
+    return cells.str.strip_chars().str.contains(_LITERAL)
+
+
+def is_list(cells: pl.Series) -> pl.Series:
+    """For each cell, whether it has the form of a list. So do some names, such as `[1,5]` and `{a-guid}`.
+
+    >>> is_list(pl.Series(['c("a")', "{a,b}", "(30,60]", "{'a': 1}", "a"])).to_list()
+    [True, True, False, False, False]
+    """
+    cells = cells.str.strip_chars()
+    return cells.str.contains(_LITERAL) | _is_bare(cells)
+
+
+def parse_lists(cells: pl.Series, known: Collection[str] = ()) -> pl.Series:
+    """The names in each cell. A missing value is null. A comma within a `known` name separates nothing.
+
+    An empty cell has no names. Any other that is no list is one name, which is how R prints a single item.
+
+    >>> parse_lists(pl.Series(["['a, b', 7]", "set()", '{a b,"c, d",NULL}', "[x=(1,2], y]", "tea"])).to_list()
+    [['a, b', '7'], [], ['a b', 'c, d', None], ['x=(1,2]', 'y'], ['tea']]
+    """
+    cells = cells.str.strip_chars().fill_null("")
+    if (lists := _from_json(cells)) is not None:
+        return lists
+    literal = cells.str.contains(_LITERAL)
+    lists = _from_literals(cells.set(~literal, None))
+    if literal.all():
+        return lists
+    others = cells.set(literal, None)
+    bare = _is_bare(others)
+    _refuse_broken(others.filter(~bare))
+    inside = others.set(~bare.fill_null(False), None).str.replace(_OPENING, "").str.head(-1)
+    alone = pl.concat_list(pl.lit(others)).list.filter(pl.element() != "")
+    return pl.select(pl.coalesce(lists, split_names(inside, known), alone)).to_series().alias(cells.name)
+
+
+def split_names(cells: pl.Series, known: Collection[str] = ()) -> pl.Series:
+    """The names between commas: the inside of a bare list.
+
+    >>> split_names(pl.Series(["tea, green, age=(30,60]"]), known=["tea, green"]).to_list()
+    [['tea, green', 'age=(30,60]']]
+    """
+    if known or cells.str.contains(r'["\[(]').any():
+        whole = [pl.escape_regex(name) for name in sorted(known, key=len, reverse=True)]
+        name = "|".join([*whole, _DOUBLE_QUOTED, rf"(?:{_BRACKETED}|[^,])*"])
+        pieces = (cells + ",").str.extract_all(rf"\s*(?:{name})\s*,").list.eval(pl.element().str.head(-1))
+    else:
+        pieces = cells.str.split(",")
+    piece = pl.element().str.strip_chars()
+    unquoted = piece.str.slice(1).str.head(-1).str.replace_all(r"\\(.)", "$1")
+    is_quoted = piece.str.contains(rf"^{_DOUBLE_QUOTED}$")
+    names = pl.when(is_quoted).then(unquoted).when(~piece.is_in(["NULL", "null"])).then(piece)
+    return pieces.list.eval(names).list.filter(pl.element().ne_missing(""))
+
+
+def _is_bare(cells: pl.Series) -> pl.Series:
+    return cells.str.contains(_BARE) & ~cells.str.contains(_NO_LIST)
+
+
+def _refuse_broken(cells: pl.Series) -> None:
+    broken = cells.filter(cells.str.contains(rf"{_NO_LIST}|^(?:frozenset|c)\(|^[\[{{][^\])}}]*$"))
+    if len(broken):
+        raise DataError(f'cannot read the list {broken[0]!r:.80}: write it whole, as in ["a", "b"]')
+
+
+def _from_json(cells: pl.Series) -> pl.Series | None:
+    """The quick way for JSON arrays of text. Numbers go the other way, which keeps their digits."""
+    if not cells.str.starts_with("[").all() or cells.str.contains(r"[\[,]\s*[-0-9tf\[{]").any():
+        return None
+    try:
+        return cells.str.json_decode(NAMES)
+    except pl.exceptions.PolarsError:
+        return None
+
+
+def _from_literals(cells: pl.Series) -> pl.Series:
+    members = cells.str.extract_all(rf"(?s){_MEMBER}|NA")
+    distinct = members.explode().drop_nulls().unique()
+    values = distinct.str.replace(r"(?s)^np\.\w+\((.*)\)$", "$1")
+    names = pl.Series(list(map(_name, values)), dtype=pl.String)
+    return members.list.eval(pl.element().replace(distinct, names))
+
+
+def _name(value: str) -> str | None:
+    if value in (*_MISSING, "NA"):
+        return None
+    if value[-1] not in "'\"":
+        whole, _, fraction = value.partition(".")
+        return value if fraction.strip("0") else whole
+    if "\\" not in value:
+        return value.removeprefix("u")[1:-1]
+    for parse in (json.loads, ast.literal_eval):
+        try:
+            name: str = parse(value)
+            name.encode()  # half of a surrogate pair is no text
+        except (SyntaxError, ValueError):
+            continue
+        return name
+    raise DataError(f"cannot read the name {value:.80} in a list")
 
 
 def are_literals(cells: pl.Series) -> bool:
-    """Whether Python wrote them all. R's {007} is a name, not Python's number."""
-    return cells.str.contains(PYTHON).all() and not cells.str.contains(r"^\{[^'\"]+\}$").any()
+    return is_literal(cells).all() and not cells.str.contains(r"^\{[^'\"]+\}$").any()
 
 
 def from_literals(cells: pl.Series) -> pl.Series | None:
-    """The list of names in each cell, if all are JSON or all are Python.
-
-    >>> from_literals(pl.Series(["['a, b', 'c']", "set()"])).to_list()
-    [['a, b', 'c'], []]
-    """
-    if cells.str.starts_with("[").all():
-        try:
-            return cells.str.json_decode(NAMES)
-        except pl.exceptions.PolarsError:
-            pass
-    if not are_literals(cells):
-        return None
-    literals = cells.str.extract_all(_MEMBER)
-    distinct = literals.explode().drop_nulls().unique()
-    bare = distinct.str.replace(r"^np\.\w+\(", "").str.strip_suffix(")")
-    try:
-        names = [ast.literal_eval(text) if text[0] in "'\"" else text.partition(".")[0] for text in bare]
-    except (SyntaxError, ValueError):
-        return None
-    return literals.list.eval(pl.element().replace(distinct, pl.Series(names, dtype=pl.String)))
+    return parse_lists(cells) if is_literal(cells).all() else None
 
 
 def are_braced(cells: pl.Series) -> bool:
-    """Whether they are all flat lists in braces, which a JSON object or a dict is not."""
-    if cells.str.contains(rf"^\{{(?:{_QUOTED}):").any():
-        return False
-    return cells.str.contains(rf"^\{{(?:{_BRACED}\s*(?:,\s*{_BRACED}\s*)*)?\}}$").all()
+    return (is_list(cells) & cells.str.starts_with("{")).all()
 
 
-def from_braces(cells: pl.Series) -> pl.Series:
-    """
-    >>> from_braces(pl.Series(['{a b, "c, d",NULL}', "{}"])).to_list()
-    [['a b', 'c, d', None], []]
-    """
-    inside = cells.str.strip_chars().str.strip_prefix("{").str.strip_suffix("}")
-    name = pl.element()
-    unquoted = name.str.slice(1).str.head(-1).str.replace_all(r"\\(.)", "$1")
-    return inside.str.extract_all(_BRACED).list.eval(
-        pl.when(name.str.starts_with('"')).then(unquoted).when(name != "NULL").then(name)
-    )
+from_braces = parse_lists
+PYTHON = _LITERAL
