@@ -4,60 +4,96 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any, Literal, TypedDict, get_args
 
 from ..errors import UsageError, require_choice
 from ..model import AssociationModel
 from ..model.item_bindings import ItemBindings
-from .layout.reading import LAYOUTS
+from ..wording import option
+
+Layout = Literal["long", "baskets", "table", "quantities"]
+Header = int | Literal["auto", "none"]
+Columns = str | int | Sequence[str | int]
+"""One column or several, by name or by position from 1."""
+
+
+class ReadingOptions(TypedDict, total=False):
+    """The keywords that say how data is read. `read_transactions` explains each."""
+
+    layout: Layout | None
+    header: Header | None
+    id_column: Columns | None
+    item_column: Columns | None
+    quantity_column: str | int | None
+    separator: str | None
+    item_separator: str | None
+    missing_values: str | Sequence[str] | None
+    count_blank_rows: bool
+    encoding: str | None
 
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """The keywords of `read_transactions`, checked. Whatever is None or empty is found from the data."""
+    """The `ReadingOptions`, checked. Whatever is None or empty is found from the data."""
 
     targets: ItemBindings | None = None
     """What the model's items stand for, if there is a model."""
-    layout: str | None = None
+    layout: Layout | None = None
+    header: Header = "auto"
     ids: tuple[str, ...] = ()
     """The names of the id columns."""
-    item: str | None = None
-    """The name of the item column."""
+    items: tuple[str, ...] = ()
+    """The names of the item columns."""
+    quantity: str | None = None
     separator: str | None = None
+    item_separator: str | None = None
+    missing_values: tuple[str, ...] = ()
+    count_blank_rows: bool = False
     encoding: str | None = None
 
     @classmethod
-    def of(
-        cls,
-        model: AssociationModel | None = None,
-        *,
-        layout: str | None = None,
-        id_column: str | Sequence[str] | None = None,
-        item_column: str | None = None,
-        separator: str | None = None,
-        encoding: str | None = None,
-        **unknown: object,
-    ) -> ReadOptions:
-        if unknown:
-            raise UsageError(f"there is no option {next(iter(unknown))!r}")
-        if layout is not None:
-            require_choice("layout", layout, LAYOUTS)
-        if layout == "table" and item_column is not None:
-            raise UsageError("a table has no item column: each of its columns gives items")
+    def of(cls, model: AssociationModel | None = None, **given: Any) -> ReadOptions:
+        if unknown := sorted(given.keys() - ReadingOptions.__annotations__.keys()):
+            raise UsageError(f"there is no option {unknown[0]!r}")
         if model is not None and not isinstance(model, AssociationModel):
             raise UsageError(f"model must be an AssociationModel, not {type(model).__name__}")
-        return cls(
+        quantity, item_separator = given.get("quantity_column"), given.get("item_separator")
+        options = cls(
             targets=None if model is None else model.bindings,
-            layout=layout,
-            ids=_distinct_names(id_column),
-            item=None if item_column is None else str(item_column),
-            separator=separator,
-            encoding=encoding,
+            layout=given.get("layout"),
+            header=_header(given.get("header", "auto")),
+            ids=_distinct_names(given.get("id_column")),
+            items=_distinct_names(given.get("item_column")),
+            quantity=None if quantity is None else str(quantity),
+            separator=given.get("separator"),
+            item_separator={"tab": "\t", "\\t": "\t", "space": " "}.get(item_separator or "", item_separator),
+            missing_values=_distinct_names(given.get("missing_values")),
+            count_blank_rows=bool(given.get("count_blank_rows")),
+            encoding=given.get("encoding"),
         )
+        options._refuse_contradictions()
+        return options
+
+    def _refuse_contradictions(self) -> None:
+        if self.layout is not None:
+            require_choice("layout", self.layout, get_args(Layout))
+        if self.layout == "table" and len(self.items) == 1:
+            raise UsageError("a table has no item column: each of its columns gives items")
+        if self.item_separator == "":
+            raise UsageError(f"{option('item_separator')} cannot be empty")
+        if self.quantity is not None and self.layout not in (None, "long"):
+            raise UsageError(f"{option('quantity_column')} goes only with {option('layout', 'long')}")
+        if self.item_separator is not None and self.layout not in (None, "baskets"):
+            raise UsageError(f"{option('item_separator')} goes only with {option('layout', 'baskets')}")
+
+    @property
+    def item(self) -> str | None:
+        return self.items[0] if self.items else None
 
     @property
     def named(self) -> tuple[str, ...]:
         """All the columns that the caller has named."""
-        return self.ids if self.item is None else (*self.ids, self.item)
+        return (*self.ids, *self.items, *([] if self.quantity is None else [self.quantity]))
 
     @property
     def known(self) -> set[str]:
@@ -65,7 +101,18 @@ class ReadOptions:
         return self.targets.known if self.targets else set()
 
 
-def _distinct_names(columns: str | int | Sequence[str] | None) -> tuple[str, ...]:
-    if isinstance(columns, str | int):
-        return (str(columns),)
-    return tuple(dict.fromkeys(map(str, columns or ())))
+def _header(value: object) -> Header:
+    """None means no header, as it does to pandas. But pandas counts rows from 0, so that is refused."""
+    if value is None or value is False or value == "none":
+        return "none"
+    if value == "auto":
+        return "auto"
+    if str(value).isdecimal() and int(str(value)) > 0:
+        return int(str(value))
+    raise UsageError(f"{option('header')} must be the header's row, counted from 1, or 'none', not {value!r}")
+
+
+def _distinct_names(names: Columns | None) -> tuple[str, ...]:
+    if isinstance(names, str | int):
+        return (str(names),)
+    return tuple(dict.fromkeys(map(str, () if names is None else names)))
