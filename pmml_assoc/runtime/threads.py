@@ -11,15 +11,24 @@ from typing import TypeVar
 
 import polars as pl
 
+from .forks import require_polars
 from .progress import advance
 
 CORES = pl.thread_pool_size()
-"""polars knows a container's share of the machine, and POLARS_MAX_THREADS then limits all our threads."""
 MAX_AHEAD = 8
 """The most jobs that run ahead of the reader. Each holds its result in memory until it is read."""
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
+
+
+def cores() -> int:
+    """polars knows a container's share of the machine, and POLARS_MAX_THREADS then limits all our threads.
+
+    Asking starts polars' threads, so no module asks while it is imported: the program may yet fork.
+    """
+    require_polars()
+    return pl.thread_pool_size()
 
 
 def in_parallel(work: Callable[[Job], Result], jobs: Iterable[Job]) -> Iterator[Result]:
@@ -28,10 +37,10 @@ def in_parallel(work: Callable[[Job], Result], jobs: Iterable[Job]) -> Iterator[
     Each job sees the caller's context variables, such as how options are spelt and who listens to progress.
     """
     pending: deque[Future[Result]] = deque()
-    with ThreadPoolExecutor(CORES) as pool:
+    with ThreadPoolExecutor(cores()) as pool:
         for job in jobs:
             pending.append(pool.submit(copy_context().run, work, job))
-            if len(pending) > min(CORES, MAX_AHEAD):
+            if len(pending) > min(cores(), MAX_AHEAD):
                 yield pending.popleft().result()
         yield from (future.result() for future in pending)
 
