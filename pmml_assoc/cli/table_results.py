@@ -1,0 +1,56 @@
+"""For commands whose result is a summary and a table, of which either or both may be wanted."""
+
+from __future__ import annotations
+
+import json
+import sys
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, NoReturn, Protocol
+
+from ..errors import UsageError
+from ..runtime.files import refuse_overwrite
+from . import options
+from .streams import abandon_stdout, chosen_format, echo
+
+if TYPE_CHECKING:
+    import polars as pl
+
+table_options = options.together(
+    options.output_file("Write a row per rule to this CSV, JSON or Parquet file.", required=False),
+    options.output_format("csv"),
+)
+
+
+class _Summary(Protocol):
+    @property
+    def ok(self) -> bool: ...
+
+    def to_dict(self) -> dict[str, Any]: ...
+
+
+def check_table_file(out: str | None, *models: str) -> None:
+    """Refuse a file that cannot take the table, before the work is done."""
+    from ..rule_tables.writing import table_format
+
+    for model in models:
+        refuse_overwrite(out, "model", model)
+    if out not in (None, "-") and not table_format(out) and chosen_format() != "csv":
+        raise UsageError(f"cannot tell the format of {out}: end its name in .csv, .json, .jsonl or .parquet")
+
+
+def exit_with_result(summary: _Summary, table: Callable[[], pl.DataFrame], out: str | None) -> NoReturn:
+    """Write the table if it is wanted, print the summary, and exit with its verdict.
+
+    When the table takes standard output, the summary goes to standard error.
+    """
+    from ..rule_tables.writing import table_format, write_table
+
+    if out is None and chosen_format() == "csv":
+        out = "-"
+    try:
+        if out is not None:
+            write_table([table()], out, table_format(out) or "csv")
+        echo(json.dumps(summary.to_dict()) if chosen_format() == "json" else str(summary), err=out == "-")
+    except BrokenPipeError:  # the reader has seen enough, and the verdict stands
+        abandon_stdout()
+    sys.exit(0 if summary.ok else 1)

@@ -1,0 +1,1 @@
+"""How a model fares on data that it was not mined from."""

@@ -1,0 +1,48 @@
+"""The table with a row per rule: its stored and new measures, and the verdicts on it."""
+
+from __future__ import annotations
+
+import numpy as np
+import polars as pl
+
+from ..auditing.thresholds import thresholds
+from ..counting.model_counts import Counts
+from ..int_sets import Floats, Mask
+from ..model import AssociationModel
+from .drift import changed_columns
+from .holdout import holm
+
+
+def is_of_itemsets(model: AssociationModel) -> bool:
+    """Whether the model's itemsets are evaluated, for want of rules."""
+    return bool(model.itemsets) and not model.rules
+
+
+def rule_results(model: AssociationModel, counts: Counts, log_ps: Floats, alpha: float) -> pl.DataFrame:
+    """`log_ps` are those of the holdout test."""
+    stored = model.to_frame(itemsets=is_of_itemsets(model), details=False)
+    if is_of_itemsets(model):
+        names, occurrences = stored.select("id", "items"), counts.itemsets
+        new = {"support": counts.itemset_support}
+    else:
+        names, occurrences = stored.select("rule_id", "antecedent", "consequent"), counts.both
+        new = {measure: counts.measure(measure) for measure in ("support", "confidence", "lift")}
+    columns = []
+    for measure, values in new.items():
+        columns.append(stored[measure].alias(f"stored_{measure}"))
+        columns.append(pl.Series(f"new_{measure}", values, nan_to_null=True))
+    return names.with_columns(
+        *columns,
+        pl.Series("new_count", occurrences),
+        pl.Series("holds", (occurrences > 0) & _meets_thresholds(model, counts)),
+        pl.Series("p_value", np.exp(log_ps)),
+        pl.Series("confirmed", holm(log_ps, alpha)),
+        *changed_columns(model, counts, alpha),
+    )
+
+
+def _meets_thresholds(model: AssociationModel, counts: Counts) -> Mask:
+    meets = np.ones(len(model.rows), bool)
+    for threshold in thresholds(model, counts):
+        meets &= ~threshold.below
+    return meets
