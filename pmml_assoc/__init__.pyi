@@ -2,6 +2,7 @@
 
 from .auditing.filling import fill as fill
 from .auditing.verification import verify as verify
+from .data.options import ReadingOptions as ReadingOptions
 from .data.transactions import Transactions as Transactions
 from .data.transactions import read_transactions as read_transactions
 from .differences.report import diff as diff
@@ -19,6 +20,7 @@ from .model import Field as Field
 from .model import Item as Item
 from .model import ItemSet as ItemSet
 from .model import OutputField as OutputField
+from .model.extensions import extension_values as extension_values
 from .pmml.reading.document import read as read
 from .pmml.writing.document import to_bytes as to_bytes
 from .pmml.writing.document import write as write

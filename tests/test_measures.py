@@ -1,10 +1,12 @@
+import math
 from fractions import Fraction
 from random import Random
+from typing import get_args
 
 import numpy as np
 import pytest
 
-from pmml_assoc.measures import FORMULAS, measure
+from pmml_assoc.measures import FORMULAS, FURTHER_MEASURES, FurtherMeasure, measure
 
 
 @pytest.mark.parametrize(
@@ -17,6 +19,14 @@ from pmml_assoc.measures import FORMULAS, measure
         ("leverage_count", 30),
         ("affinity", 0.2),
         ("coverage", 0.2),
+        ("conviction", 1.2),
+        ("certainty", 1 / 6),
+        ("zhang", 0.75),
+        ("kulczynski", 0.375),
+        ("imbalance", 0.4),
+        ("added_value", 0.15),
+        ("odds_ratio", 5),
+        ("phi", 0.25),
     ],
 )
 def test_worked_rule(name, expected):
@@ -39,6 +49,15 @@ def by_definition(both, antecedent, consequent, n):
         "leverage_count": (s - a * c) * n,
         "affinity": s / (a + c - s),
         "coverage": a,
+        "conviction": (1 - c) / (1 - s / a),
+        "certainty": (s / a - c) / (1 - c),
+        "zhang": (s - a * c) / max(s * (1 - a), a * (c - s)),
+        "kulczynski": (s / a + s / c) / 2,
+        "imbalance": abs(a - c) / (a + c - s),
+        "cosine": s / math.sqrt(a * c),
+        "added_value": s / a - c,
+        "odds_ratio": s * (1 - a - c + s) / ((a - s) * (c - s)),
+        "phi": (s - a * c) / math.sqrt(a * c * (1 - a) * (1 - c)),
     }
 
 
@@ -60,4 +79,15 @@ def test_every_measure_is_correctly_rounded_however_many_transactions(n, dtype):
     exact = [by_definition(*rule, n) for rule in rules]
     for name in FORMULAS:
         found = measure(name, *np.array(rules, dtype).T, dtype(n))
-        assert found.tolist() == [float(measures[name]) for measures in exact]
+        expected = [float(measures[name]) for measures in exact]
+        takes_a_root = name in ("cosine", "phi")
+        assert found.tolist() == (pytest.approx(expected, rel=1e-14, abs=0) if takes_a_root else expected)
+
+
+def test_the_type_names_every_further_measure():
+    assert get_args(FurtherMeasure) == FURTHER_MEASURES
+
+
+@pytest.mark.parametrize("n", [10, 10**10])
+def test_a_rule_that_is_never_wrong_has_infinite_conviction(n):
+    assert measure("conviction", np.array([2]), np.array([2]), np.array([3]), n).tolist() == [math.inf]

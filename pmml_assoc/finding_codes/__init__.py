@@ -5,6 +5,7 @@ from types import ModuleType
 from ..findings import Code
 from . import (
     auditing,
+    completeness,
     consumers,
     data,
     differences,
@@ -14,6 +15,7 @@ from . import (
     recommending,
     rule_tables,
     schema,
+    significance,
     validation,
     writing,
 )
@@ -26,10 +28,12 @@ SECTIONS = (
     consumers,
     data,
     auditing,
+    completeness,
     writing,
     rule_tables,
     recommending,
     mining,
+    significance,
     differences,
 )
 """In the manual's order. Each one's docstring is its heading there."""

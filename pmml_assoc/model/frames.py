@@ -2,28 +2,48 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 import numpy as np
 import polars as pl
 
+from ..errors import UsageError
 from ..int_sets import Ints
-from ..measures import MEASURES
+from ..measures import MEASURES, FurtherMeasure, as_measure_names
 from .elements import set_text
 from .fields import field_and_category
+from .implied_measures import worked_out
 
 if TYPE_CHECKING:
+    import pandas  # type: ignore[import-untyped]
+
     from .association_model import AssociationModel
 
 DETAILS = {"field": pl.String, "category": pl.String, "mapped_value": pl.String, "weight": pl.Float64}
 """What an item can have besides its name, with the type of its column."""
 
 
-def to_frame(model: AssociationModel, *, itemsets: bool = False, details: bool = True) -> pl.DataFrame:
-    """The rules, or the itemsets, as a polars frame; its `to_pandas` and `to_arrow` give the other kinds.
+def to_frame(
+    model: AssociationModel,
+    *,
+    itemsets: bool = False,
+    details: bool = True,
+    measures: Iterable[FurtherMeasure] = (),
+) -> pl.DataFrame:
+    """The rules, or the itemsets, as a polars frame.
 
-    Where items have more than a name, `details` adds lists such as `antecedent_field` beside the names.
+    Args:
+        itemsets: List the itemsets rather than the rules.
+        details: Where items have more than a name, add lists such as `antecedent_field` beside the names.
+        measures: Further measures to add, such as "conviction". They are worked out from the stored numbers,
+            and are null for a rule whose numbers do not fix them.
+
+    >>> import pmml_assoc
+    >>> pmml_assoc.read("fixtures/shop.pmml").to_frame(measures=["kulczynski"]).columns[-2:]
+    ['affinity', 'kulczynski']
     """
+    further = further_measures(measures, itemsets=itemsets)
     rules = model.rules
     sides: dict[str, Ints]
     if itemsets:
@@ -36,7 +56,36 @@ def to_frame(model: AssociationModel, *, itemsets: bool = False, details: bool =
         frame = model.itemsets.table.select("id", *name_lists, "support")
     else:
         frame = rules.table.select(rules.ids.alias("rule_id"), *name_lists, *MEASURES)
+    if further:
+        frame = frame.hstack(pl.DataFrame(worked_out(model, further), nan_to_null=True))
     return _with_details(frame, model, sides) if details else frame
+
+
+def to_pandas(
+    model: AssociationModel,
+    *,
+    itemsets: bool = False,
+    details: bool = True,
+    measures: Iterable[FurtherMeasure] = (),
+) -> pandas.DataFrame:
+    """`to_frame`, with the same arguments, as a pandas frame. It needs pandas, but not pyarrow."""
+    try:
+        import pandas
+    except ImportError as error:
+        raise UsageError("a pandas frame needs pandas: run pip install pandas") from error
+    frame = to_frame(model, itemsets=itemsets, details=details, measures=measures)
+    columns = {
+        column.name: column.to_numpy() if column.dtype.is_numeric() else column.to_list() for column in frame
+    }
+    return pandas.DataFrame(columns)
+
+
+def further_measures(names: Iterable[str], *, itemsets: bool) -> list[str]:
+    """The measures that a `measures` argument adds to a table, which has PMML's five anyway."""
+    further = [name for name in as_measure_names(names) if name not in MEASURES]
+    if further and itemsets:
+        raise UsageError(f"{further[0]} is a measure of rules, so itemsets do not have it")
+    return further
 
 
 def _with_details(frame: pl.DataFrame, model: AssociationModel, sides: dict[str, Ints]) -> pl.DataFrame:

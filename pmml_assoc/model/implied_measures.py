@@ -1,11 +1,18 @@
 """Measures that a model does not store, where the numbers that it does store determine them."""
 
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
 import numpy as np
 
 from ..int_sets import Floats, IntSets
 from ..measures import FORMULAS
-from .association_model import AssociationModel
 from .columns import RuleColumns
+
+if TYPE_CHECKING:
+    from .association_model import AssociationModel
 
 _NEARLY_WHOLE = 1e-6
 """A count that lies this close to a whole number is off by floating-point noise alone."""
@@ -16,10 +23,15 @@ def implied_measure(model: AssociationModel, measure: str) -> Floats:
     stored = model.rules.numbers(measure)
     if not np.isnan(stored).any():
         return stored
+    return _first_known(stored, worked_out(model, [measure])[measure])
+
+
+def worked_out(model: AssociationModel, measures: Iterable[str]) -> dict[str, Floats]:
+    """These measures of each rule, from the counts that its stored numbers imply, or else NaN."""
     n = model.number_of_transactions or 1
     both, antecedent, consequent = (_as_counts(supports, n) for supports in implied_supports(model))
     with np.errstate(divide="ignore", invalid="ignore"):
-        return _first_known(stored, FORMULAS[measure](both, antecedent, consequent, float(n)))
+        return {name: FORMULAS[name](both, antecedent, consequent, float(n)) for name in measures}
 
 
 def _as_counts(supports: Floats, n: int) -> Floats:

@@ -3,61 +3,99 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from dataclasses import replace
+from typing import NamedTuple, Unpack
 
 import numpy as np
 import polars as pl
 
-from ..counting.index import count
-from ..data.coded_transactions import CodedTransactions
+from ..counting.model_counts import Counts
 from ..data.loading import Data, as_transactions
-from ..data.matching import match
-from ..data.missing_items import missing_item_findings
+from ..data.options import ReadingOptions
 from ..errors import DataError
-from ..finding_codes.mining import PRUNED
-from ..int_sets import Ints, IntSets
+from ..finding_codes.significance import PRUNED
+from ..measures import FurtherMeasure
 from ..model import AssociationModel, Item, ItemSet
+from ..model.mining_record import marked_partial
 from ..pmml.reading.document import ModelLike, as_model
-from ..reports import Report
 from ..wording import first_few, plural
-from .flaws import ALPHA, Flaws, Significance, as_flaws
+from .assessor import Assessor, worth_keeping
+from .flaws import ALPHA, Drop
+from .recounted_table import recounted_table
 from .subsets import require_few_subsets, splits
 
 
 def assess(
-    model: ModelLike, data: Data, *, itemsets: bool = False, alpha: float = ALPHA, **reading: Any
+    model: ModelLike,
+    data: Data,
+    *,
+    itemsets: bool = False,
+    measures: Iterable[FurtherMeasure] = (),
+    alpha: float = ALPHA,
+    name: str | None = None,
+    **reading: Unpack[ReadingOptions],
 ) -> pl.DataFrame:
     """`model.to_frame()` with Fisher's exact `p_value`, and `significant`, `redundant` and `unproductive`.
 
-    These columns follow from the data alone, whatever numbers the model stores.
+    Itemsets also get their lift and leverage, and `self_sufficient`. Every column is true of the data. If the
+    model stores other numbers, those are in columns such as `stored_confidence`.
 
     Args:
+        model: A model, or its file.
+        data: The transactions to test it on.
         itemsets: Assess the itemsets rather than the rules, as is done anyway in a model without rules.
+        measures: Further measures to add, such as "conviction".
         alpha: The significance level. It is corrected for all that a search of the data could have found.
+        name: Which model of the file.
         reading: The options of `read_transactions`.
+
+    >>> assess("fixtures/shop.pmml", "fixtures/sales.csv").columns[-4:]
+    ['p_value', 'significant', 'redundant', 'unproductive']
     """
-    model = as_model(model)
+    model = as_model(model, name)
     itemsets = itemsets or not model.rules
-    frame = model.to_frame(itemsets=itemsets)
-    assessor = Assessor.of(model, as_transactions(data, model, **reading), alpha)
-    return frame.hstack(assessor.columns(np.arange(frame.height), itemsets=itemsets))
+    transactions = as_transactions(data, model, **reading)
+    assessor = Assessor.of(model, transactions, alpha)
+    counts = Counts.of(model, transactions)
+    frame = recounted_table(model, counts, itemsets=itemsets, details=True, measures=measures)
+    rows = np.arange(frame.height)
+    return frame.hstack(assessor.of_itemsets(rows) if itemsets else assessor.of_rules(rows))
 
 
 def prune(
-    model: ModelLike, data: Data, *, drop: str | Collection[str] = "all", alpha: float = ALPHA, **reading: Any
+    model: ModelLike,
+    data: Data,
+    *,
+    drop: Drop | Collection[Drop] = "all",
+    self_sufficient: bool = False,
+    alpha: float = ALPHA,
+    name: str | None = None,
+    **reading: Unpack[ReadingOptions],
 ) -> AssociationModel:
-    """The model without rules that are "redundant", "unproductive" or "insignificant" in the data.
+    """The model without the rules that are not worth keeping. The others keep their ids and their numbers.
 
-    The others keep their ids and their numbers. In a model without rules, it prunes the itemsets.
+    In a model without rules, it prunes the itemsets.
+
+    Args:
+        model: A model, or its file.
+        data: The transactions to test it on.
+        drop: What to leave out: any of "redundant", "unproductive" and "insignificant", or "all", or "none".
+        self_sufficient: Keep only the itemsets that are self-sufficient.
+        alpha: The significance level, before it is corrected for the number of tests.
+        name: Which model of the file.
+        reading: The options of `read_transactions`.
+
+    >>> pruned = prune("fixtures/shop.pmml", "fixtures/sales.csv", drop="insignificant")
+    >>> len(pruned.rules)  # twenty baskets prove nothing
+    0
     """
-    is_wanted = has_none_of(drop)
-    model = as_model(model)
+    model = as_model(model, name)
+    is_wanted = worth_keeping(drop, self_sufficient=self_sufficient, itemsets=not model.rules)
     assessor = Assessor.of(model, as_transactions(data, model, **reading), alpha)
     rows = np.arange(len(model.rows))
-    verdicts = assessor.columns(rows, itemsets=not model.rules).with_columns(row=rows)
-    kept = verdicts.filter(is_wanted)["row"].to_numpy()
-    pruned = model.take_rows(kept)
+    verdicts = assessor.of_rules(rows) if model.rules else assessor.of_itemsets(rows)
+    kept = verdicts.with_columns(row=rows).filter(is_wanted)["row"].to_numpy()
+    pruned = marked_partial(model.take_rows(kept), model, "prune")
     total = plural(len(rows), "rule" if model.rules else "itemset")
     note = PRUNED.finding(f"dropped {len(rows) - len(kept):,} of {total} as not worth keeping")
     return replace(pruned, changes=(*pruned.changes, *assessor.findings, note))
@@ -70,10 +108,18 @@ class Leverage(NamedTuple):
     count: float  # type: ignore[assignment]
 
 
-def itemset_leverage(items: Iterable[Item | str], data: Data, **reading: Any) -> Leverage:
+def itemset_leverage(items: Iterable[Item | str], data: Data, **reading: Unpack[ReadingOptions]) -> Leverage:
     """The support of these items together, less the support that chance would give them.
 
     They are split in two in every way, and the split that expects most is used. The limit is 20 items.
+
+    Args:
+        items: The items of the itemset.
+        data: The transactions to count them in.
+        reading: The options of `read_transactions`.
+
+    >>> itemset_leverage(["tea", "jam"], [["tea", "jam"], ["tea", "jam"], ["milk"], ["milk"]])
+    Leverage(proportion=0.25, count=1.0)
     """
     model = AssociationModel(itemsets=[ItemSet(items)])
     require_few_subsets(model.itemsets.sets.sizes)
@@ -83,53 +129,3 @@ def itemset_leverage(items: Iterable[Item | str], data: Data, **reading: Any) ->
         raise DataError(f"the data has no item {first_few(absent, repr)}")
     weakest = splits(model.itemsets.sets, assessor.count, len(assessor.data))
     return Leverage(weakest.measure("leverage").item(), weakest.measure("leverage_count").item())
-
-
-@dataclass(frozen=True)
-class Assessor:
-    """Tests a model's rules or itemsets against data in memory."""
-
-    model: AssociationModel
-    data: CodedTransactions
-    codes: Ints
-    """The data's code for each of the model's items, or -1 if the data lacks it."""
-    alpha: float
-    findings: Report
-    """About the model's items that the data lacks."""
-
-    @classmethod
-    def of(cls, model: AssociationModel, data: CodedTransactions, alpha: float = ALPHA) -> Assessor:
-        matched = match(data, model)
-        if not len(matched.data):
-            raise DataError("the data holds no transactions")
-        findings = Report(missing_item_findings(model, matched.codes >= 0, matched.data.items["value"]))
-        return cls(model, matched.data, matched.codes, alpha, findings)
-
-    def count(self, sets: IntSets) -> Ints:
-        """How many transactions hold each set of the model's items."""
-        return count(self.data.baskets, sets.recode(self.codes))
-
-    def columns(self, rows: Ints, *, itemsets: bool) -> pl.DataFrame:
-        """The p-value and the verdicts of these rows and, for itemsets, leverage and lift."""
-        n, sets, rules = len(self.data), self.model.itemsets.sets, self.model.rules
-        significance = Significance(self.alpha, len(self.data.items), itemsets)
-        measures = {}
-        if itemsets:
-            weakest = splits(sets.take(rows), self.count, n)
-            flaws = Flaws.of_itemsets(sets.take(rows), weakest, significance)
-            measures = {name: weakest.measure(name) for name in ("lift", "leverage", "leverage_count")}
-        else:
-            left, right = sets.take(rules.antecedents[rows]), sets.take(rules.consequents[rows])
-            flaws = Flaws.of_rules(left, right, self.count, n, significance)
-        verdicts = {
-            "significant": ~flaws.insignificant,
-            "redundant": flaws.redundant,
-            "unproductive": flaws.unproductive,
-        }
-        return pl.DataFrame({**measures, "p_value": np.exp(flaws.log_p), **verdicts}, nan_to_null=True)
-
-
-def has_none_of(flaws: str | Collection[str]) -> pl.Expr:
-    """Which rows of an assessment have none of these flaws."""
-    tests = (pl.col("significant") if name == "insignificant" else ~pl.col(name) for name in as_flaws(flaws))
-    return pl.all_horizontal(True, *tests)

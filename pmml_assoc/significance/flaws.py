@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Collection
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from ..wording import option
 from .fisher import log_choose, log_p
 from .subsets import Splits, multipliable, subset_counts
 
+Drop = Literal["redundant", "unproductive", "insignificant", "all", "none"]
 FLAWS = ("redundant", "unproductive", "insignificant")
 ALPHA = 0.05
 """The default significance level."""

@@ -48,19 +48,31 @@ def splits(sets: IntSets, count: CountSets, n: int) -> Splits:
     whole, left, right = np.zeros((3, len(sets)), np.int64)
     largest_log_p, redundant = np.zeros(len(sets)), np.zeros(len(sets), bool)
     for rows, table in subset_counts(sets, count):
-        # The complement of a column is as far from the end as the column is from the start.
-        half = table.shape[1] // 2
-        columns = np.arange(1, half) if half > 1 else np.array([0])
-        parts, complements = table[:, columns], table[:, ::-1][:, columns]
+        parts, complements = _split_counts(table)
         expects_most = np.argmax(multipliable(parts, n) * complements, axis=1)
         each = np.arange(len(rows))
         whole[rows] = table[:, -1]
         left[rows] = parts[each, expects_most]
         right[rows] = complements[each, expects_most]
-        both = np.broadcast_to(table[:, -1:], parts.shape)
-        largest_log_p[rows] = log_p(both, parts, complements, n).max(axis=1)
+        largest_log_p[rows] = weakest_log_p(table, n)
         redundant[rows] = _has_implied_item(table)
     return Splits(n, whole, left, right, largest_log_p, redundant)
+
+
+def weakest_log_p(table: Ints, n: int) -> Floats:
+    """For each row of a table of subset counts, the log of the largest p-value of any split."""
+    parts, complements = _split_counts(table)
+    both = np.broadcast_to(table[:, -1:], parts.shape)
+    largest: Floats = log_p(both, parts, complements, n).max(axis=1)
+    return largest
+
+
+def _split_counts(table: Ints) -> tuple[Ints, Ints]:
+    """The counts of the two parts of every split."""
+    # The complement of a column is as far from the end as the column is from the start.
+    half = table.shape[1] // 2
+    columns = np.arange(1, half) if half > 1 else np.array([0])
+    return table[:, columns], table[:, ::-1][:, columns]
 
 
 def subset_counts(sets: IntSets, count: CountSets) -> Iterator[tuple[Ints, Ints]]:

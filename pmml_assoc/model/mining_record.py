@@ -1,0 +1,67 @@
+"""What a model says of how its rules were chosen. It is kept in Extensions, which consumers ignore."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from ..errors import ModelError
+from .extensions import extension_value, with_extension
+
+if TYPE_CHECKING:
+    from .association_model import AssociationModel
+
+_SETTINGS = "pmml-assoc-mining-settings"
+_PARTIAL = "pmml-assoc-partial"
+
+RECORDED = (
+    "min_lift",
+    "min_length",
+    "max_consequent",
+    "antecedent",
+    "consequent",
+    "empty_antecedent",
+    "itemsets",
+    "top",
+    "rank_by",
+    "drop",
+    "alpha",
+)
+"""The keywords of `mine` that decide its results, other than the three that PMML has attributes for."""
+
+
+def with_mining_settings(model: AssociationModel, settings: Mapping[str, Any]) -> AssociationModel:
+    """The model, recording the `RECORDED` ones among these keywords of `mine`. Sets become sorted lists."""
+
+    def plain(value: Any) -> Any:
+        return value.item() if hasattr(value, "item") else sorted(value)  # a NumPy number, or a set
+
+    recorded = {name: settings[name] for name in RECORDED}
+    return with_extension(model, _SETTINGS, json.dumps(recorded, default=plain))
+
+
+def mining_settings(model: AssociationModel) -> dict[str, Any] | None:
+    """The keywords that `mine` recorded, or None if the model came from elsewhere."""
+    text = extension_value(model, _SETTINGS)
+    if text is None:
+        return None
+    try:
+        settings = json.loads(text)
+    except ValueError:
+        settings = None
+    if not isinstance(settings, dict) or not set(settings) <= set(RECORDED):
+        raise ModelError(f"the Extension {_SETTINGS} does not hold settings that this version knows")
+    return settings
+
+
+def marked_partial(part: AssociationModel, whole: AssociationModel, step: str) -> AssociationModel:
+    """`part`, recording that `step`, such as "select", took it from a larger model."""
+    if len(part.rules) == len(whole.rules) and len(part.rows) == len(whole.rows):
+        return part
+    return with_extension(part, _PARTIAL, step)
+
+
+def cut_down_by(model: AssociationModel) -> str | None:
+    """The step that left rows out of the model, if it records one."""
+    return extension_value(model, _PARTIAL)
