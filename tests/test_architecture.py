@@ -5,6 +5,8 @@ import tomllib
 from collections import Counter
 from graphlib import TopologicalSorter
 from importlib.util import resolve_name
+from inspect import isclass, isfunction
+from typing import get_origin
 
 import pytest
 
@@ -107,7 +109,10 @@ def test_only_one_part_knows_xml():
 
 
 def test_every_public_name_loads_and_no_module_shares_one():
-    assert all(getattr(pmml_assoc, name).__name__ == name for name in pmml_assoc.__all__)
+    public = {name: getattr(pmml_assoc, name) for name in pmml_assoc.__all__}
+    defined = {name: value for name, value in public.items() if isclass(value) or isfunction(value)}
+    assert all(value.__name__ == name for name, value in defined.items())
+    assert all(get_origin(public[name]) for name in public.keys() - defined.keys())  # the type aliases
     assert not set(map(part_of, MODULES)) & set(pmml_assoc.__all__)
 
 

@@ -19,7 +19,12 @@ BASKETS = [
 BASKETS[0] = ["a"]  # so that no item is in every basket, where the peers differ from each other
 
 IN_ARULES = {"added_value": "addedValue", "odds_ratio": "oddsRatio"}
-IN_MLXTEND = {"conviction": "conviction", "certainty": "certainty", "zhang": "zhangs_metric", "kulczynski": "kulczynski"}
+IN_MLXTEND = {
+    "conviction": "conviction",
+    "certainty": "certainty",
+    "zhang": "zhangs_metric",
+    "kulczynski": "kulczynski",
+}
 
 
 @pytest.fixture(scope="module", params=["data", "stored numbers"])
@@ -37,7 +42,9 @@ def by_sides(rows):
 def assert_same(ours, theirs, name, their_name):
     shared = [sides for sides in ours if sides in theirs]
     assert len(shared) > 200
-    found, expected = ([rows[sides][key] for sides in shared] for rows, key in ((ours, name), (theirs, their_name)))
+    found, expected = (
+        [rows[sides][key] for sides in shared] for rows, key in ((ours, name), (theirs, their_name))
+    )
     found, expected = np.array(found, float), np.array(expected, float)
     # Where a count of 0 divides, the peers' floating-point arithmetic gives NaN or a huge number instead.
     defined = np.isfinite(found)
@@ -67,6 +74,8 @@ def test_against_mlxtend(ours):
     table = pd.DataFrame([{item: item in basket for item in "abcdefgh"} for basket in BASKETS])
     itemsets = mlxtend.apriori(table, min_support=0.05, use_colnames=True, max_len=3)
     rules = mlxtend.association_rules(itemsets, len(table), min_threshold=0.1)
-    theirs = by_sides(rules.rename(columns={"antecedents": "antecedent", "consequents": "consequent"}).to_dict("records"))
+    theirs = by_sides(
+        rules.rename(columns={"antecedents": "antecedent", "consequents": "consequent"}).to_dict("records")
+    )
     for name, their_name in IN_MLXTEND.items():
         assert_same(ours, theirs, name, their_name)

@@ -9,6 +9,7 @@ from . import (
     consumers,
     data,
     differences,
+    evaluation,
     mining,
     model,
     reading,
@@ -34,6 +35,7 @@ SECTIONS = (
     recommending,
     mining,
     significance,
+    evaluation,
     differences,
 )
 """In the manual's order. Each one's docstring is its heading there."""
