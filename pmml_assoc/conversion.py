@@ -1,8 +1,9 @@
-"""`convert`: a model or a table of rules written again, as PMML of any version or as a table."""
+"""What `convert` does, and how every command writes a model: as PMML of any version, or as a table."""
 
 from __future__ import annotations
 
-from dataclasses import replace
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 from .auditing.filling import fill, with_output
@@ -10,9 +11,11 @@ from .auditing.weak_rules import Weak
 from .data.loading import Data
 from .errors import UsageError
 from .finding_codes.auditing import OUTPUT_SUPPLIED
-from .model import AssociationModel
+from .finding_codes.writing import ROWS_SELECTED
+from .findings import Finding
+from .model import AssociationModel, Header
 from .pmml.reading.document import read_document
-from .pmml.writing.document import write
+from .pmml.writing.document import build_document
 from .recommending.sample_records import with_verification
 from .recommending.with_outputs import with_outputs
 from .reports import Report
@@ -21,7 +24,98 @@ from .rule_tables.importing import from_rules
 from .rule_tables.table_files import is_pmml
 from .rule_tables.writing import table_format, write_rules
 from .runtime.files import Input, Readable, refuse_overwrite
-from .wording import option
+from .saving import findings_in, save
+from .wording import option, plural
+
+
+@dataclass(frozen=True)
+class Destination:
+    """A command's -o and its writing options. Make it before the work, so that a wrong call fails early."""
+
+    out: str
+    version: str | None = None
+    exporting: Mapping[str, Any] = field(default_factory=dict)
+    """The options for the Header, the Output and the sample baskets."""
+    to: str | None = None
+    """The format, whatever the file's name."""
+    itemsets: bool = False
+    """Whether a table lists the itemsets of a model that has rules too."""
+
+    def __post_init__(self) -> None:
+        if self.is_table and (self.version or self.exporting):
+            raise UsageError("a table has no PMML version, Header, Output or ModelVerification")
+        if self.itemsets and not self.is_table:
+            raise UsageError("to write a table, end the name in .csv, .xlsx, .parquet, .json or .jsonl")
+
+    @property
+    def format(self) -> str:
+        return self.to or table_format(self.out) or "pmml"
+
+    @property
+    def is_table(self) -> bool:
+        return self.format != "pmml"
+
+    def write(self, model: AssociationModel, reading: Mapping[str, Any], *, alone: bool = False) -> Report:
+        """Write the model, `alone` or with the other models of its document. The report holds no error."""
+        if self.is_table:
+            write_rules(model, self.out, itemsets=self.itemsets, format=self.format)  # type: ignore[arg-type]
+            return Report(change for change in model.changes if change.code != OUTPUT_SUPPLIED.name)
+        model = exported(model, self.exporting, reading)
+        document = build_document([model] if alone else model, self.version, note_changes=True)
+        findings = findings_in(document)
+        save(document, self.out)
+        return Report([document.changes, *_as_warnings(findings, known=document.changes.codes)])
+
+
+def _as_warnings(findings: Report, known: set[str]) -> Iterator[Finding | Report]:
+    """The file was written as asked, so the command has not failed. Each kind of error is one warning."""
+    for group in findings.only("error").groups(examples=1):
+        if group.code not in known:
+            first = group.examples[0]
+            others = f" (and {plural(group.count - 1, 'other')})" if group.count > 1 else ""
+            message = f"kept as it is: {first.message}{others}"
+            yield replace(first, severity="warning", message=message, hint="validate fails the written file")
+    yield Report(part for part in findings.only("warning", "note").parts if part.code not in known)
+
+
+def exported(
+    model: AssociationModel, exporting: Mapping[str, Any], reading: Mapping[str, Any]
+) -> AssociationModel:
+    """The model with the Header, the Output and the sample baskets that a command's options ask for."""
+    header = {each.name: exporting[each.name] for each in fields(Header) if each.name in exporting}
+    if header:
+        header["annotations"] = (*model.header.annotations, *header.get("annotations", ()))
+        model = replace(model, header=replace(model.header, **header))
+    output = {
+        keyword.removeprefix("output_"): value
+        for keyword, value in exporting.items()
+        if keyword.startswith("output_")
+    }
+    if output:
+        model = with_outputs(model, **output)
+    if "verification" in exporting:
+        model = with_verification(model, exporting["verification"], **reading)
+    return model
+
+
+def convert(
+    source: Readable,
+    data: Data | None,
+    destination: Destination,
+    *,
+    reading: Mapping[str, Any],
+    filters: Mapping[str, Any],
+    name: str | None = None,
+    **options: Any,
+) -> Report:
+    """Write what `converted` gives, cut down to the rules that pass the `filters` of `select`."""
+    if destination.is_table:
+        refuse_overwrite(destination.out, "input", source)
+    every_model = not (destination.is_table or filters)
+    model = converted(source, data, name=name, every_model=every_model, **options, **reading)
+    if filters:
+        model = _selected(model, filters)
+    return destination.write(model, reading, alone=name is not None)
 
 
 def converted(
@@ -29,14 +123,14 @@ def converted(
     data: Data | None = None,
     *,
     name: str | None = None,
-    whole: bool = True,
+    every_model: bool = True,
     weak: Weak = "error",
     importing: dict[str, Any] | None = None,
     **reading: Any,
 ) -> AssociationModel:
     """The model to write, from PMML or from a table. `importing` holds the options of `from_rules`.
 
-    `whole` is for writing PMML, which keeps the document's other models and so must mend them too.
+    With `every_model` and no `name`, the document's other models are mended too. Otherwise one is picked.
     """
     file = Input.of(source)
     importing = importing or {}
@@ -48,54 +142,20 @@ def converted(
     document = read_document(file)
     if data is not None:
         return fill(document.pick(name), data, weak=weak, **reading)
-    if not whole:
-        return document.pick(name)
-    model = _mended(document.first(name))
-    if name is None and model.origin and len(document.models) > 1:
+    if name is not None or not every_model:
+        return _mended(document.pick(name))
+    model = _mended(document.first())
+    if model.origin and len(document.models) > 1:
         all_mended = tuple(map(_mended, model.origin.models))
         model = replace(model, origin=replace(model.origin, models=all_mended))
     return model
 
 
-def convert(
-    source: Readable,
-    data: Data | None,
-    out: str,
-    *,
-    reading: dict[str, Any],
-    exporting: dict[str, Any],
-    to: str | None = None,
-    version: str | None = None,
-    itemsets: bool = False,
-    **options: Any,
-) -> Report:
-    """Write a table if `to` or the name of `out` says so, and otherwise PMML. Reports what changed."""
-    to = to or table_format(out) or "pmml"
-    if to == "pmml":
-        if itemsets or out.lower().endswith((".tsv", ".xlsx", ".xls")):
-            raise UsageError("to write a table, end the name in .csv, .parquet, .json or .jsonl")
-        model = converted(source, data, **options, **reading)
-        return write(exported(model, exporting, reading), out, version=version)
-    refuse_overwrite(out, "input", source)
-    if version or exporting:
-        raise UsageError("a table has no PMML version, Output or ModelVerification")
-    model = converted(source, data, whole=False, **options, **reading)
-    write_rules(model, out, itemsets=itemsets, format=to)
-    return Report(change for change in model.changes if change.code != OUTPUT_SUPPLIED.name)
-
-
-def exported(model: AssociationModel, exporting: dict[str, Any], reading: dict[str, Any]) -> AssociationModel:
-    """The model with the Output and the sample baskets that a command's export options ask for."""
-    output = {
-        keyword.removeprefix("output_"): value
-        for keyword, value in exporting.items()
-        if keyword.startswith("output_")
-    }
-    if output:
-        model = with_outputs(model, **output)
-    if "verification" in exporting:
-        model = with_verification(model, exporting["verification"], **reading)
-    return model
+def _selected(model: AssociationModel, filters: Mapping[str, Any]) -> AssociationModel:
+    selected = model.select(**filters)
+    before = plural(len(model.rows), "rule" if model.rules else "itemset")
+    note = ROWS_SELECTED.finding(f"kept {len(selected.rows):,} of {before}")
+    return replace(selected, changes=(*selected.changes, note))
 
 
 def _refuse_table_options(importing: dict[str, Any], *, has_data: bool) -> None:

@@ -28,6 +28,18 @@ alpha = click.option(
 )
 
 
+def share_or_count(text: str) -> float:
+    """A whole number stays an int: as a support, `1` is one transaction and `1.0` is all of them."""
+    try:
+        if text.isdecimal():
+            return int(text)
+        if text.endswith("%"):
+            return float(f"{text[:-1]}e-2")  # dividing by 100 would round a second time
+        return float(text)
+    except ValueError:
+        raise click.BadParameter(f"{text!r} is not a number such as 0.05 or 5%") from None
+
+
 def drop(note: str) -> Decorator:
     choices = click.Choice(["redundant", "unproductive", "insignificant", "all", "none"])
     return click.option("--drop", type=choices, multiple=True, help=f"Leave these out.  {note}")
@@ -54,7 +66,7 @@ def collected_in(argument: str) -> Callable[..., Decorator]:
 
     def collect(context: click.Context, parameter: click.Parameter, value: object) -> None:
         given = context.params.setdefault(argument, {})
-        if value:
+        if value is not None and value is not False and value != ():  # a zero is a value
             given[parameter.name] = value
 
     return partial(click.option, expose_value=False, callback=collect)

@@ -3,8 +3,11 @@
 import click
 
 from ..pmml.schema.versions import WRITABLE
-from .options import ALGORITHMS, MEASURES, collected_in, together
+from .options import ALGORITHMS, MEASURES, collected_in, output_file, together
 
+model_output = output_file(
+    "The file to write: a table if it ends in .csv, .tsv, .xlsx, .parquet, .json or .jsonl, else PMML."
+)
 pmml_version = click.option(
     "--pmml-version",
     "version",
@@ -21,6 +24,12 @@ weak = click.option(
 
 _option = collected_in("exporting")
 export_options = together(
+    _option("--copyright", metavar="TEXT", help="Set the Header's copyright."),
+    _option("--description", metavar="TEXT", help="Set the Header's description."),
+    _option("--model-version", metavar="TEXT", help="Set the Header's version of the model."),
+    _option("--application", metavar="NAME", help="Name the program that made the model."),
+    _option("--annotation", "annotations", multiple=True, metavar="TEXT", help="Add a remark to the Header."),
+    _option("--timestamp", metavar="TEXT", help="Set the Header's timestamp. None is made up."),
     _option("--output-top", type=click.IntRange(min=1), metavar="N", help="Write an Output of N rules."),
     _option("--output-algorithm", type=ALGORITHMS, help="When a rule fires in the Output."),
     _option("--output-rank-by", type=click.Choice(MEASURES), help="What the Output ranks by."),

@@ -37,3 +37,11 @@ OUTPUT_NARROWED = Code(
     "note",
     "the Output gives rule ids alone: in PMML 4.1, more would make PMML4S fail",
 )
+MODELS_LEFT_OUT = Code("models-left-out", "note", "left out the file's AssociationModel 'winter'")
+HEADER_LEFT_OUT = Code(
+    "header-left-out",
+    "warning",
+    "left out the Header of model #2, since a document has only one",
+    "give the models the same header",
+)
+ROWS_SELECTED = Code("rows-selected", "note", "kept 2 of 12 rules")

@@ -4,12 +4,15 @@ from .association_model import AssociationModel
 from .columns import ItemSetColumns, RuleColumns
 from .elements import AssociationRule, Item, ItemSet
 from .fields import Field, OutputField, portable_outputs
+from .header import Application, Header
 from .provenance import Origin, Verification
 
 __all__ = [
+    "Application",
     "AssociationModel",
     "AssociationRule",
     "Field",
+    "Header",
     "Item",
     "ItemSet",
     "ItemSetColumns",

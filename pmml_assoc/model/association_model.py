@@ -7,9 +7,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, cast
 
+from ..errors import ModelError
 from ..finding_codes.model import VERIFICATION_REMOVED
 from ..findings import Finding
 from ..reports import Report
+from ..runtime.forks import require_polars
 from . import equality, frames, previews, selection
 from .arguments import as_tuple_of
 from .attributes import ATTRIBUTES, THRESHOLDS, as_attribute
@@ -17,6 +19,7 @@ from .columns import ItemSetColumns, RuleColumns
 from .elements import AssociationRule, Item, ItemSet
 from .extensions import Extensions, as_extensions
 from .fields import Field, OutputField, default_fields, portable_outputs
+from .header import Header
 from .item_bindings import ItemBindings
 from .merging import assemble
 from .provenance import Origin, Verification, origin_to_pickle
@@ -37,6 +40,7 @@ class AssociationModel:
     items: tuple[Item, ...]
     fields: tuple[Field, ...]
     outputs: tuple[OutputField, ...]
+    header: Header
     name: str | None = None
     algorithm_name: str | None = None
     number_of_transactions: int | None = None
@@ -63,6 +67,7 @@ class AssociationModel:
         items: Iterable[Item | str] = (),
         fields: Iterable[Field] | None = None,
         outputs: Iterable[OutputField] | None = None,
+        header: Header | None = None,
         name: str | None = None,
         algorithm_name: str | None = None,
         number_of_transactions: int | None = None,
@@ -79,6 +84,7 @@ class AssociationModel:
         changes: Iterable[Finding] = (),
     ) -> None:
         arguments = locals()
+        require_polars()
         state = vars(self)  # the dataclass is frozen, so its attributes cannot be assigned
         rules = assemble(items, itemsets, rules)
         state.update(rules=rules, itemsets=rules.itemsets, items=rules.itemsets.items, origin=origin)
@@ -87,6 +93,9 @@ class AssociationModel:
         fields = default_fields(self.items) if fields is None else as_tuple_of(Field, "fields", fields)
         outputs = portable_outputs() if outputs is None else as_tuple_of(OutputField, "outputs", outputs)
         state.update(fields=fields, outputs=outputs, extensions=as_extensions(extensions))
+        if not isinstance(header, Header | None):
+            raise ModelError(f"header must be a Header, not {type(header).__name__}")
+        state["header"] = header or Header()
         for measure, threshold in THRESHOLDS.items():
             if state[threshold] is None:
                 state[threshold] = self.observed_minimum(measure)

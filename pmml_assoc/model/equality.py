@@ -13,6 +13,7 @@ import polars as pl
 
 from ..int_sets import Ints, IntSets
 from ..measures import MEASURES
+from ..runtime.forks import require_polars
 from .attributes import ATTRIBUTES
 from .columns import ItemSetColumns, RuleColumns
 from .elements import ItemKey
@@ -33,6 +34,7 @@ def summary(model: AssociationModel) -> tuple[object, ...]:
 
 
 def same_models(one: AssociationModel, other: AssociationModel) -> bool:
+    require_polars()
     if summary(one) != summary(other):
         return False
     if one.rules is other.rules:  # which hold the itemsets and items too

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ..runtime.forks import require_polars
 from ..wording import plural
 from .frames import cell_text
 
@@ -24,6 +25,7 @@ def headline(model: AssociationModel) -> str:
 
 
 def as_lines(model: AssociationModel) -> str:
+    require_polars()
     lines = [headline(model), *map(str, model.rows[:ROWS_SHOWN])]
     if len(model.rows) > ROWS_SHOWN:
         lines.append(f"... and {len(model.rows) - ROWS_SHOWN:,} more")

@@ -11,6 +11,7 @@ import numpy as np
 from ..errors import ModelError, UsageError
 from ..int_sets import Ints, Mask
 from ..measures import MEASURES
+from ..runtime.forks import require_polars
 from ..wording import first_few, option
 from .arguments import as_number
 from .elements import Item, as_items
@@ -38,6 +39,7 @@ def select(
 
     Rules keep their ids. In a model without rules, it selects among the itemsets.
     """
+    require_polars()
     minima = (min_support, min_confidence, min_lift, min_leverage, min_affinity)
     selected = np.ones(len(model.rows), bool)
     if max_length is not None:
@@ -86,6 +88,7 @@ def _item_masks(model: AssociationModel, items: Items) -> list[Mask]:
 
 def take_rows(model: AssociationModel, rows: Ints) -> AssociationModel:
     """A model of only the rules at these positions or, in a model without rules, of only these itemsets."""
+    require_polars()
     if model.rules:
         return keep(model, rules=rows, itemsets=np.empty(0, np.int64))
     return keep(model, itemsets=rows)

@@ -1,21 +1,28 @@
-"""`write_rules`, and any other table, written as CSV, JSON or Parquet a frame at a time."""
+"""`write_rules`, and any other table, written as CSV, Excel, JSON or Parquet a frame at a time."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable
+import shutil
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import partial
 from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import BinaryIO
+from typing import BinaryIO, Literal
 
 import polars as pl
 
 from ..errors import UsageError, require_choice
+from ..model import AssociationModel
 from ..pmml.reading.document import ModelLike, as_model
-from ..runtime.files import Writable, output
+from ..runtime.files import Writable, file_errors, output
 from ..runtime.threads import in_parallel
 
+TableFormat = Literal["csv", "tsv", "xlsx", "parquet", "json", "jsonl"]
+_OTHER_TABLES = ("xls", "xlsb", "xlsm", "ods", "arrow", "feather", "ndjson")
+"""Names that promise a table which we cannot write."""
 FORMULA_GUARD = "'"
 """Goes before a CSV cell that a spreadsheet would run, and before one that starts with the guard itself."""
 _NEEDS_GUARD = r"(\s*[=+\-@]|[\t\r'])"
@@ -23,13 +30,29 @@ _NEEDS_GUARD = r"(\s*[=+\-@]|[\t\r'])"
 
 
 def write_rules(
-    model: ModelLike, target: Writable, *, itemsets: bool = False, format: str | None = None
+    model: ModelLike,
+    target: Writable,
+    *,
+    itemsets: bool = False,
+    format: TableFormat | None = None,
+    name: str | None = None,
 ) -> None:
-    """Save the rules, or the itemsets, as a table that `from_rules` reads back.
+    """Save the rules as a table that `from_rules` reads back.
 
-    `format` is csv, json, jsonl or parquet, and defaults to the file name's.
+    Args:
+        model: A model or its file.
+        target: A path or a binary file. A path that ends in `.gz` is gzipped.
+        itemsets: Save the itemsets instead.
+        format: "csv", "tsv", "xlsx", "parquet", "json" or "jsonl". The default is the file name's.
+        name: Which model to take from a file that has several.
+
+    >>> file = BytesIO()
+    >>> write_rules("fixtures/shop.pmml", file, format="csv")
+    >>> file.getvalue().split(b",")[:4]
+    [b'rule_id', b'antecedent', b'consequent', b'support']
     """
-    model = as_model(model)
+    refuse_model_as_target(target)
+    model = as_model(model, name)
     has_only_itemsets = bool(model.itemsets) and not model.rules
     frame = model.to_frame(itemsets=itemsets or has_only_itemsets)
     n = pl.lit(model.number_of_transactions or None, pl.Int64)
@@ -46,34 +69,51 @@ def write_table(frames: Iterable[pl.DataFrame], target: Writable, format: str | 
         _WRITERS[format](frames, file)
 
 
+def refuse_model_as_target(target: object) -> None:
+    targets = target if isinstance(target, list | tuple) else [target]
+    if any(isinstance(each, AssociationModel) for each in targets):
+        raise UsageError("the arguments are swapped: give the model first, and then the file to write")
+
+
 def table_format(target: object) -> str | None:
-    """The format that a file's name stands for, if any."""
+    """The format that a file's name stands for, if any. Raises for a table that cannot be written."""
     name = os.fspath(target).lower().removesuffix(".gz") if isinstance(target, str | os.PathLike) else ""
-    return next((format for format in _WRITERS if name.endswith(f".{format}")), None)
+    suffix = name.rpartition(".")[2] if "." in name else ""
+    if suffix in _OTHER_TABLES:
+        raise UsageError(
+            f"cannot write .{suffix} files: for a table, end the name in .{', .'.join(_WRITERS)}"
+        )
+    return suffix if suffix in _WRITERS else None
 
 
-def _csv(frames: Iterable[pl.DataFrame], file: BinaryIO) -> None:
+def _delimited(separator: str, frames: Iterable[pl.DataFrame], file: BinaryIO) -> None:
     def encoded(numbered: tuple[int, pl.DataFrame]) -> bytes:
         number, frame = numbered
         buffer = BytesIO()
         if number == 0:  # column names can be users' text too, so they are guarded like cells
-            header = pl.DataFrame({"name": frame.columns}).select(_csv_cells("name", pl.String()))
-            header.transpose().write_csv(buffer, include_header=False)
-        cells = frame.select(_csv_cells(name, kind) for name, kind in frame.schema.items())
-        cells.write_csv(buffer, include_header=False)
+            header = _flat(pl.DataFrame({"name": frame.columns}), guard=True).transpose()
+            header.write_csv(buffer, include_header=False, separator=separator)
+        _flat(frame, guard=True).write_csv(buffer, include_header=False, separator=separator)
         return buffer.getvalue()
 
     file.writelines(in_parallel(encoded, enumerate(frames)))
 
 
-def _csv_cells(name: str, kind: pl.DataType) -> pl.Expr:
-    """A column as CSV can hold it: lists as JSON arrays, and text that no spreadsheet will run."""
-    column = pl.selectors.by_name(name).as_expr()
+def _flat(frame: pl.DataFrame, *, guard: bool) -> pl.DataFrame:
+    """The frame with its lists as JSON arrays and, with `guard`, with text that no spreadsheet will run."""
+    # By position, since polars takes some names for patterns.
+    columns = {str(place): _cells(pl.nth(place), kind, guard) for place, kind in enumerate(frame.dtypes)}
+    flat = frame.select(**columns)
+    flat.columns = frame.columns
+    return flat
+
+
+def _cells(column: pl.Expr, kind: pl.DataType, guard: bool) -> pl.Expr:
     if isinstance(kind, pl.List):
         # polars encodes only structs as JSON, so the list is wrapped in one and unwrapped as text.
         encoded = pl.struct(v=column).struct.json_encode().str.strip_prefix('{"v":').str.strip_suffix("}")
-        return pl.when(column.is_not_null()).then(encoded).alias(name)
-    if isinstance(kind, pl.String | pl.Categorical | pl.Enum):
+        return pl.when(column.is_not_null()).then(encoded)
+    if guard and isinstance(kind, pl.String | pl.Categorical | pl.Enum):
         return column.cast(pl.String).str.replace(f"^{_NEEDS_GUARD}", FORMULA_GUARD + "${1}")
     return column
 
@@ -98,17 +138,47 @@ def _json_lines(frames: Iterable[pl.DataFrame], file: BinaryIO) -> None:
 
 def _parquet(frames: Iterable[pl.DataFrame], file: BinaryIO) -> None:
     # polars cannot append to a Parquet file, but it can stream many parts into one.
-    with TemporaryDirectory() as folder:
+    with _made_aside(file) as whole:
         parts = []
         for number, frame in enumerate(frames):
-            parts.append(Path(folder, f"{number}.parquet"))
-            frame.write_parquet(parts[-1], compression="lz4")
-        pl.scan_parquet(parts).sink_parquet(file)
+            parts.append(whole.with_name(f"{number}.parquet"))
+            with _scratch_errors(whole.parent):
+                frame.write_parquet(parts[-1], compression="lz4")
+        with _scratch_errors(whole.parent):
+            pl.scan_parquet(parts, glob=False, hive_partitioning=False).sink_parquet(whole)
+
+
+def _xlsx(frames: Iterable[pl.DataFrame], file: BinaryIO) -> None:
+    from .workbook import write_workbook
+
+    with _made_aside(file) as whole, file_errors("write to", whole.parent):
+        write_workbook((_flat(frame, guard=False) for frame in frames), whole)
+
+
+@contextmanager
+def _made_aside(file: BinaryIO) -> Iterator[Path]:
+    """A scratch path, copied to `file` afterwards. Given the stream, libraries would hide its errors."""
+    with TemporaryDirectory(prefix="pmml-assoc-") as folder:
+        whole = Path(folder, "whole")
+        yield whole
+        with whole.open("rb") as finished:
+            shutil.copyfileobj(finished, file)
+
+
+@contextmanager
+def _scratch_errors(folder: Path) -> Iterator[None]:
+    with file_errors("write to", folder):
+        try:
+            yield
+        except pl.exceptions.ComputeError as error:  # which is how polars reports a full disk
+            raise OSError(str(error)) from error
 
 
 _WRITERS: dict[str, Callable[[Iterable[pl.DataFrame], BinaryIO], None]] = {
-    "csv": _csv,
+    "csv": partial(_delimited, ","),
+    "tsv": partial(_delimited, "\t"),
+    "xlsx": _xlsx,
+    "parquet": _parquet,
     "json": _json,
     "jsonl": _json_lines,
-    "parquet": _parquet,
 }

@@ -51,7 +51,7 @@ def test_convert_takes_the_options_of_from_rules(run, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "options", [["-o", "x.pmml", "--itemsets"], ["-o", "x.xlsx"], ["-o", "x.pmml", "--kind", "table"]]
+    "options", [["-o", "x.pmml", "--itemsets"], ["-o", "x.xls"], ["-o", "x.pmml", "--kind", "table"]]
 )
 def test_convert_refuses_what_it_would_ignore(run, tmp_path, monkeypatch, options):
     monkeypatch.chdir(tmp_path)

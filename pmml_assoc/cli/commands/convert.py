@@ -7,6 +7,7 @@ import click
 from .. import options, writing_options
 from ..data_options import data_options
 from ..file_arguments import FileCommand
+from ..filter_options import filter_options
 from ..reports import print_written
 
 _option = options.collected_in("importing")
@@ -45,16 +46,19 @@ _import_options = options.together(
 @click.command(cls=FileCommand)
 @click.argument("source", metavar="IN")
 @click.argument("data", required=False)
-@options.output_file("The file to write: a table if it ends in .csv, .parquet, .json or .jsonl, else PMML.")
+@writing_options.model_output
 @click.option(
     "--to",
-    type=click.Choice(["pmml", "csv", "parquet", "json", "jsonl"]),
+    type=click.Choice(["pmml", "csv", "tsv", "xlsx", "parquet", "json", "jsonl"]),
     help="Write this, whatever OUT's name.",
 )
 @click.option("--itemsets", is_flag=True, help="Write a table of the itemsets rather than the rules.")
 @writing_options.pmml_version
-@click.option("--model", "name", metavar="NAME", help="Which model of the file, or the new model's name.")
+@click.option(
+    "--model", "name", metavar="NAME", help="Extract this model from the file, or name the new model."
+)
 @writing_options.weak
+@filter_options
 @_import_options
 @data_options
 @writing_options.export_options
@@ -63,7 +67,10 @@ def convert(
     source: str,
     data: str | None,
     out: str,
-    reading: options.Keywords,
+    to: str | None,
+    itemsets: bool,
+    version: str | None,
+    exporting: options.Keywords,
     importing: options.Keywords,
     **choices: Any,
 ) -> None:
@@ -72,9 +79,10 @@ def convert(
     IN is a PMML file or a table of rules. What has one right answer is mended.
     With DATA, every number is computed from it.
     """
-    from ...conversion import convert
+    from ...conversion import Destination, convert
 
+    destination = Destination(out, version, exporting, to, itemsets)
     for keyword in importing.keys() & {"display_names", "weights"}:
         importing[keyword] = dict(importing[keyword])
-    changes = convert(source, data, out, reading=reading, importing=importing, **choices)
+    changes = convert(source, data, destination, importing=importing, **choices)
     print_written(changes, out)

@@ -13,7 +13,7 @@ from ..reports import print_written
 @click.command(cls=FileCommand)
 @options.model_argument
 @click.argument("data")
-@options.output_file()
+@writing_options.model_output
 @writing_options.weak
 @writing_options.pmml_version
 @options.model_name
@@ -32,10 +32,11 @@ def fill(
 ) -> None:
     """Recompute every number in MODEL from DATA."""
     from ...auditing.filling import fill
-    from ...conversion import exported
-    from ...pmml.reading.document import as_model
-    from ...pmml.writing.document import write
+    from ...conversion import Destination
+    from ...runtime.files import refuse_overwrite
 
-    filled = fill(as_model(model, name), data, weak=weak, **reading)
-    changes = write(exported(filled, exporting, reading), out, version=version)
-    print_written(changes, out)
+    destination = Destination(out, version, exporting)
+    if destination.is_table:
+        refuse_overwrite(out, "model", model)
+    filled = fill(model, data, weak=weak, name=name, **reading)
+    print_written(destination.write(filled, reading), out)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import BinaryIO
 
@@ -10,11 +11,14 @@ from lxml import etree
 
 from ...errors import ModelError, UsageError
 from ...finding_codes import reading as codes
-from ...model import AssociationModel, Origin, Verification
+from ...model import AssociationModel, Field, Item, Origin, Verification
+from ...model.fields import field_and_category
 from ...reports import Report
 from ...runtime.files import Input, Readable
+from ...runtime.forks import require_polars
 from ...wording import first_few, option
 from ..fields import read_fields
+from ..header import read_header
 from ..model_extensions import read_extensions
 from ..outputs import read_outputs
 from ..schema.versions import namespace
@@ -102,18 +106,25 @@ class Document:
 def read(source: Readable, *, name: str | None = None) -> AssociationModel:
     """The association model in a path, a binary file or bytes, gzipped or not.
 
-    Of several models, this is the first, unless `name` gives a modelName or a number such as "#2".
+    Args:
+        source: The file. "-" is standard input.
+        name: Which of several models: its modelName, or a number such as "#2". The default is the first.
+
+    >>> read("fixtures/shop.pmml").number_of_rules
+    12
     """
     return read_document(source).first(name)
 
 
 def as_model(model: ModelLike, name: str | None = None) -> AssociationModel:
     """The model itself, or the one in this file."""
+    require_polars()
     return model if isinstance(model, AssociationModel) else read_document(model).pick(name)
 
 
 def read_document(source: Readable | Input) -> Document:
     """Raises ModelError, with the finding behind it, only for what is not PMML at all."""
+    require_polars()
     xml = XmlSource.of(Input.of(source))
     stamp, top = stamp_of(xml), xml.root()
     tag = etree.QName(top)
@@ -146,7 +157,7 @@ def _build_model(
     attributes = read_attributes(parsed, log)
     _check_order(parsed, document.version, log)
     _log_tidying(document, parsed, log)
-    fields = read_fields(document.root, element, rules.itemsets.items)
+    fields = _own_fields(document.root, element, rules.itemsets.items)
     outputs = read_outputs(element)
     verification = None
     if (sample_records := element.find("ModelVerification")) is not None:
@@ -165,12 +176,25 @@ def _build_model(
         rules,
         fields=fields,
         outputs=outputs,
+        header=read_header(document.root),
         extensions=read_extensions(element),
         verification=verification,
         origin=origin,
         changes=log.changes,
         **attributes,
     )
+
+
+def _own_fields(root: etree._Element, model: etree._Element, items: Sequence[Item]) -> tuple[Field, ...]:
+    """The model's fields, without those that the dictionary holds only for the document's other models."""
+    fields = read_fields(root, model, items)
+    unused = {field.name for field in fields if field.usage is None and not field.derived}
+    foreign = unused.intersection(root.xpath("*/MiningSchema/MiningField/@name"))
+    if foreign:
+        bindings = (field_and_category(item, foreign) for item in items)
+        foreign -= {binding[0] for binding in bindings if binding}
+        foreign -= set(model.xpath("(. | ../TransformationDictionary)//@field"))
+    return tuple(field for field in fields if field.name not in foreign)
 
 
 def _check_order(parsed: ModelParser, version: str, log: ModelLog) -> None:

@@ -3,74 +3,130 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from copy import deepcopy
+from dataclasses import dataclass
 from queue import SimpleQueue
+from typing import cast
 
-from ...errors import ModelError, require_choice
+from ...errors import ModelError, UsageError, require_choice
+from ...finding_codes.schema import UNCHECKED_MODEL
 from ...finding_codes.writing import INVALID_OUTPUT, VERSION_CHANGED
 from ...findings import Finding
 from ...model import AssociationModel
+from ...model.header import noting
 from ...model.invariants import broken_invariants, missing_numbers
 from ...reports import Report
 from ...runtime.files import Writable, output
+from ...wording import option
+from ..header import read_header, write_header
 from ..reading.document import ModelLike, as_model
 from ..reading.references import UNCLEAR_MEANING
 from ..schema.check import first_error_in
 from ..schema.own_xsd import compiled
-from ..schema.versions import VERSIONS, WRITABLE, namespace
+from ..schema.versions import VERSIONS, WRITABLE, Version, namespace
 from ..xml_tree import Element
+from .combining import combine, keep_only_its_model, left_out_note, shared_header
 from .repairs import repair
 from .rule_elements import RuleElements
 from .skeleton import document_chunks, skeleton_of, update_model_element
 
+Models = ModelLike | Sequence[ModelLike]
+"""A model or its file, or a list of them."""
 _DEFAULT_VERSION = "4.4"
 _WITH_ALL_MEASURES = VERSIONS[VERSIONS.index("4.1") :]
 _SCHEMA_LOCATION = "{http://www.w3.org/2001/XMLSchema-instance}schemaLocation"
 
 
-def write(model: ModelLike, target: Writable, *, version: str | None = None) -> Report:
-    """Write schema-validated PMML, gzipped for `.gz`, and report what was repaired or changed on the way.
+@dataclass(frozen=True)
+class BuiltDocument:
+    """A document that has passed its schema."""
 
-    `version` is the PMML version to write. By default a model read from 4.1 or later keeps its version,
-    and any other is written as 4.4. On any failure, a file already at `target` is untouched.
+    chunks: list[bytes]
+    skeleton: bytes
+    """The same document without its items, itemsets and rules."""
+    models: Sequence[AssociationModel]
+    changes: Report
+
+
+def to_bytes(model: Models, *, version: Version | None = None, name: str | None = None) -> bytes:
+    """The document that `write` writes.
+
+    Args:
+        model: A model or its file, or a list of them.
+        version: The PMML version, as for `write`.
+        name: Which model to take from a file that has several.
+
+    >>> to_bytes("fixtures/shop.pmml", version="4.3").splitlines()[1]
+    b'<PMML xmlns="http://www.dmg.org/PMML-4_3" version="4.3">'
     """
-    chunks, changes = _build_document(as_model(model), version)
-    with output(target) as file:
-        file.writelines(chunks)
-    return changes
+    return b"".join(build_document(model, version, name).chunks)
 
 
-def to_bytes(model: ModelLike, *, version: str | None = None) -> bytes:
-    """The document that `write` writes."""
-    chunks, _ = _build_document(as_model(model), version)
-    return b"".join(chunks)
+def build_document(
+    given: Models, asked_version: str | None, name: str | None = None, *, note_changes: bool = False
+) -> BuiltDocument:
+    """One model is written within its own document, and a list as a document of just those models.
+
+    With `note_changes`, another program's Header gets an annotation if anything was changed.
+    """
+    is_list = isinstance(given, Sequence) and not isinstance(given, str | bytes | bytearray | memoryview)
+    models = [as_model(each, name) for each in cast("Sequence[ModelLike]", given if is_list else [given])]
+    if not models:
+        raise UsageError("there is no model to write")
+    version = _version_to_write(models, asked_version)
+    header, changes = shared_header(models)
+    if is_list:
+        root, updates = _skeleton_for_only(models, version)
+    else:
+        root, updates = _skeleton_with_siblings(models[0], version)
+        models = _with_its_siblings(models[0])
+    write_header(root, header)
+    changes += updates + repair(root, version)
+    rule_elements = [RuleElements.of(each, version) for each in models]
+    changes += [change for each in rule_elements for change in each.changes]
+    if note_changes and any(change.code != UNCHECKED_MODEL.name for change in changes):
+        write_header(root, noting(read_header(root), f"rewrote this file as PMML {version}"))
+    skeleton = b"".join(document_chunks(deepcopy(root), [() for _ in models], version))
+    chunks = document_chunks(root, [each.chunks() for each in rule_elements], version)
+    return BuiltDocument(_validated(chunks, version), skeleton, models, Report(changes))
 
 
-def _version_to_write(model: AssociationModel, asked: str | None) -> str:
+def _version_to_write(models: Sequence[AssociationModel], asked: str | None) -> str:
     if asked is None:
-        return model.version if model.version in _WITH_ALL_MEASURES else _DEFAULT_VERSION
+        own = (each.version if each.version in _WITH_ALL_MEASURES else _DEFAULT_VERSION for each in models)
+        return max(own, key=VERSIONS.index)
+    if not isinstance(asked, str):
+        raise UsageError(f"{option('version')} must be text, such as '4.2', not {asked!r}")
     require_choice("version", asked, WRITABLE)
     return asked
 
 
-def _build_document(model: AssociationModel, asked_version: str | None) -> tuple[list[bytes], Report]:
-    """The document's bytes, in chunks, and the changes made to write it."""
-    version = _version_to_write(model, asked_version)
+def _skeleton_with_siblings(model: AssociationModel, version: str) -> tuple[Element, list[Finding]]:
     root = skeleton_of(model)
-    models = _with_its_siblings(model)
     changes = _set_version(root, model, version)
-    pairs = zip(models, root.findall("AssociationModel"), strict=True)
+    pairs = zip(_with_its_siblings(model), root.findall("AssociationModel"), strict=True)
     # The models share a DataDictionary. The one that was asked for goes last, so that its fields win.
     for each, element in sorted(pairs, key=lambda pair: pair[0] is model):
-        _refuse_if_broken(each)
-        changes += each.changes
-        changes += update_model_element(root, element, each, version)
-    changes += repair(root, version)
-    rule_elements = [RuleElements.of(each, version) for each in models]
-    changes += [change for each in rule_elements for change in each.changes]
-    chunks = document_chunks(root, [each.chunks() for each in rule_elements], version)
-    return _validated(chunks, version), Report(changes)
+        changes += _put_in(root, element, each, version)
+    return root, changes
+
+
+def _skeleton_for_only(models: Sequence[AssociationModel], version: str) -> tuple[Element, list[Finding]]:
+    skeletons, changes = [], []
+    for model in models:
+        root = skeleton_of(model)
+        changes += left_out_note(keep_only_its_model(root, model), models)
+        changes += _set_version(root, model, version)
+        changes += _put_in(root, root.findall("AssociationModel")[0], model, version)
+        skeletons.append(root)
+    return combine(skeletons), list(dict.fromkeys(changes))
+
+
+def _put_in(root: Element, element: Element, model: AssociationModel, version: str) -> list[Finding]:
+    _refuse_if_broken(model)
+    return [*model.changes, *update_model_element(root, element, model, version)]
 
 
 def _with_its_siblings(model: AssociationModel) -> list[AssociationModel]:
@@ -123,3 +179,10 @@ def _invalid_output(schema_error: str, version: str) -> Finding:
     if names_element_without_namespace:
         code = code.with_hint("put it in the document's namespace")
     return code.finding(schema_error.replace(f"{{{namespace(version)}}}", ""))
+
+
+def write(model: ModelLike, target: Writable, *, version: str | None = None) -> Report:
+    document = build_document(model, version)
+    with output(target) as file:
+        file.writelines(document.chunks)
+    return document.changes

@@ -7,11 +7,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import astuple
 
 import polars as pl
 from lxml import etree
 
-from ... import __version__
 from ...finding_codes.writing import ATTRIBUTE_UPDATED
 from ...findings import Finding
 from ...model import AssociationModel
@@ -25,8 +25,7 @@ from ..schema.versions import namespace
 from ..xml_tree import Element, remove_children
 from .xml_text import format_numbers, require_xml_text
 
-_NEW_HEADER = f'<Header><Application name="pmml-assoc" version="{__version__}"/></Header>'
-_NEW_SKELETON = f"<PMML>{_NEW_HEADER}<AssociationModel/></PMML>"
+_NEW_SKELETON = "<PMML><Header/><AssociationModel/></PMML>"
 _BEFORE_ITEMS = ("MiningSchema", "Output", "ModelStats", "LocalTransformations")
 _HOLDS_TEXT = ("Extension", "Annotation", "Timestamp", "InlineTable", "Array", "Constant")
 
@@ -60,6 +59,10 @@ def update_model_element(
 
 def _refuse_unwritable_text(model: AssociationModel) -> None:
     require_xml_text("model's name", [model.name, model.algorithm_name])
+    header = model.header
+    application = astuple(header.application) if header.application else ()
+    texts = [header.copyright, header.description, header.model_version, header.timestamp]
+    require_xml_text("header's text", [*texts, *application, *header.annotations])
     require_xml_text("output", [output.name for output in model.outputs])
     for field in model.fields:
         texts = [field.name, field.missing_value_replacement, *field.values, *field.missing_values]

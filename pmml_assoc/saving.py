@@ -1,0 +1,65 @@
+"""`write`: a document to a file, with what `validate` would say of it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from .errors import UsageError
+from .findings import Finding
+from .pmml.field_references import declaration_findings
+from .pmml.reading.document import read_document
+from .pmml.schema.versions import Version
+from .pmml.writing.document import BuiltDocument, Models, build_document
+from .reports import Report
+from .rule_tables.writing import refuse_model_as_target, table_format
+from .runtime.files import Writable, output
+from .validation.model_checks import model_findings
+
+
+def write(
+    model: Models, target: Writable, *, version: Version | None = None, name: str | None = None
+) -> Report:
+    """Write PMML that has passed its schema. On any failure, a file already at `target` is untouched.
+
+    Args:
+        model: A model or its file, which is written with the other models of its document.
+            Or a list of them, for a document of exactly those.
+        target: A path or a binary file. A path that ends in `.gz` is gzipped.
+        version: The PMML version, such as "4.3". By default a model read from 4.1 or later keeps its
+            version, and any other is written as 4.4.
+        name: Which model to take from a file that has several.
+
+    Returns:
+        What was mended or changed on the way, and what `validate` would say of the models. The report fails
+        for numbers that contradict each other. They are written all the same, as only data can correct them.
+
+    >>> from io import BytesIO
+    >>> from pmml_assoc import AssociationModel, AssociationRule
+    >>> model = AssociationModel([AssociationRule(["tea"], ["milk"], 0.5, 1.0)], number_of_transactions=4)
+    >>> write(model, BytesIO())
+    <Report passed: 0 errors, 0 warnings>
+    """
+    refuse_model_as_target(target)
+    if format := table_format(target):
+        raise UsageError(f"write gives PMML, and {target} names a {format} table: use write_rules")
+    document = build_document(model, version, name)
+    findings = findings_in(document)
+    save(document, target)
+    return Report([document.changes, findings])
+
+
+def save(document: BuiltDocument, target: Writable) -> None:
+    with output(target) as file:
+        file.writelines(document.chunks)
+
+
+def findings_in(document: BuiltDocument) -> Report:
+    """What `validate` would say, worked out from the models and the skeleton and not from the whole text."""
+    return Report([*_declaration_findings(document.skeleton), *map(model_findings, document.models)])
+
+
+def _declaration_findings(skeleton: bytes) -> Iterator[Finding]:
+    document = read_document(skeleton)
+    for finding in declaration_findings(document, document.models):
+        yield replace(finding, line=None)  # the skeleton's lines are not the file's
