@@ -16,6 +16,7 @@ from ..int_sets import Floats, Ints, IntSets
 from ..model import AssociationModel
 from ..model.attributes import ATTRIBUTES
 from ..model.mining_record import mining_settings
+from ..precision import NOISE
 from ..wording import first_few, plural
 
 _PRINTING_ERROR = 1e-6
@@ -71,7 +72,8 @@ def _threshold(model: AssociationModel, attribute: str, exact: Floats) -> float:
     if declared is None or not 0 <= declared <= 1:
         raise ModelError(f"cannot check completeness without a {ATTRIBUTES[attribute][0]} from 0 to 1")
     least = np.nanmin(exact, initial=declared)
-    return float(least if math.isclose(least, declared, rel_tol=_PRINTING_ERROR) else declared)
+    threshold = least if math.isclose(least, declared, rel_tol=_PRINTING_ERROR) else declared
+    return float(threshold * (1 - NOISE))  # a threshold in full digits may be rounded up too
 
 
 def _unusual(recorded: Mapping[str, Any]) -> str:

@@ -37,7 +37,7 @@ def with_mining_settings(model: AssociationModel, settings: Mapping[str, Any]) -
     def plain(value: Any) -> Any:
         return value.item() if hasattr(value, "item") else sorted(value)  # a NumPy number, or a set
 
-    recorded = {name: settings[name] for name in RECORDED}
+    recorded = {name: settings[name] for name in RECORDED if name in settings}
     return with_extension(model, _SETTINGS, json.dumps(recorded, default=plain))
 
 
