@@ -18,6 +18,7 @@ NOTHING_TO_RANK = Code(
     "every rule's lift is 0, so they come in the order of the file",
     "fill computes it from data",
 )
+NOTHING_RECOMMENDED = Code("nothing-recommended", "note", "3 of 20 transactions got nothing")
 UNKNOWN_ITEM = Code("unknown-item", "note", "the model has no item 'soap'")
 NO_KNOWN_ITEM = Code(
     "no-known-item", "warning", "none of the model's items is in the data", check_the_reading

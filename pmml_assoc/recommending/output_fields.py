@@ -3,28 +3,29 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
-from typing import Any, overload
+from typing import Any, Unpack, overload
 
 import numpy as np
 import polars as pl
 
 from ..data.basket_matching import Basket
 from ..data.loading import Data
+from ..data.options import ReadingOptions
 from ..data.spark import SparkFrame
 from ..errors import ModelError, UsageError
 from ..finding_codes.recommending import OUTPUT_SKIPPED
 from ..findings import Finding
-from ..int_sets import IntSets
+from ..int_sets import Ints, IntSets
 from ..measures import MEASURES
-from ..model import AssociationModel, OutputField
+from ..model import AssociationRule, OutputField
 from ..model.fields import RULE_FEATURES
-from ..model.implied_measures import implied_measure
 from ..pmml.reading.document import ModelLike
 from ..reports import Report
 from .ranking import Ranking
-from .scorer import Scorer
+from .rule_store import RuleStore
+from .scorer import Scorer, Tell, scorable_model
 
+_SIDES = ("antecedent", "consequent")
 _SYNONYMS = {"entityId": "ruleId", "predictedValue": "consequent", "entityAffinity": "affinity"}
 
 
@@ -33,43 +34,48 @@ class OutputEvaluator(Scorer):
 
     A side of a rule is a list of items, a multi-valued field is a list, and a rank that no rule
     reaches is None. `notes` names the fields that are left out for not being a feature of a rule.
+
+    Args:
+        model: A model, or its file.
+        name: Which model, of a file that has several.
+
+    >>> OutputEvaluator("fixtures/shop.pmml").evaluate(["butter"])["consequent_1"]
+    ['bread']
     """
 
-    def __init__(self, model: ModelLike) -> None:
-        super().__init__(model)
-        self.outputs = [field for field in self.model.outputs if is_of_a_rule(field)]
-        self.notes = Report(_skipped(field) for field in self.model.outputs if not is_of_a_rule(field))
+    def __init__(self, model: ModelLike, *, name: str | None = None) -> None:
+        model = scorable_model(model, name)
+        self.outputs = [field for field in model.outputs if is_of_a_rule(field)]
+        self.notes = Report(_skipped(field) for field in model.outputs if not is_of_a_rule(field))
         if not self.outputs:
             raise ModelError("the model has no OutputField about its rules; convert adds some", self.notes)
         _require_distinct_names(self.outputs)
         # Fields that rank alike share one search.
         groups = by_ranking(self.outputs)
-        self._searches = [
-            ranking.rule_search(self.model, deepest_rank(fields)) for ranking, fields in groups.items()
-        ]
+        searches = [ranking.rule_search(model, deepest_rank(fields)) for ranking, fields in groups.items()]
         self._search_of_output = [list(groups).index(_ranking_of(field)) for field in self.outputs]
+        measures = set(map(_feature_name, self.outputs)).intersection(MEASURES)
+        super().__init__(model, RuleStore.of(model, measures), searches)
 
     def evaluate(self, basket: Basket) -> dict[str, Any]:
-        """The outputs for some items, or for a table's row as a mapping."""
+        """The outputs for `basket`: some items, or a table's row as a mapping."""
+        coded = self._matcher.coded(basket)
         results = {}
-        for field, rules in self._rules_by_field(self._ranks_for_one(basket)):
-            cells = map(self._features[_feature_name(field)].item, rules.members.tolist())
-            values = [cell.to_list() if isinstance(cell, pl.Series) else cell for cell in cells]
+        for field, rules in self._rules_by_field([search.ranks(coded) for search in self._searches]):
+            feature = _feature_name(field)
+            values = [_feature_of_rule(self._rules.rule(row), feature) for row in rules.members.tolist()]
             results[field.name] = values if field.is_multi_valued else next(iter(values), None)
         return results
 
     @overload
-    def evaluate_all(self, data: SparkFrame, **reading: Any) -> SparkFrame: ...
+    def evaluate_all(self, data: SparkFrame, **reading: Unpack[ReadingOptions]) -> SparkFrame: ...
     @overload
-    def evaluate_all(self, data: Data, **reading: Any) -> pl.DataFrame: ...
-    def evaluate_all(self, data: Any, **reading: Any) -> Any:
-        """A row for each transaction. `data` and the keywords are as for `read_transactions`."""
-        return self._whole_table(data, reading)
-
-    @cached_property
-    def _features(self) -> dict[str, pl.Series]:
-        names = set(map(_feature_name, self.outputs))
-        return {name: _feature(self.model, name).rechunk() for name in names}
+    def evaluate_all(
+        self, data: Data, *, tell: Tell | None = None, **reading: Unpack[ReadingOptions]
+    ) -> pl.DataFrame: ...
+    def evaluate_all(self, data: Any, *, tell: Tell | None = None, **reading: Unpack[ReadingOptions]) -> Any:
+        """A table with a row for each transaction. The arguments are as for `Recommender.recommend_all`."""
+        return self._whole_table(data, tell, reading)
 
     def _table(self, ranks: Sequence[IntSets], transactions: pl.Series) -> pl.DataFrame:
         id_column = "transaction"
@@ -77,7 +83,7 @@ class OutputEvaluator(Scorer):
             id_column += "_"
         columns = {id_column: transactions}
         for field, rules in self._rules_by_field(ranks):
-            values = self._features[_feature_name(field)].gather(rules.members)
+            values = _feature_column(self._rules.table, _feature_name(field), rules.members)
             columns[field.name] = rules.nest(values) if field.is_multi_valued else _one_each(rules, values)
         return pl.DataFrame(columns)
 
@@ -143,17 +149,18 @@ def _feature_name(field: OutputField) -> str:
     return _SYNONYMS.get(field.feature, field.feature)
 
 
-def _feature(model: AssociationModel, name: str) -> pl.Series:
-    """The feature of every rule."""
-    if name in MEASURES:
-        return pl.Series(implied_measure(model, name), nan_to_null=True)
-    if name == "ruleId":
-        return model.rules.ids
+def _feature_of_rule(rule: AssociationRule, name: str) -> Any:
     if name == "rule":
-        sides = model.itemsets.names().list.join(",")
-        antecedents, consequents = (
-            sides.gather(model.rules.antecedents),
-            sides.gather(model.rules.consequents),
-        )
+        antecedent, consequent = (",".join(_feature_of_rule(rule, side)) for side in _SIDES)
+        return "{" + antecedent + "}->{" + consequent + "}"
+    if name in _SIDES:
+        return [item.value for item in getattr(rule, name)]
+    return rule.id if name == "ruleId" else getattr(rule, name)
+
+
+def _feature_column(rules: pl.DataFrame, name: str, rows: Ints) -> pl.Series:
+    """`_feature_of_rule` for these rows of a table of rules."""
+    if name == "rule":
+        antecedents, consequents = (rules[side].gather(rows).list.join(",") for side in _SIDES)
         return "{" + antecedents + "}->{" + consequents + "}"
-    return model.itemsets.names().gather(model.rules.table[name])
+    return rules["rule_id" if name == "ruleId" else name].gather(rows)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from numbers import Integral
+from typing import Literal
 
 import numpy as np
 
@@ -15,6 +16,9 @@ from ..model.fields import ALGORITHMS
 from ..model.implied_measures import implied_measure
 from ..wording import plural
 from .rule_trie import RuleTrie
+
+Algorithm = Literal["recommendation", "exclusiveRecommendation", "ruleAssociation"]
+RankBy = Literal["support", "confidence", "lift", "leverage", "affinity"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,24 +69,31 @@ class Ranking:
     def rule_search(self, model: AssociationModel, top: int | None) -> RankedSearch:
         """A search for the best rules that fire."""
         rows, rules, itemsets = self.order(model), model.rules, model.itemsets.sets
-        lacks = None
-        if self.algorithm == "exclusiveRecommendation":
+        exclusive = self.algorithm == "exclusiveRecommendation"
+        if exclusive:
             rows = rows[itemsets.sizes[rules.consequents[rows]] > 0]  # no basket lacks an empty consequent
-            lacks = itemsets.take(rules.consequents[rows])
         if self.algorithm == "ruleAssociation":
             needs = rules.sets.take(rows)
         else:
             needs = itemsets.take(rules.antecedents[rows])
-        return RankedSearch(RuleTrie.of(needs, lacks, len(model.items)), top, rows)
+        offers = itemsets.take(rules.consequents[rows])
+        return RankedSearch(RuleTrie.of(needs, offers, len(model.items), exclusive=exclusive), top, rows)
 
-    def item_search(self, model: AssociationModel, top: int | None) -> RankedSearch:
-        """A search for the best distinct items that a basket lacks. Each item of a consequent has a rank."""
+    def item_search(self, model: AssociationModel, top: int | None, then: Ints | None = None) -> RankedSearch:
+        """A search for the best distinct items that a basket lacks. Each item of a consequent has a rank.
+
+        The items in `then` are offered last, to every basket, by rows that follow those of the rules.
+        """
         order, rules, itemsets = self.order(model), model.rules, model.itemsets.sets
         offered = itemsets.take(rules.consequents[order])
-        rows = order[offered.owners]
+        rows, items = order[offered.owners], offered.members
         needs = itemsets.take(rules.antecedents[rows])
-        lacks = IntSets(np.arange(len(rows) + 1), offered.members)
-        return RankedSearch(RuleTrie.of(needs, lacks, len(model.items), distinct=True), top, rows)
+        if then is not None:
+            rows, items = np.append(rows, np.arange(len(then)) + len(rules)), np.append(items, then)
+            needs = IntSets.stack([needs, IntSets.of([()] * len(then))])
+        offers = IntSets.from_sizes(np.ones(len(items), np.int64), items)
+        trie = RuleTrie.of(needs, offers, len(model.items), exclusive=True, distinct=True)
+        return RankedSearch(trie, top, rows)
 
 
 def as_top(top: object) -> int | None:

@@ -2,48 +2,82 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any, overload
+from typing import Any, Unpack, overload
 
 import numpy as np
 import polars as pl
 
 from ..data.basket_matching import Basket
 from ..data.loading import Data
+from ..data.options import ReadingOptions
 from ..data.spark import SparkFrame
+from ..errors import UsageError
 from ..finding_codes.recommending import NOTHING_TO_RANK
-from ..int_sets import Ints, IntSets
-from ..model import AssociationRule, Item
-from ..model.implied_measures import implied_measure
+from ..int_sets import Floats, Ints, IntSets, Mask
+from ..model import AssociationModel, AssociationRule, Item
 from ..pmml.reading.document import ModelLike
 from ..reports import Report
-from .ranking import Ranking, as_top
-from .scorer import Scorer
+from .popular_items import popular_items
+from .ranking import Algorithm, RankBy, RankedSearch, Ranking, as_top
+from .rule_store import RuleStore
+from .scorer import Scorer, Tell, scorable_model
 
-_MOST_RULE_OBJECTS = 250_000  # about 100 MB
+Items = Iterable[Item | str | int]
 
 
 class _BaseRecommender(Scorer):
     """A scorer with one ranking, whose table has a row for each transaction and rank."""
 
-    def __init__(self, model: ModelLike, top: int | None, ranking: Ranking) -> None:
-        self.top = as_top(top)
+    def __init__(
+        self, model: AssociationModel, ranking: Ranking, rules: RuleStore, search: RankedSearch
+    ) -> None:
+        super().__init__(model, rules, [search])
+        self.top = search.top
         self.ranking = ranking
-        super().__init__(model)
-        measure = implied_measure(self.model, ranking.rank_by)
-        self.notes = _ranking_notes(ranking.rank_by, measure)
-        # Results show each rule's id and ranking measure, even where the file leaves them out.
-        self._rules = self.model.rules.with_columns(id=self.model.rules.ids, **{ranking.rank_by: measure})
+        self.notes = _ranking_notes(ranking.rank_by, rules.measures[ranking.rank_by][: len(model.rules)])
 
     @overload
-    def recommend_all(self, data: SparkFrame, **reading: Any) -> SparkFrame: ...
+    def recommend_all(self, data: SparkFrame, **reading: Unpack[ReadingOptions]) -> SparkFrame: ...
     @overload
-    def recommend_all(self, data: Data, **reading: Any) -> pl.DataFrame: ...
-    def recommend_all(self, data: Any, **reading: Any) -> Any:
-        """A row for each transaction and rank. `data` and the keywords are as for `read_transactions`."""
-        return self._whole_table(data, reading)
+    def recommend_all(
+        self, data: Data, *, tell: Tell | None = None, **reading: Unpack[ReadingOptions]
+    ) -> pl.DataFrame: ...
+    def recommend_all(self, data: Any, *, tell: Tell | None = None, **reading: Unpack[ReadingOptions]) -> Any:
+        """A table with a row for each transaction and rank.
+
+        Args:
+            data: The baskets, as for `read_transactions`. A Spark DataFrame gives a Spark DataFrame.
+            tell: Called with the notes on the data, such as how many baskets got nothing.
+            reading: How to read the data, as for `read_transactions`.
+
+        >>> Recommender("fixtures/shop.pmml", top=1).recommend_all([["jam"], ["butter"]])["rank"].to_list()
+        [1, 1]
+        """
+        return self._whole_table(data, tell, reading)
+
+    def _ranks(self, basket: Basket, top: int | None, exclude: Items | None, only: Items | None) -> Ints:
+        (search,) = self._searches
+        top = search.top if top is None else as_top(top)
+        barred = None
+        if only is not None:
+            barred = ~self._among("only", only)
+        if exclude is not None:
+            excluded = self._among("exclude", exclude)
+            barred = excluded if barred is None else barred | excluded
+        return search.trie.search(self._matcher.coded(basket), top, barred).members
+
+    def _among(self, argument: str, items: Items) -> Mask:
+        """Which of the model's items are among these."""
+        if isinstance(items, str | bytes) or not isinstance(items, Iterable):
+            raise UsageError(f"{argument} is a collection of items: write [{items!r}], not {items!r}")
+        among = np.zeros(len(self._rules.items), bool)
+        among[self._matcher.coded(list(items)).members] = True
+        return among
+
+    def _rules_at(self, ranks: Ints) -> list[AssociationRule]:
+        return list(map(self._rules.rule, self._searches[0].rule_rows[ranks].tolist()))
 
     def _table(self, ranks: Sequence[IntSets], transactions: pl.Series) -> pl.DataFrame:
         (found,) = ranks
@@ -52,31 +86,13 @@ class _BaseRecommender(Scorer):
         return pl.DataFrame([transactions.gather(owners), rank_in_basket, *self._columns(found.members)])
 
     def _columns(self, ranks: Ints) -> list[pl.Series]:
-        return self._rule_table[self._searches[0].rule_rows[ranks]].get_columns()
-
-    def _rules_at(self, ranks: Ints) -> list[AssociationRule]:
-        return [self._rule_objects[row] for row in self._searches[0].rule_rows[ranks].tolist()]
-
-    @cached_property
-    def _rule_table(self) -> pl.DataFrame:
-        measure = self._rules.table[self.ranking.rank_by]
-        return self.model.to_frame(details=False).with_columns(measure).rechunk()
-
-    @cached_property
-    def _rule_objects(self) -> Sequence[AssociationRule]:
-        """Making a rule's object takes longer than finding the rule, so all are made once, if they fit."""
-        return list(self._rules) if len(self._rules) <= _MOST_RULE_OBJECTS else self._rules
-
-    def __getstate__(self) -> dict[str, Any]:
-        state = vars(self).copy()
-        state.pop("_rule_objects", None)
-        return state
+        return self._rules.table[self._searches[0].rule_rows[ranks]].get_columns()
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: top {self.top}, {self.ranking}>"
 
 
-def _ranking_notes(measure: str, values: Any) -> Report:
+def _ranking_notes(measure: str, values: Floats) -> Report:
     if len(values) <= 1 or values.any():
         return Report()
     message = f"every rule's {measure} is 0, so they come in the order of the file"
@@ -86,10 +102,16 @@ def _ranking_notes(measure: str, values: Any) -> Report:
 class Recommender(_BaseRecommender):
     """Ranks the rules that fire for a basket, as PMML defines it. Ties keep the model's order.
 
-    `algorithm` says when a rule fires: `recommendation` if the basket holds its antecedent,
-    `exclusiveRecommendation` if it also lacks some of the consequent, `ruleAssociation` if it holds both.
+    Args:
+        model: A model, or its file.
+        top: How many rules a basket gets at most. None and 0 mean all.
+        algorithm: When a rule fires: `recommendation` if the basket holds its antecedent,
+            `exclusiveRecommendation` if it also lacks some of the consequent, and
+            `ruleAssociation` if it holds both.
+        rank_by: The measure that orders the rules.
+        ascending: Put the lowest first.
+        name: Which model, of a file that has several.
 
-    >>> from pmml_assoc import AssociationModel
     >>> model = AssociationModel([AssociationRule(["milk"], ["bread"], 0.5, 1.0)])
     >>> print(*Recommender(model, top=5).recommend(["milk", "soap"]))
     {milk} -> {bread} (support 0.5, confidence 1)
@@ -100,24 +122,47 @@ class Recommender(_BaseRecommender):
         model: ModelLike,
         top: int | None = None,
         *,
-        algorithm: str = "exclusiveRecommendation",
-        rank_by: str = "confidence",
+        algorithm: Algorithm = "exclusiveRecommendation",
+        rank_by: RankBy = "confidence",
         ascending: bool = False,
+        name: str | None = None,
     ) -> None:
-        super().__init__(model, top, Ranking(algorithm, rank_by, ascending))
-        self._searches = [self.ranking.rule_search(self.model, self.top)]
+        ranking, top = Ranking(algorithm, rank_by, ascending), as_top(top)
+        model = scorable_model(model, name)
+        super().__init__(model, ranking, RuleStore.of(model, [rank_by]), ranking.rule_search(model, top))
 
-    def recommend(self, basket: Basket) -> list[AssociationRule]:
-        """The ranked rules for some items, or for a table's row as a mapping. Each has its id filled in."""
-        return self._rules_at(self._ranks_for_one(basket)[0].members)
+    def recommend(
+        self,
+        basket: Basket,
+        *,
+        top: int | None = None,
+        exclude: Items | None = None,
+        only: Items | None = None,
+    ) -> list[AssociationRule]:
+        """The ranked rules for one basket. Each has its id filled in.
+
+        Args:
+            basket: Some items, or a table's row as a mapping.
+            top: How many, in place of the recommender's own `top`. 0 means all.
+            exclude: Pass over the rules whose consequent has any of these items.
+            only: Pass over the rules whose consequent has any other item.
+
+        >>> Recommender("fixtures/shop.pmml").recommend(["jam"], top=1, only=["bread"])[0].consequent.items
+        (Item('bread'),)
+        """
+        return self._rules_at(self._ranks(basket, top, exclude, only))
 
 
 @dataclass(frozen=True, slots=True)
 class Suggestion:
-    """A product, and the best rule that recommends it."""
+    """A product, and the best rule that recommends it.
+
+    With `is_fallback`, no rule of the model does. The product is just popular, and `rule` is `{} -> {item}`.
+    """
 
     item: Item
     rule: AssociationRule
+    is_fallback: bool = False
 
     @property
     def name(self) -> str:
@@ -126,33 +171,71 @@ class Suggestion:
 
 
 class ItemRecommender(_BaseRecommender):
-    """Ranks distinct products that a basket lacks, each by the best rule whose antecedent it holds."""
+    """Ranks distinct products that a basket lacks, each by the best rule whose antecedent it holds.
+
+    Args:
+        model: A model, or its file.
+        top: How many products a basket gets at most. None and 0 mean all.
+        rank_by: The measure that orders the rules.
+        ascending: Put the lowest first.
+        fallback: Where the rules offer too few, fill the list with the most popular products.
+        name: Which model, of a file that has several.
+
+    >>> (best,) = ItemRecommender("fixtures/shop.pmml", top=1, fallback=True).recommend(["soap"])
+    >>> best.name, best.is_fallback
+    ('bread', True)
+    """
 
     def __init__(
         self,
         model: ModelLike,
         top: int | None = None,
         *,
-        rank_by: str = "confidence",
+        rank_by: RankBy = "confidence",
         ascending: bool = False,
+        fallback: bool = False,
+        name: str | None = None,
     ) -> None:
-        super().__init__(model, top, Ranking(rank_by=rank_by, ascending=ascending))
-        self._searches = [self.ranking.item_search(self.model, self.top)]
+        ranking, top = Ranking(rank_by=rank_by, ascending=ascending), as_top(top)
+        model = scorable_model(model, name)
+        rules, popular = RuleStore.of(model, [rank_by]), None
+        if fallback:
+            popular, supports = popular_items(model)
+            rules = rules.with_rules_for(popular, supports)
+        super().__init__(model, ranking, rules, ranking.item_search(model, top, then=popular))
+        self.fallback = fallback
 
-    def recommend(self, basket: Basket) -> list[Suggestion]:
-        """The ranked products for some items, or for a table's row as a mapping."""
-        ranks = self._ranks_for_one(basket)[0].members
-        items = (self.model.items[row] for row in self._item_rows(ranks).tolist())
-        return list(map(Suggestion, items, self._rules_at(ranks)))
+    def recommend(
+        self,
+        basket: Basket,
+        *,
+        top: int | None = None,
+        exclude: Items | None = None,
+        only: Items | None = None,
+    ) -> list[Suggestion]:
+        """The ranked products for one basket.
+
+        Args:
+            basket: Some items, or a table's row as a mapping.
+            top: How many, in place of the recommender's own `top`. 0 means all.
+            exclude: Never offer these items. The next best take their places.
+            only: Offer no items but these.
+
+        >>> recommender = ItemRecommender("fixtures/shop.pmml")
+        >>> [each.name for each in recommender.recommend(["jam"], top=1, exclude=["bread"])]
+        ['butter']
+        """
+        ranks = self._ranks(basket, top, exclude, only)
+        return [
+            Suggestion(self._rules.items[row], rule, is_fallback=rule.id is None)
+            for row, rule in zip(self._item_rows(ranks).tolist(), self._rules_at(ranks), strict=True)
+        ]
 
     def _item_rows(self, ranks: Ints) -> Ints:
-        """Each rank offers one item: the one that a basket must lack to get it."""
-        return self._searches[0].trie.lacks.members[ranks]
+        """Each rank offers one item."""
+        return self._searches[0].trie.offers.members[ranks]
 
     def _columns(self, ranks: Ints) -> list[pl.Series]:
-        return [*self._item_table[self._item_rows(ranks)], *super()._columns(ranks)]
-
-    @cached_property
-    def _item_table(self) -> pl.DataFrame:
-        names = [(item.value, item.mapped_value or item.value) for item in self.model.items]
-        return pl.DataFrame(names, {"item": pl.String, "name": pl.String}, orient="row")
+        rule_ids, *others = super()._columns(ranks)
+        marks = [rule_ids.is_null().alias("is_fallback")] if self.fallback else []
+        return [*self._rules.item_table[self._item_rows(ranks)], rule_ids, *others, *marks]

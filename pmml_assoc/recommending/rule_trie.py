@@ -8,7 +8,8 @@ improve on it rules out the rest.
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
 from heapq import heapify, heappop, heappush, heapreplace
 from itertools import pairwise
 from typing import Any
@@ -22,6 +23,8 @@ _BEST, _TEST, _CHILD = range(3)  # a node's best rank, its item and its first ch
 _LACK = 1  # the depth at which a basket must lack a node's item, not hold it
 _LEAF = 4  # the depth at which each node is one condition
 _TESTED = 3  # how many of the items needed the trie has tested
+_FEW = 100  # the interpreter searches this many conditions in a fraction of a millisecond
+_NO_ITEMS = np.zeros(0, bool)
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +35,8 @@ class RuleTrie:
     """Each item's node, or -1. The last entry is for conditions that need nothing."""
     needs: IntSets
     lacks: IntSets
+    offers: IntSets
+    """What each condition recommends. A search can bar items from being offered."""
     distinct: bool
     """Whether each condition lacks one item, and only the best counts among those that lack the same."""
     below: Ints
@@ -39,10 +44,10 @@ class RuleTrie:
 
     @classmethod
     def of(
-        cls, needs: IntSets, lacks: IntSets | None, item_count: int, *, distinct: bool = False
+        cls, needs: IntSets, offers: IntSets, item_count: int, *, exclusive: bool, distinct: bool = False
     ) -> RuleTrie:
-        """Row `i` of both is the condition of rank `i`. An empty row of `lacks` asks nothing."""
-        lacks = lacks or IntSets.from_sizes(np.zeros(len(needs), np.int64), [])
+        """Row `i` of both is the condition of rank `i`. If `exclusive`, a basket must lack some of its offer."""
+        lacks = offers if exclusive else IntSets.from_sizes(np.zeros(len(needs), np.int64), [])
         needs = _rarest_first(needs, item_count)
         tests = _tests_by_depth(needs, lacks, item_count)
         levels = _levels(tests)
@@ -50,7 +55,9 @@ class RuleTrie:
         root_items = levels[0][_TEST]
         roots = np.full(item_count + 1, -1, np.int32)
         roots[root_items] = np.arange(len(root_items))
-        return cls(nodes, roots, needs, lacks, distinct, np.bincount(tests[0], minlength=item_count + 1))
+        below = np.bincount(tests[0], minlength=item_count + 1)
+        # Fresh copies share the arrays, but not the sizes that building has cached.
+        return cls(nodes, roots, replace(needs), replace(lacks), replace(offers), distinct, below)
 
     def __len__(self) -> int:
         return len(self.needs)
@@ -66,11 +73,18 @@ class RuleTrie:
         if sized(_search, 0) is not sized(_search, conditions * _LEAF):
             self.search(IntSets.of([]), 1)  # here, where the wait for the compiler can be interrupted
 
-    def search(self, baskets: IntSets, top: int | None) -> IntSets:
-        """For each basket, the ranks of the best conditions that it meets, best first."""
-        needs, lacks = self.needs, self.lacks
+    def get_ready(self) -> None:
+        """Wait for the compiler now, if ever, so that no search for one basket does."""
+        if len(self) > _FEW:
+            sized(_search, math.inf)
+            self.search(IntSets.of([]), 1)
+
+    def search(self, baskets: IntSets, top: int | None, barred: Mask | None = None) -> IntSets:
+        """For each basket, the ranks of the best conditions that it meets and that offer no barred item."""
+        needs, lacks, offers = self.needs, self.lacks, self.offers
         found = sized(_search, 0)(
             baskets.offsets, baskets.members, needs.offsets, needs.members, lacks.offsets, lacks.members,
+            offers.offsets, offers.members, _NO_ITEMS if barred is None else barred,
             self.nodes, self.roots, min(top or len(self), len(self)), self.distinct,
         )  # fmt: skip
         return IntSets(*found)
@@ -118,7 +132,7 @@ def _levels(tests: list[Ints]) -> list[list[Ints]]:
 @kernel
 def _search(
     offsets: Ints, members: Ints, need_offsets: Ints, needs: Ints, lack_offsets: Ints, lacks: Ints,
-    nodes: Ints, roots: Ints, top: int, distinct: bool,
+    offer_offsets: Ints, offers: Ints, barred: Mask, nodes: Ints, roots: Ints, top: int, distinct: bool,
 ) -> tuple[Ints, Ints]:  # fmt: skip
     """Walks the trie for each basket. Gives the offsets and the members of the ranks found.
 
@@ -163,6 +177,8 @@ def _search(
                 start, end = lack_offsets[rank], lack_offsets[rank + 1]
                 if end > start and _all_held(held, lacks, start, end):
                     continue
+                if len(barred) and _any_of(barred, offers, offer_offsets[rank], offer_offsets[rank + 1]):
+                    continue
                 if distinct:  # of two conditions that offer one item, the better stays
                     rival = rank_of_item[lacks[rank]]
                     if rival < rank:
@@ -198,3 +214,10 @@ def _all_held(held: Mask, items: Ints, start: int, stop: int) -> bool:
     while start < stop and held[items[start]]:
         start += 1
     return start >= stop
+
+
+@kernel
+def _any_of(wanted: Mask, items: Ints, start: int, stop: int) -> bool:
+    while start < stop and not wanted[items[start]]:
+        start += 1
+    return start < stop

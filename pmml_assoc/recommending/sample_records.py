@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, count, islice
-from typing import Any
+from typing import Unpack
 
 import numpy as np
 
 from ..data.basket_matching import basket_of
 from ..data.loading import Data, batches
+from ..data.options import ReadingOptions
 from ..errors import DataError, ModelError
 from ..finding_codes.model import VERIFICATION_REMOVED
 from ..finding_codes.recommending import VERIFICATION_ADDED
@@ -20,19 +21,30 @@ from ..model.fields import field_and_category
 from ..model.item_names import truth
 from ..pmml.model_verification import Record, write_records
 from ..pmml.reading.document import ModelLike, as_model
+from ..runtime.jit import force
 from ..wording import first_few, plural
 from .output_fields import OutputEvaluator, by_ranking, deepest_rank, is_of_a_rule
 from .ranking import as_top
 from .scorer import as_model_items
 
 
-def with_verification(model: ModelLike, data: Data, *, records: int = 20, **reading: Any) -> AssociationModel:
+def with_verification(model: ModelLike, data: Data, *, records: int = 20, name: str | None = None, **reading: Unpack[ReadingOptions]) -> AssociationModel:
     """The model with a ModelVerification: the first baskets of `data` on which a rule fires, and which rules.
 
     Only the model's own items go into the file, and no transaction's id. Consumers can check rule ids
     and little else, so the Output gains a field of those where it needs one.
+
+    Args:
+        model: A model, or its file.
+        data: The baskets to sample, as for `read_transactions`.
+        records: How many baskets to embed at most.
+        name: Which model, of a file that has several.
+        reading: How to read the data, as for `read_transactions`.
+
+    >>> with_verification("fixtures/shop.pmml", "fixtures/sales.csv", records=5).verification is None
+    False
     """
-    model = as_model(model)
+    model = as_model(model, name)
     most_records = as_top(records)
     outputs = model.outputs
     if not any(map(is_of_a_rule, outputs)):
@@ -41,8 +53,9 @@ def with_verification(model: ModelLike, data: Data, *, records: int = 20, **read
     added = tuple(field for field in id_fields if field not in outputs)
     outputs += added
 
-    evaluator = OutputEvaluator(replace(model, outputs=id_fields, verification=None))
-    samples = list(islice(_records(evaluator, data, reading), most_records))
+    with force(compiled=False):  # a few baskets are not worth the wait for the compiler
+        evaluator = OutputEvaluator(replace(model, outputs=id_fields, verification=None))
+    samples = list(islice(_records(model, evaluator, data, reading), most_records))
     if not samples:
         raise DataError("no rule fires on any of the sample baskets, so they would verify nothing")
     xml = write_records(samples, model.group_field.name if model.group_field else None)
@@ -95,16 +108,16 @@ def _unused_names(taken: Collection[str], as_list: bool) -> Iterator[str]:
     return (name for name in names if name not in taken)
 
 
-def _records(evaluator: OutputEvaluator, data: Data, reading: dict[str, Any]) -> Iterator[Record]:
+def _records(model: AssociationModel, evaluator: OutputEvaluator, data: Data, reading: ReadingOptions) -> Iterator[Record]:
     """The inputs and the expected rule ids of each basket on which a rule fires."""
-    for inputs in _input_records(evaluator.model, data, reading):
-        results = evaluator.evaluate(basket_of(inputs, evaluator.model))
+    for inputs in _input_records(model, data, reading):
+        results = evaluator.evaluate(basket_of(inputs, model))
         fired = {name: ids if isinstance(ids, list) else [ids] for name, ids in results.items() if ids}
         if fired:
             yield inputs | fired
 
 
-def _input_records(model: AssociationModel, data: Data, reading: dict[str, Any]) -> Iterator[Record]:
+def _input_records(model: AssociationModel, data: Data, reading: ReadingOptions) -> Iterator[Record]:
     """Each basket that has any of the model's items, as a consumer is given it."""
     fields = {field.name: field for field in model.fields}
     cell_of_item = [_input_cell(item, model, fields) for item in model.items]

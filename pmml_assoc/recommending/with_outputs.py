@@ -12,23 +12,34 @@ from ..model import AssociationModel, portable_outputs
 from ..model.fields import PORTABLE_FEATURES, RULE_FEATURES
 from ..pmml.reading.document import ModelLike, as_model
 from ..wording import plural
-from .ranking import Ranking, as_top
+from .ranking import Algorithm, RankBy, Ranking, as_top
 
 
 def with_outputs(
     model: ModelLike,
     top: int = 3,
     *,
-    algorithm: str = "exclusiveRecommendation",
-    rank_by: str = "confidence",
+    algorithm: Algorithm = "exclusiveRecommendation",
+    rank_by: RankBy = "confidence",
     ascending: bool = False,
     features: Sequence[str] = PORTABLE_FEATURES,
+    name: str | None = None,
 ) -> AssociationModel:
     """The model with an Output that gives these features of its `top` rules, in a field for each.
 
-    `algorithm`, `rank_by` and `ascending` are as for a `Recommender`.
+    Args:
+        model: A model, or its file.
+        top: How many rules consumers give for a basket.
+        algorithm: When a rule fires, as for a `Recommender`.
+        rank_by: The measure that orders the rules.
+        ascending: Put the lowest first.
+        features: What to give of each rule, such as `consequent`, `ruleId` or `lift`.
+        name: Which model, of a file that has several.
+
+    >>> [field.name for field in with_outputs("fixtures/shop.pmml", 2, features=["consequent"]).outputs]
+    ['consequent_1', 'consequent_2']
     """
-    model = as_model(model)
+    model = as_model(model, name)
     ranking = Ranking(algorithm, rank_by, ascending)
     features = list(dict.fromkeys([features] if isinstance(features, str) else features))
     if not as_top(top) or not features:

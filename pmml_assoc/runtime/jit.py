@@ -10,11 +10,12 @@ Uncompiled, array elements are NumPy scalars, which keep their width where Numba
 So multiply and shift only what is 64 bits wide already.
 """
 
+import os
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
-from functools import cache, partial
+from functools import cache
 from threading import Lock
 from typing import Any, TypeVar, cast
 
@@ -34,6 +35,16 @@ _steps: defaultdict[Kernel, float] = defaultdict(float)
 """The work that each kernel has had so far."""
 _forced: ContextVar[bool | None] = ContextVar("forced", default=None)
 _lock = Lock()
+
+
+def _renew_lock() -> None:
+    """A forked child may inherit the lock as held, by a thread that it does not have."""
+    global _lock
+    _lock = Lock()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_renew_lock)
 
 
 def kernel(function: Function) -> Function:
@@ -96,10 +107,33 @@ def _compile(function: Kernel) -> Any:
     numba = _load_numba()
     while _unregistered:
         _register(numba, _unregistered.pop())
-    njit = partial(numba.njit, _loops.get(function, function), nogil=True, error_model="numpy")
-    with suppress(RuntimeError):
-        return njit(cache=True)
-    return njit()  # no folder is writable, so each process compiles for itself
+    compiled = numba.njit(_loops.get(function, function), nogil=True, error_model="numpy")
+    with suppress(RuntimeError, AttributeError):  # no folder is writable, or NUMBA_DISABLE_JIT is set
+        compiled.enable_caching()
+        compiled._cache = _ForgivingCache(compiled._cache)
+    return compiled
+
+
+class _ForgivingCache:
+    """Numba's cache of a function, which only saves time, so that no fault in it is worth failing for."""
+
+    def __init__(self, cache: Any) -> None:
+        self._cache = cache
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._cache, name)
+
+    def load_overload(self, *arguments: Any) -> Any:
+        try:
+            return self._cache.load_overload(*arguments)
+        except Exception:  # unpickling a damaged file can raise anything
+            with suppress(OSError):
+                self._cache.flush()
+            return None
+
+    def save_overload(self, *arguments: Any) -> None:
+        with suppress(Exception):  # saving reads the index first, which may be damaged too
+            self._cache.save_overload(*arguments)
 
 
 def _register(numba: Any, function: Kernel) -> None:

@@ -194,7 +194,7 @@ def test_slices_add_up_to_the_whole(monkeypatch):
     monkeypatch.setattr(scorer, "SLICE", 200)
     frames = list(recommender.frames(data))
     assert len(frames) > 10
-    assert max(frame.height for frame in frames) <= 200 + len(recommender.model.rules)
+    assert max(frame.height for frame in frames) <= 200 + len(tied_model(5).rules)
     assert pl.concat(frames).equals(whole)
 
 

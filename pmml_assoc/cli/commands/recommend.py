@@ -34,6 +34,7 @@ if TYPE_CHECKING:
 @click.option("--rank-by", type=click.Choice(options.MEASURES), help="[default: confidence]")
 @click.option("--ascending", is_flag=True, help="Put the lowest first.")
 @click.option("--items", is_flag=True, help="Rank distinct products that the basket lacks, not rules.")
+@click.option("--fallback", is_flag=True, help="With --items, fill each list with popular products.")
 @click.option("--outputs", is_flag=True, help="Evaluate the model's own OutputFields.")
 @options.output_file("Write a .csv, .parquet, .json or .jsonl file.", required=False)
 @options.model_name
@@ -57,8 +58,10 @@ def recommend(
     refuse_overwrite(out, "model", model)
 
     from ...recommending.scorer import score_baskets, unknown_items
+    from ...runtime.jit import force
 
-    scorer = _scorer(model, name, ranking, items=items, outputs=outputs)
+    with force(compiled=False):  # the size of the data decides later whether compiling is worth the wait
+        scorer = _scorer(model, name, ranking, items=items, outputs=outputs)
     print_notes(scorer.notes)
     if data is None:
         print_notes(unknown_items(scorer, basket))
@@ -68,7 +71,6 @@ def recommend(
 
 
 def _scorer(model: str, name: str | None, ranking: options.Keywords, *, items: bool, outputs: bool) -> Scorer:
-    from ...pmml.reading.document import as_model
     from ...recommending.output_fields import OutputEvaluator
     from ...recommending.recommenders import ItemRecommender, Recommender
 
@@ -77,12 +79,14 @@ def _scorer(model: str, name: str | None, ranking: options.Keywords, *, items: b
             raise UsageError(
                 "--outputs ranks as the model's OutputFields say, so it takes no --items or ranking"
             )
-        return OutputEvaluator(as_model(model, name))
+        return OutputEvaluator(model, name=name)
     if items:
         if ranking.pop("algorithm", None) == "ruleAssociation":
             raise UsageError("--items finds products that a basket lacks, and ruleAssociation finds none")
-        return ItemRecommender(as_model(model, name), **ranking)
-    return Recommender(as_model(model, name), **ranking)
+        return ItemRecommender(model, name=name, **ranking)
+    if "fallback" in ranking:
+        raise UsageError("--fallback offers popular products, so it needs --items")
+    return Recommender(model, name=name, **ranking)
 
 
 def _put_out(frames: Iterable[pl.DataFrame], out: str | None) -> None:
