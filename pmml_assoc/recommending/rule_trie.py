@@ -46,7 +46,7 @@ class RuleTrie:
     def of(
         cls, needs: IntSets, offers: IntSets, item_count: int, *, exclusive: bool, distinct: bool = False
     ) -> RuleTrie:
-        """Row `i` of both is the condition of rank `i`. If `exclusive`, a basket must lack some of its offer."""
+        """Row `i` of both is the condition of rank `i`. If `exclusive`, it lacks what it offers."""
         lacks = offers if exclusive else IntSets.from_sizes(np.zeros(len(needs), np.int64), [])
         needs = _rarest_first(needs, item_count)
         tests = _tests_by_depth(needs, lacks, item_count)

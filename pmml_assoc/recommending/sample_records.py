@@ -28,7 +28,14 @@ from .ranking import as_top
 from .scorer import as_model_items
 
 
-def with_verification(model: ModelLike, data: Data, *, records: int = 20, name: str | None = None, **reading: Unpack[ReadingOptions]) -> AssociationModel:
+def with_verification(
+    model: ModelLike,
+    data: Data,
+    *,
+    records: int = 20,
+    name: str | None = None,
+    **reading: Unpack[ReadingOptions],
+) -> AssociationModel:
     """The model with a ModelVerification: the first baskets of `data` on which a rule fires, and which rules.
 
     Only the model's own items go into the file, and no transaction's id. Consumers can check rule ids
@@ -108,7 +115,9 @@ def _unused_names(taken: Collection[str], as_list: bool) -> Iterator[str]:
     return (name for name in names if name not in taken)
 
 
-def _records(model: AssociationModel, evaluator: OutputEvaluator, data: Data, reading: ReadingOptions) -> Iterator[Record]:
+def _records(
+    model: AssociationModel, evaluator: OutputEvaluator, data: Data, reading: ReadingOptions
+) -> Iterator[Record]:
     """The inputs and the expected rule ids of each basket on which a rule fires."""
     for inputs in _input_records(model, data, reading):
         results = evaluator.evaluate(basket_of(inputs, model))
