@@ -44,26 +44,26 @@ class BasketMatcher:
         if isinstance(basket, str | bytes) or not isinstance(basket, Iterable):
             raise UsageError(f"a basket is a collection of items: write [{basket!r}], not {basket!r}")
         row = self._as_row(basket)
-        rows = set[int]().union(*(map(self._named, basket) if row is None else self._in_row(row)))
+        rows = set[int]().union(*(map(self.named, basket) if row is None else self._in_row(row)))
         return IntSets(np.array([0, len(rows)], np.int64), np.fromiter(rows, np.int32, len(rows)))
 
     def unknown(self, basket: Iterable[str]) -> Report:
-        names = pl.Series([name for name in basket if not self._named(name)], dtype=pl.String)
+        names = pl.Series([name for name in basket if not self.named(name)], dtype=pl.String)
         near = near_misses(names, pl.Series([item.value for item in self._items], dtype=pl.String))
         return Report(
             UNKNOWN_ITEM.finding(f"the model has no item {name!r}" + (f", only {other!r}" if other else ""))
             for name, other in zip(names, near, strict=True)
         )
 
-    def _named(self, name: object) -> Iterable[int]:
+    def named(self, name: object) -> Iterable[int]:
         if isinstance(name, str):
             return self._names.get(name) or (own if len(own := self._values.get(name)) == 1 else ())
         if isinstance(name, Item):
             whole = name.value if name.category is None else f"{name.field}={name.category}"
-            return self._keys.get(name.key) or self._named(whole)
+            return self._keys.get(name.key) or self.named(whole)
         if isinstance(name, Iterable):
             raise UsageError(f"an item is text, not {type(name).__name__}; recommend_all takes many baskets")
-        return self._named(text) if (text := _text(name)) else ()
+        return self.named(text) if (text := _text(name)) else ()
 
     def _as_row(self, basket: Any) -> Mapping[Any, Any] | None:
         if hasattr(basket, "_asdict") or hasattr(basket, "asDict"):  # a named tuple, or Spark's Row
@@ -117,7 +117,7 @@ class BasketMatcher:
             )
         for name, value in (self._defaults | known).items():
             if not targets.is_table and (name in targets.item_fields or name in targets.derived):
-                yield from map(self._named, value if _is_many(value) else [value])
+                yield from map(self.named, value if _is_many(value) else [value])
             elif name in self._columns:
                 yield self._columns[name].items(value)
 

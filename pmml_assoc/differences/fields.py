@@ -8,7 +8,7 @@ from typing import Any
 
 from ..finding_codes import differences as codes
 from ..findings import Finding
-from ..model import AssociationModel
+from ..model import AssociationModel, Field
 from ..pmml.field_expressions import definitions
 from .messages import describe_change
 
@@ -30,12 +30,15 @@ def field_differences(old: AssociationModel, new: AssociationModel) -> Iterator[
 
 def _properties(model: AssociationModel) -> dict[tuple[str, str], dict[str, Any]]:
     """All that is declared of each field and output, by its kind ("field" or "output") and its name."""
-    only_in_xml = definitions(model)
-    return {
-        (kind, field.name): asdict(field) | only_in_xml[kind, field.name]
-        for kind, fields in (("field", model.fields), ("output", model.outputs))
-        for field in fields
-    }
+    properties = {("field", field.name): _declared(field) for field in model.fields}
+    properties |= {("output", output.name): asdict(output) for output in model.outputs}
+    expressions = definitions(model)
+    return {key: declared | {"expression": expressions[key]} for key, declared in properties.items()}
+
+
+def _declared(field: Field) -> dict[str, Any]:
+    declared = {name: getattr(field, name) for name in field.__dataclass_fields__}
+    return declared | {"intervals": tuple(map(str, field.intervals))}
 
 
 def _changes(kind: str, name: str, before: dict[str, Any], after: dict[str, Any]) -> Iterator[Finding]:

@@ -4,22 +4,49 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass
+from dataclasses import fields as dataclass_fields
+from functools import partial
 
 from ..errors import ModelError
 from ..measures import MEASURES
-from .arguments import as_text
+from .arguments import as_number, as_text, as_tuple_of
 from .elements import Item
+from .expressions import Expression, Interval, as_expression, as_value, hold_as_values
 
 ALGORITHMS = ("recommendation", "exclusiveRecommendation", "ruleAssociation")
 RULE_FEATURES = ("antecedent", "consequent", "rule", "ruleId", "entityId", *MEASURES)
+SIDE_USAGES = ("group", "order", "supplementary", "frequencyWeight", "analysisWeight")
+"""A field with one of these usages gives no items."""
 PORTABLE_FEATURES = ("entityId", "consequent", "confidence")
 
 
 @dataclass(frozen=True, slots=True)
 class Field:
-    """An input: a DataField with its MiningField, or a DerivedField if `derived`.
+    """An input: a DataField with its MiningField, or a DerivedField.
 
-    `usage` is None for a field that the MiningSchema leaves out, and `values` are the valid ones, if listed.
+    Args:
+        name: The name of its column in the data.
+        usage: "active", "group", "supplementary" and so on, or None if the MiningSchema leaves it out.
+        optype: "categorical", "ordinal" or "continuous".
+        data_type: "string", "integer", "float", "double", "boolean", or one of PMML's dates and times.
+        values: The valid values. If none is listed here or in `intervals`, all are valid.
+        intervals: The valid numbers.
+        invalid_values: Values that are invalid in any case.
+        invalid_value_treatment: "returnInvalid", "asIs", "asMissing" or "asValue".
+        invalid_value_replacement: What takes the place of an invalid value.
+        missing_values: Values that stand for no value.
+        missing_value_treatment: "returnInvalid" if the value is required. Any other is only a remark.
+        missing_value_replacement: What takes the place of a missing value.
+        outliers: "asIs", "asMissingValues" or "asExtremeValues", for numbers beyond the next two.
+        low_value: The least number that is no outlier.
+        high_value: The greatest number that is no outlier.
+        expression: How the field is computed from others. This makes it `derived`, with no `usage`.
+        derived: Whether it is a DerivedField.
+        unsupported: The part of its definition in a file that cannot be applied here, such as "TextIndex".
+
+    >>> from pmml_assoc import MapValues
+    >>> Field("region", expression=MapValues.of("city", {"Oslo": "north"})).derived
+    True
     """
 
     name: str
@@ -28,16 +55,45 @@ class Field:
     optype: str = "categorical"
     data_type: str = "string"
     values: tuple[str, ...] = ()
+    intervals: tuple[Interval, ...] = ()
+    invalid_values: tuple[str, ...] = ()
+    invalid_value_treatment: str = "returnInvalid"
+    invalid_value_replacement: str | None = None
     missing_values: tuple[str, ...] = ()
+    missing_value_treatment: str | None = None
     missing_value_replacement: str | None = None
+    outliers: str = "asIs"
+    low_value: float | None = None
+    high_value: float | None = None
+    expression: Expression | None = None
     derived: bool = False
+    unsupported: str | None = None
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "name", as_text("a field's name", self.name))
-        for name in ("values", "missing_values"):
+        hold = partial(object.__setattr__, self)  # the dataclass is frozen
+        hold("name", as_text("a field's name", self.name))
+        for name in ("values", "invalid_values", "missing_values"):
             if isinstance(values := getattr(self, name), str):
                 raise ModelError(f"expected a collection of {name}: write [{values!r}], not {values!r}")
-            object.__setattr__(self, name, tuple(as_text("a field's value", value) for value in values))
+            hold(name, tuple(map(as_value, values)))
+        hold("intervals", as_tuple_of(Interval, "intervals", self.intervals))
+        hold("low_value", as_number("low_value", self.low_value))
+        hold("high_value", as_number("high_value", self.high_value))
+        hold_as_values(self, "invalid_value_replacement", "missing_value_replacement")
+        if self.expression is not None:
+            as_expression(self.expression)
+            if not self.derived:
+                hold("derived", True)
+                hold("usage", None)
+
+    def __repr__(self) -> str:
+        """Only what differs from the defaults."""
+        stated = (
+            f"{each.name}={getattr(self, each.name)!r}"
+            for each in dataclass_fields(self)[1:]
+            if getattr(self, each.name) != each.default
+        )
+        return f"Field({', '.join([repr(self.name), *stated])})"
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,7 +10,8 @@ import numpy as np
 
 from ..int_sets import Mask
 from .elements import Item
-from .fields import Field, field_and_category
+from .expressions import fields_read_by
+from .fields import SIDE_USAGES, Field, field_and_category
 from .item_names import key, pair_up
 
 if TYPE_CHECKING:
@@ -53,8 +54,50 @@ class ItemBindings:
 
     def _fields_read(self) -> list[str]:
         return [
-            field.name for field in self._fields if field.usage not in (None, "group") and not field.derived
+            field.name
+            for field in self.fields.values()
+            if field.usage not in (None, *SIDE_USAGES) and not field.derived
         ]
+
+    @cached_property
+    def named_item_fields(self) -> list[str]:
+        """The `item_fields` that some item names as its own. With several, each has its own items."""
+        named = {item.field for item in self.items}
+        return [name for name in self.item_fields if name in named]
+
+    @cached_property
+    def derived_for_items(self) -> list[str]:
+        """The derived fields that items belong to."""
+        if not self.derived:
+            return []
+        bindings = filter(None, (field_and_category(item, self.fields) for item in self.items))
+        return list(dict.fromkeys(name for name, _ in bindings if name in self.derived))
+
+    @cached_property
+    def sources(self) -> list[str]:
+        """The fields that `derived_for_items` are computed from, directly or not."""
+        reached = list(self.derived_for_items)
+        read: dict[str, None] = {}
+        for name in reached:  # the list grows as fields are met
+            field = self.fields.get(name)
+            if field and field.expression:
+                new = [source for source in fields_read_by(field.expression) if source not in read]
+                read |= dict.fromkeys(new)
+                reached += new
+        return list(read)
+
+    @cached_property
+    def raw_fields(self) -> list[str]:
+        """The fields whose columns a table must hand over as they are, rather than as items.
+
+        These are the inputs of derived fields, and the fields that have their own way with invalid values.
+        """
+        if not self.is_table:
+            return []
+        treated = [
+            name for name in self.inputs if self.fields[name].invalid_value_treatment != "returnInvalid"
+        ]
+        return list(dict.fromkeys([*(name for name in self.sources if name not in self.derived), *treated]))
 
     @cached_property
     def derived(self) -> set[str]:
@@ -76,7 +119,8 @@ class ItemBindings:
     def _name(self, item: Item) -> str:
         if item.field is None:
             return item.value
-        if not self.is_table and (item.field in self.item_fields or item.field in self.derived):
+        is_the_item_field = self.named_item_fields == [item.field]
+        if not self.is_table and (is_the_item_field or item.field in self.derived):
             return item.value if item.category is None else item.category
         return item.field if item.category is None else f"{item.field}={item.category}"
 
@@ -88,7 +132,7 @@ class ItemBindings:
     def in_table(self, columns: Collection[str]) -> tuple[list[Binding], dict[str, str]]:
         """Each item's field and category in a table, and the column of each field that the table has."""
         bindings = self._by_fields if self.is_table else self._by_header(columns)
-        field_names = dict.fromkeys([*(name for name, _ in bindings), *self.inputs])
+        field_names = dict.fromkeys([*(name for name, _ in bindings), *self.inputs, *self.sources])
         return list(bindings), pair_up(field_names, columns)
 
     @cached_property

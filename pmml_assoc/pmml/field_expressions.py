@@ -1,4 +1,4 @@
-"""What a document says of its fields and outputs beyond what the model holds, for `diff` to compare."""
+"""The expressions of fields and outputs as lines of text, for `diff` to compare."""
 
 from __future__ import annotations
 
@@ -7,81 +7,45 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 
 from ..model import AssociationModel
+from .field_reading import expressions_in
+from .field_writing import expression_element
 from .reading.xml_source import parse_fragment
 from .schema.content_model import elements
 from .schema.versions import VERSIONS
 from .xml_tree import Element, child_elements, tag_of
 
-Definition = dict[str, str | tuple[str, ...] | None]
 
-_DEFAULTS: Definition = {
-    "expression": (),
-    "intervals": (),
-    "invalid_values": (),
-    "invalid_value_treatment": "returnInvalid",
-    "invalid_value_replacement": None,
-    "outliers": "asIs",
-    "low_value": None,
-    "high_value": None,
-}
-_MINING_FIELD_ATTRIBUTES = {
-    "invalidValueTreatment": "invalid_value_treatment",
-    "invalidValueReplacement": "invalid_value_replacement",
-    "outliers": "outliers",
-    "lowValue": "low_value",
-    "highValue": "high_value",
-}
-_NOT_EXPRESSIONS = ("Value", "Interval", "Decisions")
-
-
-def definitions(model: AssociationModel) -> Mapping[tuple[str, str], Definition]:
-    """The definition for any key `("field", name)` or `("output", name)`, with defaults filled in."""
-    found: defaultdict[tuple[str, str], Definition] = defaultdict(_DEFAULTS.copy)
-    if model.origin is None:
-        return found
-    root = parse_fragment(model.origin.skeleton)
-    model_element = root.findall("AssociationModel")[model.origin.index]
-    functions = {each.get("name"): each for each in root.iterfind("TransformationDictionary/DefineFunction")}
-    fields = [
-        *root.iterfind("*/DataField"),
-        *root.iterfind("TransformationDictionary/DerivedField"),
-        *model_element.iterfind("*/DerivedField"),
-    ]
-    for field in fields:
-        found["field", field.get("name", "")].update(_contents(field, functions))
-    for output in model_element.iterfind("Output/OutputField"):
-        found["output", output.get("name", "")].update(_contents(output, functions))
-    for mining_field in model_element.iterfind("MiningSchema/MiningField"):
-        found["field", mining_field.get("name", "")].update(_treatments(mining_field))
-    return found
-
-
-def _contents(field: Element, functions: Mapping[str | None, Element]) -> Definition:
-    invalid_values = field.iterfind("Value[@property='invalid']")
-    return {
-        "expression": tuple(_canonical_lines(_expression_and_its_functions(field, functions))),
-        "intervals": tuple(sorted(_canonical_lines(field.iterfind("Interval")))),
-        "invalid_values": tuple(sorted(value.get("value", "") for value in invalid_values)),
+def definitions(model: AssociationModel) -> Mapping[tuple[str, str], tuple[str, ...]]:
+    """The lines of the expression for any key `("field", name)` or `("output", name)`."""
+    expressions: dict[tuple[str, str], list[Element]] = {}
+    functions: dict[str | None, Element] = {}
+    if model.origin is not None:
+        root = parse_fragment(model.origin.skeleton)
+        model_element = root.findall("AssociationModel")[model.origin.index]
+        functions = {each.get("name"): each for each in root.iterfind("*/DefineFunction")}
+        shared = root.iterfind("TransformationDictionary/DerivedField")
+        for element in (*shared, *model_element.iterfind("*/DerivedField")):
+            expressions["field", element.get("name", "")] = expressions_in(element)
+        for element in model_element.iterfind("Output/OutputField"):
+            expressions["output", element.get("name", "")] = expressions_in(element)
+    for field in model.fields:
+        if field.expression is not None:
+            expressions["field", field.name] = [expression_element(field.expression)]
+    lines = {
+        key: tuple(_canonical_lines(_with_functions(parts, functions))) for key, parts in expressions.items()
     }
+    return defaultdict(tuple, lines)
 
 
-def _expression_and_its_functions(field: Element, functions: Mapping[str | None, Element]) -> list[Element]:
-    """A field's expression, then each DefineFunction that it calls, directly or not."""
-    parts = [child for child in child_elements(field) if child.tag not in _NOT_EXPRESSIONS]
+def _with_functions(expressions: list[Element], functions: Mapping[str | None, Element]) -> list[Element]:
+    """The expressions, then each DefineFunction that they call, directly or not."""
+    parts = list(expressions)
     for part in parts:  # the list grows as calls are met
         for call in part.iter("Apply"):
             function = functions.get(call.get("function"))
             if function is not None and function not in parts:
                 parts.append(function)
     return parts
-
-
-def _treatments(mining_field: Element) -> Definition:
-    return {
-        key: _canonical_value(mining_field, attribute)
-        for attribute, key in _MINING_FIELD_ATTRIBUTES.items()
-        if attribute in mining_field.attrib
-    }
 
 
 def _canonical_lines(parts: Iterable[Element], parent_path: str = "") -> Iterator[str]:

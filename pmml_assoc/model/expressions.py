@@ -1,0 +1,238 @@
+"""The expressions by which a model derives one field from others. They mirror PMML's elements."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import Any, TypeAlias
+
+from ..errors import ModelError
+from .arguments import as_number, as_text, as_tuple_of
+
+CLOSURES = ("closedOpen", "openClosed", "closedClosed", "openOpen")
+
+
+def as_value(value: Any) -> str:
+    """A value as PMML holds it, which is as text whatever its type.
+
+    >>> as_value(2.5), as_value(True), as_value("urban")
+    ('2.5', 'true', 'urban')
+    """
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    return repr(float(value)) if isinstance(value, float) else as_text("a value", value)
+
+
+def hold_as_values(instance: object, *attributes: str) -> None:
+    """Apply `as_value` to those attributes of a frozen dataclass that are not None."""
+    for attribute in attributes:
+        if (value := getattr(instance, attribute)) is not None:
+            object.__setattr__(instance, attribute, as_value(value))
+
+
+@dataclass(frozen=True, slots=True)
+class Interval:
+    """The numbers from `left` to `right`. None is no limit. `closure` says which ends belong to it.
+
+    >>> print(Interval(30, 60), Interval(right=0.5, closure="openClosed"))
+    [30, 60) (-inf, 0.5]
+    """
+
+    left: float | None = None
+    right: float | None = None
+    closure: str = "closedOpen"
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "left", as_number("an interval's left end", self.left))
+        object.__setattr__(self, "right", as_number("an interval's right end", self.right))
+        if self.closure not in CLOSURES:
+            raise ModelError(f"closure must be one of {', '.join(CLOSURES)}, not {self.closure!r}")
+
+    @property
+    def includes_left(self) -> bool:
+        return self.left is None or self.closure.startswith("closed")
+
+    @property
+    def includes_right(self) -> bool:
+        return self.right is None or self.closure.endswith("Closed")
+
+    def __str__(self) -> str:
+        left = "(-inf" if self.left is None else f"{'[' if self.includes_left else '('}{self.left:.15g}"
+        right = "inf)" if self.right is None else f"{self.right:.15g}{']' if self.includes_right else ')'}"
+        return f"{left}, {right}"
+
+
+@dataclass(frozen=True, slots=True)
+class Bin:
+    """One bin of a `Discretize`: the numbers in `interval` give `value`."""
+
+    value: str
+    interval: Interval
+
+    def __post_init__(self) -> None:
+        hold_as_values(self, "value")
+        as_tuple_of(Interval, "the intervals of bins", [self.interval])
+
+
+@dataclass(frozen=True, slots=True)
+class Discretize:
+    """The value of the bin that holds the number in `field`.
+
+    A number in no bin gives `default_value`, and a missing one gives `map_missing_to`.
+
+    >>> Discretize("age", [Bin("young", Interval(right=30))], default_value="old").bins[0].value
+    'young'
+    """
+
+    field: str
+    bins: Sequence[Bin]
+    _: KW_ONLY
+    default_value: str | None = None
+    map_missing_to: str | None = None
+    data_type: str | None = "string"
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "bins", as_tuple_of(Bin, "bins", self.bins))
+        hold_as_values(self, "field", "default_value", "map_missing_to")
+
+
+@dataclass(frozen=True, slots=True)
+class MapValues:
+    """A look-up table. Each of its `rows` has a key for each of the `fields`, and then the result.
+
+    Values with no row give `default_value`, and a missing one gives `map_missing_to`.
+
+    >>> MapValues.of("city", {"Oslo": "north", "Rome": "south"}).rows
+    (('Oslo', 'north'), ('Rome', 'south'))
+    """
+
+    fields: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    _: KW_ONLY
+    default_value: str | None = None
+    map_missing_to: str | None = None
+    data_type: str | None = "string"
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "fields", as_tuple_of(str, "fields", self.fields))
+        rows = tuple(self.rows)
+        if any(isinstance(row, str) or len(row) != len(self.fields) + 1 for row in rows):
+            raise ModelError("each row of a MapValues needs a key for each field, and then the result")
+        object.__setattr__(self, "rows", tuple(tuple(map(as_value, row)) for row in rows))
+        hold_as_values(self, "default_value", "map_missing_to")
+
+    @classmethod
+    def of(
+        cls,
+        field: str,
+        mapping: Mapping[Any, Any],
+        *,
+        default_value: str | None = None,
+        map_missing_to: str | None = None,
+    ) -> MapValues:
+        """The table that maps the values of one field."""
+        return cls([field], list(mapping.items()), default_value=default_value, map_missing_to=map_missing_to)
+
+
+@dataclass(frozen=True, slots=True)
+class FieldRef:
+    """The value of `field`, or `map_missing_to` if it has none."""
+
+    field: str
+    _: KW_ONLY
+    map_missing_to: str | None = None
+
+    def __post_init__(self) -> None:
+        hold_as_values(self, "field", "map_missing_to")
+
+
+@dataclass(frozen=True, slots=True)
+class Constant:
+    """A fixed value, or a missing one if None. With no `data_type`, it is a number if it looks like one."""
+
+    value: str | None
+    data_type: str | None = None
+
+    def __post_init__(self) -> None:
+        hold_as_values(self, "value")
+
+
+@dataclass(frozen=True, slots=True)
+class NormDiscrete:
+    """1 if `field` has this `value`, and 0 if it has another."""
+
+    field: str
+    value: str
+    _: KW_ONLY
+    map_missing_to: float | None = None
+
+    def __post_init__(self) -> None:
+        hold_as_values(self, "field", "value")
+        object.__setattr__(self, "map_missing_to", as_number("map_missing_to", self.map_missing_to))
+
+
+@dataclass(frozen=True, slots=True)
+class NormContinuous:
+    """The number in `field`, rescaled along straight lines between `points` of (original, result).
+
+    Beyond the points, `outliers` is "asIs" (the line goes on), "asExtremeValues" or "asMissingValues".
+    """
+
+    field: str
+    points: Sequence[tuple[float, float]]
+    _: KW_ONLY
+    outliers: str = "asIs"
+    map_missing_to: float | None = None
+
+    def __post_init__(self) -> None:
+        points = tuple((as_number("a point", x), as_number("a point", y)) for x, y in self.points)
+        object.__setattr__(self, "points", points)
+        object.__setattr__(self, "map_missing_to", as_number("map_missing_to", self.map_missing_to))
+        hold_as_values(self, "field")
+
+
+@dataclass(frozen=True, slots=True)
+class Apply:
+    """One of PMML's built-in functions, such as "lessThan" or "if", applied to `arguments`.
+
+    A missing argument gives `map_missing_to` if that is set, and a missing result gives `default_value`.
+    With `invalid_value_treatment="asMissing"`, an invalid result such as 1 / 0 counts as missing.
+    """
+
+    function: str
+    arguments: Sequence[Expression]
+    _: KW_ONLY
+    map_missing_to: str | None = None
+    default_value: str | None = None
+    invalid_value_treatment: str = "returnInvalid"
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "arguments", tuple(map(as_expression, self.arguments)))
+        hold_as_values(self, "function", "map_missing_to", "default_value")
+
+
+Expression: TypeAlias = Discretize | MapValues | FieldRef | Constant | NormDiscrete | NormContinuous | Apply
+
+
+def as_expression(value: object) -> Expression:
+    if not isinstance(value, Expression):
+        raise ModelError(f"expected an expression such as FieldRef or Constant, not {value!r}")
+    return value
+
+
+def parts_of(expression: Expression) -> Iterator[Expression]:
+    """The expression, and all those within it."""
+    yield expression
+    if isinstance(expression, Apply):
+        for argument in expression.arguments:
+            yield from parts_of(argument)
+
+
+def fields_read_by(expression: Expression) -> list[str]:
+    return list(dict.fromkeys(name for part in parts_of(expression) for name in _own_fields(part)))
+
+
+def _own_fields(expression: Expression) -> Iterable[str]:
+    if isinstance(expression, Apply | Constant):
+        return ()
+    return expression.fields if isinstance(expression, MapValues) else [expression.field]
