@@ -5,9 +5,9 @@ from typing import Any
 import click
 
 from .. import __version__
-from ..errors import PmmlAssocError
 from .commands.convert import convert
 from .commands.diff import diff
+from .commands.evaluate import evaluate
 from .commands.fill import fill
 from .commands.mine import mine
 from .commands.recommend import recommend
@@ -15,10 +15,10 @@ from .commands.report import report
 from .commands.show import show
 from .commands.validate import validate
 from .commands.verify import verify
-from .errors import exit_with_error
+from .errors import cleaning_up_on_signals, reporting_errors, reporting_the_unforeseen
 from .option_spelling import spelling_options_of
 from .progress_bars import showing_progress
-from .streams import abandon_stdout
+from .streams import stand_in_for_closed_streams
 
 
 class _Main(click.Group):
@@ -26,20 +26,25 @@ class _Main(click.Group):
         """In the order that they were added, not by name."""
         return list(self.commands)
 
-    def invoke(self, ctx: click.Context) -> Any:
+    def main(self, *args: Any, **options: Any) -> Any:
+        stand_in_for_closed_streams()
+        with cleaning_up_on_signals():
+            # On Windows click would expand even a quoted glob, which DATA takes whole.
+            return super().main(*args, **{"windows_expand_args": False, **options})
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with reporting_the_unforeseen():
+            return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> None:
         ctx.with_resource(spelling_options_of(self, ctx))
-        try:
-            with showing_progress():
-                return super().invoke(ctx)
-        except PmmlAssocError as error:
-            exit_with_error(error)
-        except BrokenPipeError:  # as in `show | head`
-            abandon_stdout()
+        with reporting_the_unforeseen(), reporting_errors(), showing_progress():
+            super().invoke(ctx)
 
 
 @click.group(
     cls=_Main,
-    commands=[validate, verify, fill, show, convert, recommend, mine, diff, report],
+    commands=[validate, verify, evaluate, fill, show, convert, recommend, mine, diff, report],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(__version__, prog_name="pmml-assoc")
@@ -47,5 +52,6 @@ def main() -> None:
     """Association rules in PMML.
 
     Exit status: 0 passed; 1 the file is invalid, the numbers disagree or the models differ;
-    2 the call or its input cannot be used. A file named - is standard input or output.
+    2 the call or its input cannot be used; any other, the command did not finish.
+    A file named - is standard input or output.
     """

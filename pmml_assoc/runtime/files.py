@@ -5,16 +5,17 @@ from __future__ import annotations
 import gzip
 import io
 import os
-import shutil
+import stat
 import sys
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import BinaryIO, cast
+from typing import BinaryIO, TextIO, cast
 
 from ..errors import FileError, PmmlAssocError, UsageError
+from .replacing import open_for_writing
 
 PathLike = str | os.PathLike[str]
 Readable = PathLike | bytes | BinaryIO
@@ -50,9 +51,12 @@ class Input:
             if name.lstrip().startswith(("<?xml", "<PMML")):
                 raise UsageError("text is taken as a path; give a document as bytes, with text.encode()")
             if name == "-":
-                return cls("<stdin>", sys.stdin.buffer.read())
+                with file_errors("read", "<stdin>"):
+                    return cls("<stdin>", sys.stdin.buffer.read())
             with file_errors("read", name[:200]):
-                return cls(name, path.absolute() if path.is_file() else path.read_bytes())
+                # Other libraries open a file only by a path that is Unicode.
+                can_reopen = path.is_file() and is_unicode(str(path.absolute()))
+                return cls(name, path.absolute() if can_reopen else path.read_bytes())
         if isinstance(source, io.TextIOBase) or not hasattr(source, "read"):
             raise UsageError(f"expected a path, bytes or a binary file, not {type(source).__name__}")
         label = getattr(source, "name", None)
@@ -78,6 +82,11 @@ class Input:
         return cast(BinaryIO, gzip.open(self.content if isinstance(self.content, Path) else self.open_raw()))
 
 
+def is_unicode(text: str) -> bool:
+    """False if it came from the system as bytes that are not UTF-8, which Python keeps as surrogates."""
+    return text == text.encode(errors="replace").decode()
+
+
 def is_file(source: object) -> bool:
     """Whether it is given as a path, bytes or an open file, rather than as a frame or other objects."""
     if isinstance(source, str | os.PathLike | bytes | Input):
@@ -90,9 +99,18 @@ def is_file(source: object) -> bool:
 
 def refuse_overwrite(target: object, role: str, source: object) -> None:
     """For a result that could not stand in for the file that it was made from."""
-    paths = [Path(each) for each in (target, source) if isinstance(each, str | os.PathLike)]
-    if len(paths) == 2 and all(map(os.path.isfile, paths)) and paths[0].samefile(paths[1]):
+    written, read = _identity(target, sys.stdout), _identity(source, sys.stdin)
+    if written is not None and written == read:
         raise UsageError(f"{target} is the {role} itself; write to another file")
+
+
+def _identity(name: object, stream: TextIO) -> tuple[int, int] | None:
+    """What all the paths to one regular file share. `-` is whatever is behind the `stream`."""
+    if isinstance(name, str | os.PathLike):
+        with suppress(OSError, ValueError):
+            status = os.fstat(stream.fileno()) if name == "-" else Path(name).stat()
+            return (status.st_dev, status.st_ino) if stat.S_ISREG(status.st_mode) else None
+    return None
 
 
 @contextmanager
@@ -107,30 +125,10 @@ def output(target: Writable) -> Iterator[BinaryIO]:
             yield sys.stdout.buffer
             sys.stdout.buffer.flush()
     else:
-        path = Path(target)
-        with file_errors("write", path), _replacing(path) as file:
-            if path.suffix.lower() == ".gz":
+        name = os.fspath(target)
+        with file_errors("write", name), open_for_writing(name) as file:
+            if name.lower().endswith(".gz"):
                 with gzip.GzipFile("", "wb", 6, file, mtime=0) as zipped:
                     yield cast(BinaryIO, zipped)
             else:
                 yield file
-
-
-@contextmanager
-def _replacing(path: Path) -> Iterator[BinaryIO]:
-    if path.exists() and not path.is_file():  # a device or a pipe is written to, never replaced
-        with path.open("wb") as device:
-            yield device
-        return
-    path = path.resolve()
-    draft = path.with_name(f".{os.urandom(8).hex()}.tmp")
-    try:
-        with draft.open("xb") as file:
-            if path.exists():
-                shutil.copymode(path, draft)
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)

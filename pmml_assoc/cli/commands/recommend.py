@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -14,7 +15,7 @@ from .. import options
 from ..data_options import data_options
 from ..file_arguments import FileCommand
 from ..reports import print_notes, print_written
-from ..streams import chosen_format
+from ..streams import chosen_format, stdout_failure
 from ..tables import print_table
 
 if TYPE_CHECKING:
@@ -97,7 +98,12 @@ def _put_out(frames: Iterable[pl.DataFrame], out: str | None) -> None:
     if out is None and asked is None:
         for frame in frames:
             print_table(frame)
-    elif out is None or out == "-":
+            if stdout_failure():
+                break
+    elif out is None:
+        with suppress(BrokenPipeError):  # the reader has seen enough
+            write_table(frames, "-", asked)
+    elif out == "-":
         write_table(frames, "-", asked or "csv")
     else:
         write_table(frames, out, table_format(out) or asked)
