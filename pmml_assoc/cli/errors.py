@@ -75,7 +75,9 @@ def cleaning_up_on_signals() -> Iterator[None]:
     """Have SIGTERM and SIGHUP unwind the stack as Ctrl-C does, which removes drafts and temporary files."""
     known = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
     may_handle = threading.current_thread() is threading.main_thread()
-    handled = [each for each in known if may_handle and signal.getsignal(each) == signal.SIG_DFL]  # not nohup's
+    handled = [
+        each for each in known if may_handle and signal.getsignal(each) == signal.SIG_DFL
+    ]  # not nohup's
     heard = []
 
     def stop(number: int, frame: object) -> None:

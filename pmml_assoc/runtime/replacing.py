@@ -65,5 +65,6 @@ def _keep_owner(draft: Path, old: os.stat_result) -> None:
     group_is_locked_out = new.st_gid != old.st_gid and group_reads
     if (owner_is_locked_out or group_is_locked_out) and not old.st_mode & stat.S_IROTH:
         raise PermissionError(
-            errno.EPERM, "its owner or group could not read the new file; write it as them, or remove it first"
+            errno.EPERM,
+            "its owner or group could not read the new file; write it as them, or remove it first",
         )
