@@ -1,5 +1,6 @@
 # The public names, for type checkers and for the lazy loader alike.
 
+from . import testing as testing
 from .auditing.filling import fill as fill
 from .auditing.verification import verify as verify
 from .data.options import ReadingOptions as ReadingOptions
@@ -20,16 +21,27 @@ from .findings import Finding as Finding
 from .html_report.rendering import write_html as write_html
 from .measures import FurtherMeasure as FurtherMeasure
 from .mining.miner import mine as mine
+from .model import Application as Application
 from .model import AssociationModel as AssociationModel
 from .model import AssociationRule as AssociationRule
 from .model import Field as Field
+from .model import Header as Header
 from .model import Item as Item
 from .model import ItemSet as ItemSet
 from .model import OutputField as OutputField
+from .model.expressions import Apply as Apply
+from .model.expressions import Bin as Bin
+from .model.expressions import Constant as Constant
+from .model.expressions import Discretize as Discretize
+from .model.expressions import Expression as Expression
+from .model.expressions import FieldRef as FieldRef
+from .model.expressions import Interval as Interval
+from .model.expressions import MapValues as MapValues
+from .model.expressions import NormContinuous as NormContinuous
+from .model.expressions import NormDiscrete as NormDiscrete
 from .model.extensions import extension_values as extension_values
 from .pmml.reading.document import read as read
 from .pmml.writing.document import to_bytes as to_bytes
-from .pmml.writing.document import write as write
 from .recommending.output_fields import OutputEvaluator as OutputEvaluator
 from .recommending.recommenders import ItemRecommender as ItemRecommender
 from .recommending.recommenders import Recommender as Recommender
@@ -39,6 +51,7 @@ from .recommending.with_outputs import with_outputs as with_outputs
 from .reports import Report as Report
 from .rule_tables.importing import from_rules as from_rules
 from .rule_tables.writing import write_rules as write_rules
+from .saving import write as write
 from .significance.assessment import assess as assess
 from .significance.assessment import itemset_leverage as itemset_leverage
 from .significance.assessment import prune as prune

@@ -102,3 +102,9 @@ def test_columns_and_ranking_take_further_measures(run, data):
 def test_an_unknown_column_is_refused_with_the_choices(run):
     refused = run("show", SHOP, "--columns", "lfit")
     assert (refused.exit_code, "conviction" in refused.stderr) == (2, True)
+
+
+def test_show_filters_as_select_does(run):
+    shown = rows(run("show", SHOP, "--min-lift", 2, "--containing", "tea", "--format", "csv"))
+    selected = read(SHOP).select(min_lift=2, containing="tea").to_frame()
+    assert [row["rule_id"] for row in shown] == selected["rule_id"].to_list() != []

@@ -9,6 +9,7 @@ import click
 from .. import options
 from ..data_options import data_options
 from ..file_arguments import FileCommand
+from ..filter_options import filter_options
 from ..reports import print_notes
 from ..streams import chosen_format
 from ..tables import print_table
@@ -40,6 +41,7 @@ _ITEM_COLUMNS = ("antecedent", "consequent", "items")
 @options.drop("Needs DATA.")
 @click.option("--self-sufficient", is_flag=True, help="Show only self-sufficient itemsets.  Needs DATA.")
 @options.alpha
+@filter_options
 @options.model_name
 @data_options
 @options.output_format("csv")
@@ -54,6 +56,7 @@ def show(
     drop: tuple[str, ...],
     self_sufficient: bool,
     alpha: float,
+    filters: options.Keywords,
     name: str | None,
     reading: options.Keywords,
 ) -> None:
@@ -65,8 +68,11 @@ def show(
     from ...significance.rule_listing import Listing, stored_listing, tested_listing
 
     shown = as_model(model, name)
+    itemsets = itemsets or bool(shown.itemsets and not shown.rules)
+    if filters:
+        shown = shown.select(**filters)
     wanted = Listing(
-        itemsets=itemsets or bool(shown.itemsets and not shown.rules),
+        itemsets=itemsets,
         columns=[column.strip() for column in columns.split(",")] if columns else (),
         measures=measures,
         rank_by=rank_by,
