@@ -1,15 +1,16 @@
-"""For commands whose result is a summary and a table, of which either or both may be wanted."""
+"""For commands whose result is a report and a table, of which either or both may be wanted."""
 
 from __future__ import annotations
 
-import json
 import sys
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, NoReturn, Protocol
+from typing import TYPE_CHECKING, NoReturn
 
 from ..errors import UsageError
+from ..reports import Report
 from ..runtime.files import refuse_overwrite
 from . import options
+from .reports import as_json, exit_with_verdict
 from .streams import abandon_stdout, chosen_format, echo
 
 if TYPE_CHECKING:
@@ -19,13 +20,6 @@ table_options = options.together(
     options.output_file("Write a row per rule to this CSV, JSON or Parquet file.", required=False),
     options.output_format("csv"),
 )
-
-
-class _Summary(Protocol):
-    @property
-    def ok(self) -> bool: ...
-
-    def to_dict(self) -> dict[str, Any]: ...
 
 
 def check_table_file(out: str | None, *models: str) -> None:
@@ -38,19 +32,21 @@ def check_table_file(out: str | None, *models: str) -> None:
         raise UsageError(f"cannot tell the format of {out}: end its name in .csv, .json, .jsonl or .parquet")
 
 
-def exit_with_result(summary: _Summary, table: Callable[[], pl.DataFrame], out: str | None) -> NoReturn:
-    """Write the table if it is wanted, print the summary, and exit with its verdict.
+def exit_with_table(report: Report, table: Callable[[], pl.DataFrame], out: str | None) -> NoReturn:
+    """Write the table if it is wanted, print the report, and exit with its verdict.
 
-    When the table takes standard output, the summary goes to standard error.
+    When the table takes standard output, the report goes to standard error.
     """
     from ..rule_tables.writing import table_format, write_table
 
     if out is None and chosen_format() == "csv":
         out = "-"
-    try:
-        if out is not None:
+    if out is not None:
+        try:
             write_table([table()], out, table_format(out) or "csv")
-        echo(json.dumps(summary.to_dict()) if chosen_format() == "json" else str(summary), err=out == "-")
-    except BrokenPipeError:  # the reader has seen enough, and the verdict stands
-        abandon_stdout()
-    sys.exit(0 if summary.ok else 1)
+        except BrokenPipeError:  # the reader has seen enough, and the verdict stands
+            abandon_stdout()
+    if out != "-":
+        exit_with_verdict(report)
+    echo(as_json(report) if chosen_format() == "json" else str(report), err=True)
+    sys.exit(0 if report.ok else 1)

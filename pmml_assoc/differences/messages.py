@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import Any
 
 from ..model import ItemSetColumns, RuleColumns
@@ -27,6 +28,25 @@ def _shown(value: object) -> str:
     if value is None or isinstance(value, bool):
         return str(value).lower()
     return f"{value:.15g}" if isinstance(value, float) else repr(value)
+
+
+def describe_measures(changes: Mapping[str, tuple[float | None, float | None]]) -> str:
+    """
+    >>> describe_measures({"confidence": (2 / 3, 0.75), "lift": (1.23456, 1.23461), "affinity": (None, 0.5)})
+    'confidence changed from 0.667 to 0.75, lift from 1.23456 to 1.23461, affinity from none to 0.5'
+    """
+    phrases = ["{} from {} to {}".format(measure, *_rounded(*pair)) for measure, pair in changes.items()]
+    return ", ".join(phrases).replace(" from ", " changed from ", 1)
+
+
+def _rounded(was: float | None, now: float | None) -> tuple[str, str]:
+    """With three significant digits, or as many more as tell the two apart."""
+
+    def text(number: float | None, digits: int) -> str:
+        return _shown(number if number is None else float(f"{number:.{digits}g}"))
+
+    digits = next((digits for digits in range(3, 15) if text(was, digits) != text(now, digits)), 15)
+    return text(was, digits), text(now, digits)
 
 
 def items_of(rows: RuleColumns | ItemSetColumns, row: int) -> dict[str, list[str]]:

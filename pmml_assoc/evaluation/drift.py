@@ -13,20 +13,23 @@ from ..model.printed_numbers import column_precision
 from .holdout import holm, log_p_among
 
 
-def changed_columns(model: AssociationModel, counts: Counts, alpha: float) -> list[pl.Series]:
+def changed_columns(
+    model: AssociationModel, counts: Counts, alpha: float, *, of_itemsets: bool
+) -> list[pl.Series]:
     """`support_changed` and, for rules, `confidence_changed`. Null where there is nothing to compare."""
-    old_n = np.full(len(model.rows), model.number_of_transactions or np.nan, float)
-    new_n = np.full(len(model.rows), counts.n)
+    rows = model.itemsets if of_itemsets else model.rules
+    old_n = np.full(len(rows), model.number_of_transactions or np.nan, float)
+    new_n = np.full(len(rows), counts.n)
 
     def changed(measure: str, stored: Floats, old_size: Floats, new_count: Ints, new_size: Ints) -> pl.Series:
         # Rounding is no change, so take the number nearest to the new one that the stored one may stand for.
-        slack = column_precision(model.rows, measure).slack(stored)
+        slack = column_precision(rows, measure).slack(stored)
         with np.errstate(invalid="ignore"):
             old_share = np.clip(new_count / new_size, stored - slack, stored + slack)
         verdicts = _differ(np.rint(old_share * old_size), old_size, new_count, new_size, alpha)
         return verdicts.alias(f"{measure}_changed")
 
-    if model.itemsets and not model.rules:
+    if of_itemsets:
         return [changed("support", model.itemsets.numbers("support"), old_n, counts.itemsets, new_n)]
     support, coverage, _ = implied_supports(model)
     confidence = implied_measure(model, "confidence")

@@ -64,7 +64,7 @@ def evaluate(
     >>> from pmml_assoc import AssociationRule
     >>> model = AssociationModel([AssociationRule(["tea"], ["jam"], 0.2, 0.5)])
     >>> evaluate(model, [["tea", "jam"], ["tea", "jam"], ["milk"], ["milk"], ["milk"]], top=1)
-    <Evaluation: 1 of 1 rule hold, 0 confirmed; hit rate 50.0%, best sellers 0.0%>
+    <Evaluation: 1 rule, 1 holding, 0 confirmed; hit rate 50.0%, best sellers 0.0%>
     """
     _check_options(top, alpha, min_holding=min_holding, min_hit_rate=min_hit_rate)
     model, top, ranking = as_model(model, name), int(top), Ranking(rank_by=rank_by)

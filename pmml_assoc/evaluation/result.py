@@ -162,7 +162,7 @@ class Evaluation:
         return "\n".join([*self.lines(), "", str(self.report)])
 
     def __repr__(self) -> str:
-        text = f"{self.holding:,} of {plural(len(self.rules), self.noun)} hold, {self.confirmed:,} confirmed"
+        text = f"{plural(len(self.rules), self.noun)}, {self.holding:,} holding, {self.confirmed:,} confirmed"
         if self.scores:
             text += f"; hit rate {self.hit_rate:.1%}, best sellers {self.baseline_hit_rate:.1%}"
         return f"<Evaluation: {text}>"

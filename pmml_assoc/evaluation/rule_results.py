@@ -37,7 +37,7 @@ def rule_results(model: AssociationModel, counts: Counts, log_ps: Floats, alpha:
         pl.Series("holds", (occurrences > 0) & _meets_thresholds(model, counts)),
         pl.Series("p_value", np.exp(log_ps)),
         pl.Series("confirmed", holm(log_ps, alpha)),
-        *changed_columns(model, counts, alpha),
+        *changed_columns(model, counts, alpha, of_itemsets=is_of_itemsets(model)),
     )
 
 

@@ -4,19 +4,27 @@ import click
 
 from .. import options
 from ..file_arguments import FileCommand
-from ..reports import exit_with_verdict
+from ..table_results import check_table_file, exit_with_table, table_options
 
 
 @click.command(cls=FileCommand)
 @click.argument("old")
 @click.argument("new")
+@click.option(
+    "--min-change",
+    default=0.0,
+    metavar="SHARE",
+    help="Leave out measures that moved by less than this share of their old value, such as 0.1.",
+)
 @options.model_name
-@options.output_format()
-def diff(old: str, new: str, name: str | None) -> None:
+@table_options
+def diff(old: str, new: str, min_change: float, out: str | None, name: str | None) -> None:
     """Say how the models in OLD and NEW differ in meaning.
 
-    Ids do not count, nor rounding, nor order unless it decides a tie.
+    Ids do not count, nor rounding, nor order unless it decides a tie. --format csv prints a row per rule.
     """
     from ...differences.report import diff
 
-    exit_with_verdict(diff(old, new, name=name))
+    check_table_file(out, old, new)
+    differences = diff(old, new, min_change=min_change, name=name)
+    exit_with_table(differences, lambda: differences.rules, out)

@@ -1,13 +1,34 @@
 """`evaluate`: try a model on new data."""
 
-from typing import Any
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
 
 import click
 
+from ...reports import Report
 from .. import options
 from ..data_options import data_options
 from ..file_arguments import FileCommand
-from ..table_results import check_table_file, exit_with_result, table_options
+from ..table_results import check_table_file, exit_with_table, table_options
+
+if TYPE_CHECKING:
+    from ...evaluation.result import Evaluation
+
+
+class _ResultReport(Report):
+    """An evaluation's findings, printed after its numbers."""
+
+    def __init__(self, result: Evaluation) -> None:
+        super().__init__([result.report])
+        self.result = result
+
+    def lines(self) -> Iterator[str]:
+        yield from [*self.result.lines(), "", *super().lines()]
+
+    def to_dict(self) -> dict[str, Any]:
+        return self.result.to_dict()
 
 
 @click.command(cls=FileCommand)
@@ -37,4 +58,4 @@ def evaluate(model: str, data: str, out: str | None, reading: options.Keywords, 
 
     check_table_file(out, model)
     result = evaluate(model, data, **settings, **reading)
-    exit_with_result(result, lambda: result.rules, out)
+    exit_with_table(_ResultReport(result), lambda: result.rules, out)
