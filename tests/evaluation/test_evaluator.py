@@ -198,8 +198,14 @@ def test_rounding_is_no_change_and_without_a_size_there_is_no_test():
     assert "changed" not in str(unsized)
 
 
+def same_table(table, expected):
+    """Compiled code may give other last digits of a p-value."""
+    assert table.drop("p_value").equals(expected.drop("p_value"))
+    assert table["p_value"].to_list() == pytest.approx(expected["p_value"].to_list(), rel=1e-9, abs=0)
+
+
 def same_results(result, expected):
-    assert result.rules.equals(expected.rules)
+    same_table(result.rules, expected.rules)
     assert (result.trials, result.hit_rates) == (expected.trials, expected.hit_rates)
     assert result.scores["served"] == expected.scores["served"]
     assert result.reciprocal_rank == pytest.approx(expected.reciprocal_rank)
@@ -315,7 +321,7 @@ def test_the_command_is_a_gate_and_writes_the_table(run, tmp_path):
         assert statuses == [0, 1, 2]
     done = run("evaluate", model, data, "-o", tmp_path / "rules.parquet")
     assert done.stdout == f"{result}\n"
-    assert pl.read_parquet(tmp_path / "rules.parquet").equals(result.rules)
+    same_table(pl.read_parquet(tmp_path / "rules.parquet"), result.rules)
     assert len(pl.read_csv(run("evaluate", model, data, "--format", "csv").stdout_bytes)) == len(result.rules)
     assert [run("evaluate", model, data, "-o", out).exit_code for out in (model, data, "rules.doc")] == [
         2
