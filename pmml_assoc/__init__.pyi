@@ -43,6 +43,8 @@ from .model.extensions import extension_values as extension_values
 from .pmml.reading.document import read as read
 from .pmml.writing.document import to_bytes as to_bytes
 from .recommending.output_fields import OutputEvaluator as OutputEvaluator
+from .recommending.ranking import Algorithm as Algorithm
+from .recommending.ranking import RankBy as RankBy
 from .recommending.recommenders import ItemRecommender as ItemRecommender
 from .recommending.recommenders import Recommender as Recommender
 from .recommending.recommenders import Suggestion as Suggestion
@@ -52,9 +54,11 @@ from .reports import Report as Report
 from .rule_tables.importing import from_rules as from_rules
 from .rule_tables.writing import write_rules as write_rules
 from .saving import write as write
+from .significance.assessment import Leverage as Leverage
 from .significance.assessment import assess as assess
 from .significance.assessment import itemset_leverage as itemset_leverage
 from .significance.assessment import prune as prune
+from .significance.flaws import Drop as Drop
 from .validation.validator import validate as validate
 
 __version__: str

@@ -5,6 +5,7 @@ from __future__ import annotations
 import shutil
 import textwrap
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import zip_longest
 from typing import TYPE_CHECKING
@@ -34,7 +35,8 @@ def print_table(frame: pl.DataFrame, optional: Sequence[str] = ()) -> None:
 
     if chosen_format() != "text":
         clear_progress()
-        write_table([frame], "-", chosen_format())
+        with suppress(BrokenPipeError):  # the reader has seen enough
+            write_table([frame], "-", chosen_format())
         return
     columns = [_TextColumn.of(column) for column in frame if column.count() or frame.is_empty()]
     # COLUMNS counts too. A pipe or a file has no width, and gets every column on one line.

@@ -11,6 +11,7 @@ import polars as pl
 from ..errors import UsageError
 from ..int_sets import Ints
 from ..measures import MEASURES, FurtherMeasure, as_measure_names
+from ..runtime.forks import require_polars
 from .elements import set_text
 from .fields import field_and_category
 from .implied_measures import worked_out
@@ -43,6 +44,7 @@ def to_frame(
     >>> pmml_assoc.read("fixtures/shop.pmml").to_frame(measures=["kulczynski"]).columns[-2:]
     ['affinity', 'kulczynski']
     """
+    require_polars()
     further = further_measures(measures, itemsets=itemsets)
     rules = model.rules
     sides: dict[str, Ints]

@@ -12,7 +12,7 @@ NEGLIGIBLE = 1e-17
 """A term that is this small a share of a sum no longer changes it."""
 
 
-def log_p(both: Ints, left: Ints, right: Ints, n: int) -> Floats:
+def log_p(both: Ints, left: Ints, right: Ints, n: int | Ints) -> Floats:
     """The log of the p-value: the chance that two independent sides share `both` or more of `n` baskets.
 
     `left` and `right` are how many baskets hold each side.
@@ -20,16 +20,17 @@ def log_p(both: Ints, left: Ints, right: Ints, n: int) -> Floats:
     >>> np.exp(log_p(np.array([2, 1, 0]), np.array([2, 2, 2]), np.array([2, 2, 2]), 4)).round(4).tolist()
     [0.1667, 0.8333, 1.0]
     """
-    tables = np.array([both, left, right], np.float64).reshape(3, -1)
+    tables = np.array(np.broadcast_arrays(both, left, right, n), np.float64).reshape(4, -1)
     test = sized(_log_p, steps=STEPS_PER_TEST * tables.shape[1])
-    return test(tables, float(n)).reshape(np.shape(both))
+    return test(tables).reshape(np.shape(both))
 
 
 @kernel
-def _log_p(tables: Floats, n: float) -> Floats:
+def _log_p(tables: Floats) -> Floats:
     result = np.zeros(tables.shape[1])
     for i in range(len(result)):
         both, left, right = float(tables[0, i]), float(tables[1, i]), float(tables[2, i])
+        n = float(tables[3, i])
         left, right = min(left, right), max(left, right)  # so that rounding treats the two sides alike
         least_possible = max(0.0, left + right - n)
         if both * n > left * right:  # more than expected

@@ -1,7 +1,11 @@
 """`report`: write an audit as an HTML page."""
 
+import sys
+from io import BytesIO
+
 import click
 
+from ...runtime.files import output
 from .. import options
 from ..data_options import data_options
 from ..file_arguments import FileCommand
@@ -30,5 +34,16 @@ def report(
     """
     from ...html_report.rendering import write_html
 
-    verdict = write_html(model, out, data=data, tolerance=tolerance, name=name, **reading)
+    page = BytesIO()
+    verdict = write_html(
+        model, page if out == "-" else out, data=data, tolerance=tolerance, name=name, **reading
+    )
+    if out == "-":
+        try:
+            with output(out) as stream:
+                stream.write(page.getvalue())
+        except BrokenPipeError:
+            if verdict.ok:
+                raise
+            sys.exit(1)  # a failed verdict survives a reader that has gone
     exit_with_written(verdict, out)
