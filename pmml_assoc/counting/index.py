@@ -16,7 +16,7 @@ import numpy as np
 from ..int_sets import Ints, IntSets
 from ..runtime import progress
 from ..runtime.jit import sized
-from ..runtime.threads import CORES, spread
+from ..runtime.threads import cores, spread
 from . import kernels
 from .kernels import Flat, IndexArrays
 
@@ -212,6 +212,6 @@ def _run(task: str, kernel: Callable[..., None], reading: Ints, looping: Ints, *
     total = int(work.sum())
     slices = 1
     if run is not kernel:  # threads gain nothing in the interpreter
-        slices = max(min(total // MIN_SLICE, 4 * CORES), total // MAX_SLICE)
+        slices = max(min(total // MIN_SLICE, 4 * cores()), total // MAX_SLICE)
     cuts = np.searchsorted(np.cumsum(work), np.linspace(0, total, slices + 1)[1:-1])
     spread(task, partial(run, *arguments), [0, *np.unique(cuts[cuts > 0]).tolist(), len(work)])

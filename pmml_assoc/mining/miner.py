@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable
-from typing import Any
+from dataclasses import dataclass
+from typing import Unpack
 
 import numpy as np
 import polars as pl
@@ -11,17 +12,21 @@ import polars as pl
 from ..counting.index import BasketIndex
 from ..data.coded_transactions import CodedTransactions
 from ..data.loading import Data, as_transactions
+from ..data.options import ReadingOptions
 from ..errors import DataError, UsageError
 from ..int_sets import Ints, Mask
-from ..model import AssociationModel, Item
+from ..model import AssociationModel, Item, RuleColumns
 from ..model.item_names import key, keys, loose
 from ..significance.flaws import ALPHA, Significance, as_flaws
 from ..wording import first_few
-from .mined_model import mined_model
+from .advice import SearchTooLargeError, advice_for_nothing
+from .mined_model import mined_columns, mined_model
 from .results import Results
 from .search import Search
 from .search_bounds import SearchBounds
-from .settings import LIMIT, MiningSettings, refuse_for_itemsets
+from .served import Served, served
+from .settings import LIMIT, Drop, Itemsets, MiningSettings, RankBy, refuse_for_itemsets
+from .summary import mined_note, nothing_mined_note
 
 Names = str | int | Item | Iterable[str | int | Item]
 
@@ -32,37 +37,49 @@ def mine(
     min_support: float | None = None,
     min_confidence: float | None = None,
     min_lift: float | None = None,
+    min_length: int = 1,
     max_length: int | None = None,
     max_consequent: int | None = 1,
     antecedent: Names | None = None,
     consequent: Names | None = None,
     empty_antecedent: bool = False,
-    itemsets: bool = False,
+    itemsets: Itemsets = False,
     top: int | None = None,
-    rank_by: str | None = None,
-    drop: str | Collection[str] | None = None,
+    rank_by: RankBy | None = None,
+    drop: Drop | Collection[Drop] | None = None,
     alpha: float = ALPHA,
     limit: int = LIMIT,
-    **reading: Any,
+    explain: bool = True,
+    **reading: Unpack[ReadingOptions],
 ) -> AssociationModel:
     """A model of every rule that meets the thresholds or, given `top`, of that many best rules.
 
     Args:
+        data: The transactions, or anything that `read_transactions` reads.
         min_support: A share, or as an int a number of transactions. 0.01 by default, and none with `top`.
         min_confidence: 0.5 by default, and none with `top`.
         min_lift: The least lift. None by default.
+        min_length: The fewest items on both sides together.
         max_length: The most items on both sides together.
         max_consequent: The most items on the right side, or None for any number.
         antecedent, consequent: The only items, or fields of a table, that may be on that side.
         empty_antecedent: Allow rules with nothing on the left.
-        itemsets: Find itemsets rather than rules.
+        itemsets: True finds itemsets rather than rules. "closed" finds only those that lose transactions
+            when any item is added, and "maximal" only those that then fall below `min_support`.
         top: Find only this many results, the best by `rank_by`.
         rank_by: The measure that orders the results: for `top`, leverage (the default) or lift.
         drop: The results to leave out: any of "redundant", "unproductive" and "insignificant", or "all",
             or "none". The default is "all" with `top`, and otherwise "none".
         alpha: The significance level, before it is corrected for the number of tests.
         limit: More results than this are an error.
+        explain: Say in `model.changes` what share of the baskets the rules serve or, if nothing is found,
+            which settings would find something. That takes further searches.
         reading: The options of `read_transactions`.
+
+    >>> baskets = [["tea", "milk"], ["tea", "milk"], ["tea"], ["jam"]]
+    >>> for rule in mine(baskets, min_support=2, min_confidence=0.9).rules:
+    ...     print(rule.antecedent, "->", rule.consequent, rule.support)
+    {milk} -> {tea} 0.5
     """
     if top is None and min_support is None:
         min_support = 0.01
@@ -76,6 +93,7 @@ def mine(
         min_support=min_support,
         min_confidence=min_confidence,
         min_lift=min_lift,
+        min_length=min_length,
         max_length=max_length,
         max_consequent=max_consequent,
         empty_antecedent=empty_antecedent,
@@ -85,37 +103,74 @@ def mine(
         drop=as_flaws(drop),
         limit=limit,
     )
-    return _mine(as_transactions(data, **reading), settings, antecedent, consequent, alpha)
+    transactions = as_transactions(data, **reading)
+    if not len(transactions):
+        raise DataError("the data holds no transactions")
+    miner = _Miner(
+        transactions,
+        allowed_left=_allowed_items(transactions.items, antecedent),
+        allowed_right=_allowed_items(transactions.items, consequent),
+        significance=Significance(alpha, len(transactions.items), bool(itemsets)),
+    )
+    return miner.model(settings, explain)
 
 
-def _default_rank_by(top: int | None, itemsets: bool) -> str:
+def _default_rank_by(top: int | None, itemsets: Itemsets) -> RankBy:
     if top:
         return "leverage"
     return "support" if itemsets else "confidence"
 
 
-def _mine(
-    data: CodedTransactions,
-    settings: MiningSettings,
-    antecedent: Names | None,
-    consequent: Names | None,
-    alpha: float,
-) -> AssociationModel:
-    if not len(data):
-        raise DataError("the data holds no transactions")
-    significance = Significance(alpha, len(data.items), settings.itemsets)
-    allowed_left = _allowed_items(data.items, antecedent)
-    allowed_right = _allowed_items(data.items, consequent)
-    frequencies = np.bincount(data.baskets.members, minlength=len(data.items))
-    is_frequent = frequencies >= settings.min_count(len(data))
-    # In order of name, so that the order of the data's rows has no effect on the order of the results.
-    codes = _sorted_by_name(data.items, np.flatnonzero(is_frequent & (allowed_left | allowed_right)))
+@dataclass(frozen=True)
+class _Miner:
+    """Mines one set of data, under any settings."""
 
-    index = BasketIndex.build(data.baskets, frequencies, codes)
-    search = Search(index)
-    results = Results(settings, search, allowed_left[index.items], allowed_right[index.items], significance)
-    search.run(results.offer, SearchBounds(results))
-    return mined_model(data, settings, results.best(), codes, index.ranks[codes])
+    data: CodedTransactions
+    allowed_left: Mask
+    """Which of the data's items may be on the left side of a rule."""
+    allowed_right: Mask
+    significance: Significance
+
+    def model(self, settings: MiningSettings, explain: bool) -> AssociationModel:
+        data = self.data
+        rules, codes = self._search(settings)
+        if count := _result_count(rules):
+            share = self._served(rules, codes) if explain and rules else None
+            note = mined_note(data, settings, count, share)
+        else:
+            advice = advice_for_nothing(settings, len(data), self._count_results) if explain else None
+            note = nothing_mined_note(data, settings, advice)
+        return mined_model(data, settings, rules, note)
+
+    def _search(self, settings: MiningSettings) -> tuple[RuleColumns, Ints]:
+        """The results, and the data's code for each of their items."""
+        data, left, right = self.data, self.allowed_left, self.allowed_right
+        frequencies = np.bincount(data.baskets.members, minlength=len(data.items))
+        is_frequent = frequencies >= settings.min_count(len(data))
+        # In order of name, so that the order of the data's rows has no effect on the order of the results.
+        codes = _sorted_by_name(data.items, np.flatnonzero(is_frequent & (left | right)))
+
+        index = BasketIndex.build(data.baskets, frequencies, codes)
+        search = Search(index)
+        results = Results(settings, search, left[index.items], right[index.items], self.significance)
+        try:
+            search.run(results.offer, SearchBounds(results))
+        except SearchTooLargeError as error:
+            raise error.explained(settings, data.baskets.sizes) from None
+        return mined_columns(data, settings, results.best(), codes, index.ranks[codes])
+
+    def _count_results(self, settings: MiningSettings) -> int:
+        rules, _ = self._search(settings)
+        return _result_count(rules)
+
+    def _served(self, rules: RuleColumns, codes: Ints) -> Served:
+        item_rows = np.full(len(self.data.items), -1, np.int32)
+        item_rows[codes] = np.arange(len(codes))
+        return served(rules, self.data.baskets, item_rows)
+
+
+def _result_count(rules: RuleColumns) -> int:
+    return len(rules) or len(rules.itemsets)
 
 
 def _sorted_by_name(items: pl.DataFrame, codes: Ints) -> Ints:

@@ -11,13 +11,12 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from ..errors import UsageError
 from ..int_sets import Floats, Ints, IntSets, Mask
 from ..measures import measure
 from ..significance.fisher import log_p
 from ..significance.flaws import Flaws, Significance
 from ..significance.subsets import splits
-from ..wording import option
+from .advice import SearchTooLargeError
 from .search import Level, Search, as_sets, choices, complements
 from .settings import MiningSettings
 
@@ -104,13 +103,15 @@ class Results:
     def offer(self, itemsets: Level) -> None:
         """Keep the results that these itemsets give."""
         settings = self.settings
+        if itemsets.length < settings.min_length:
+            return
         for mined in self._itemsets(itemsets) if settings.itemsets else self._rules(itemsets):
             self._parts.append(mined)
             if settings.top and len(mined):
                 self._keep_only_the_top()
             if sum(map(len, self._parts)) > settings.limit:
-                raise over_limit(
-                    f"give more than {settings.limit:,} {settings.noun}s", settings, itemsets.length
+                raise SearchTooLargeError(
+                    f"give more than {settings.limit:,} {settings.noun}s", itemsets.length
                 )
 
     def _keep_only_the_top(self) -> None:
@@ -204,17 +205,3 @@ class Results:
         no_sets, no_numbers = IntSets.of([]), np.empty(0, np.int64)
         table = self._table(no_numbers, no_numbers, no_numbers, 0, no_numbers, no_numbers)
         return MinedRows(no_sets, no_sets, table)
-
-
-def over_limit(problem: str, settings: MiningSettings, length: int) -> UsageError:
-    """The error for a search that grew too large at itemsets of this length, with what would shrink it."""
-    advice = [f"raise {option('min_support')}"]
-    if length > 2:
-        advice.append(f"set {option('max_length', length - 1)}")
-    if not settings.top:
-        advice.append(f"ask for only the best results with {option('top')}")
-    elif not settings.drop:
-        advice.append(f"set {option('drop', 'redundant')}")
-    return UsageError(
-        f"these settings {problem}; {', '.join(advice)}, or raise {option('limit')} if memory allows"
-    )

@@ -10,7 +10,8 @@ import numpy as np
 from ..int_sets import Ints, Mask
 from ..measures import measure
 from ..significance.fisher import log_choose, log_p
-from .results import NO_CUTOFF, Results, over_limit
+from .advice import SearchTooLargeError
+from .results import NO_CUTOFF, Results
 from .search import Level, choices
 
 HELD_PER_RESULT = 5
@@ -60,7 +61,7 @@ class SearchBounds:
         self._held += len(kept)
         most = HELD_PER_RESULT * self.settings.limit
         if self._held > most:
-            raise over_limit(f"need more than {most:,} itemsets", self.settings, kept.length)
+            raise SearchTooLargeError(f"need more than {most:,} itemsets", kept.length)
         return kept
 
     @cached_property

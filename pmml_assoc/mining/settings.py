@@ -5,10 +5,16 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 from numbers import Integral, Real
+from typing import Literal
 
 from ..errors import UsageError, require_choice
 from ..measures import MEASURES
 from ..wording import option
+
+Itemsets = bool | Literal["closed", "maximal"]
+"""False for rules, True for every frequent itemset, or the kind of itemset to keep."""
+RankBy = Literal["support", "confidence", "lift", "leverage", "affinity"]
+Drop = Literal["redundant", "unproductive", "insignificant", "all", "none"]
 
 LIMIT = 2_000_000
 """The default for the most results that a search may give."""
@@ -25,10 +31,11 @@ class MiningSettings:
     min_support: float | None
     min_confidence: float | None
     min_lift: float | None
+    min_length: int
     max_length: int | None
     max_consequent: int | None
     empty_antecedent: bool
-    itemsets: bool
+    itemsets: Itemsets
     top: int | None
     rank_by: str
     drop: frozenset[str]
@@ -41,7 +48,14 @@ class MiningSettings:
     @property
     def noun(self) -> str:
         """What a message calls one result."""
+        if self.is_condensed:
+            return f"{self.itemsets} itemset"
         return "itemset" if self.itemsets else "rule"
+
+    @property
+    def is_condensed(self) -> bool:
+        """Whether only the closed or the maximal itemsets are wanted."""
+        return isinstance(self.itemsets, str)
 
     def min_share(self, n: int) -> float | None:
         """The minimum support as a share of `n` transactions."""
@@ -66,7 +80,9 @@ class MiningSettings:
         return max(1, nearest if nearest / n >= share else nearest + 1)
 
     def _check_each_value(self) -> None:
-        for name in ("max_length", "max_consequent", "top", "limit"):
+        if not isinstance(self.itemsets, bool) and self.itemsets not in ("closed", "maximal"):
+            raise UsageError(f"itemsets must be True, False, 'closed' or 'maximal', not {self.itemsets!r}")
+        for name in ("min_length", "max_length", "max_consequent", "top", "limit"):
             _require_number(name, getattr(self, name), Integral, 1, math.inf, "a whole number from 1 up")
         _require_number("min_confidence", self.min_confidence, Real, 0, 1, "from 0 to 1")
         _require_number("min_lift", self.min_lift, Real, 0, math.inf, "0 or more")
@@ -85,11 +101,33 @@ class MiningSettings:
             )
         elif self.max_length == 1 and not self.empty_antecedent:
             raise UsageError(f"{option('max_length')} counts both sides of a rule, so it must be at least 2")
+        if self.is_condensed:
+            self._check_condensed()
+        if self.max_length and self.min_length > self.max_length:
+            raise UsageError(f"{option('min_length')} must not be above {option('max_length')}")
         if self.top and self.top > self.limit:
             raise UsageError(
                 f"{option('top')} is {self.top:,}, above the limit of {self.limit:,} results;"
                 f" raise {option('limit')} too"
             )
+
+    def _check_condensed(self) -> None:
+        if self.itemsets == "maximal" and self.max_length:
+            raise UsageError(
+                f"{option('max_length')} does not apply to maximal itemsets: it could mean either to leave"
+                " out the longer ones or to cut them short"
+            )
+        judge_by_subsets = {
+            "top": self.top,
+            "drop": self.drop,
+            "min_lift": self.min_lift,
+            "rank_by": self.rank_by != "support",
+        }
+        for name, is_given in judge_by_subsets.items():
+            if is_given:
+                raise UsageError(
+                    f"{self.noun}s are chosen and ordered by support alone, so {option(name)} does not apply"
+                )
 
 
 def refuse_for_itemsets(**is_given: bool) -> None:

@@ -110,6 +110,14 @@ def test_the_order_of_the_data_has_no_say():
         ({"min_support": float("nan")}, "min_support must be"),
         ({"min_confidence": 50}, "from 0 to 1"),
         ({"max_length": 1}, "both sides"),
+        ({"min_length": 3, "max_length": 2}, "must not be above max_length"),
+        ({"min_length": 0}, "min_length must be"),
+        ({"itemsets": "all"}, "True, False, 'closed' or 'maximal'"),
+        ({"itemsets": "maximal", "max_length": 2}, "max_length does not apply"),
+        ({"itemsets": "closed", "top": 2}, "top does not apply"),
+        ({"itemsets": "closed", "drop": "redundant"}, "drop does not apply"),
+        ({"itemsets": "closed", "min_lift": 2}, "min_lift does not apply"),
+        ({"itemsets": "maximal", "rank_by": "lift"}, "rank_by does not apply"),
         ({"top": 0}, "top must be"),
         ({"top": 5, "rank_by": "confidence"}, "leverage, lift"),
         ({"drop": "boring"}, "redundant"),
@@ -175,7 +183,7 @@ def test_the_command(run, tmp_path):
         assert [finding["code"] for finding in json.loads(done.stdout)["findings"]] == ["mined", "written"]
         assert pmml_assoc.read(out) == mine(data, min_support=3, consequent="milk")
     before = out.read_bytes()
-    for wrong in (["--limit", 1], ["--min-support", "lots"]):
+    for wrong in (["--limit", 1], ["--min-support", "lots"], ["--min-support", "0.9"]):
         assert run("mine", data, "-o", out, *wrong).exit_code == 2
     assert out.read_bytes() == before
 

@@ -19,6 +19,7 @@ KINDS = st.lists(
 BASKETS = KINDS.map(lambda kinds: [basket for basket, times in kinds for _ in range(times)])
 COMMON = {
     "min_support": st.sampled_from([1, 1, 3, 0.1, 0.25]),
+    "min_length": st.sampled_from([1, 1, 1, 2]),
     "max_length": st.sampled_from([None, None, 2, 3]),
     "min_lift": st.sampled_from([None, None, 1, 1.5]),
     "drop": st.sets(st.sampled_from(["redundant", "unproductive", "insignificant"])),
@@ -43,7 +44,7 @@ def meets(row, asked):
     least = asked["min_support"]
     return (
         (row["count"] >= least if isinstance(least, int) else row["support"] >= Fraction(str(least)))
-        and row["length"] <= (asked["max_length"] or 9)
+        and asked["min_length"] <= row["length"] <= (asked["max_length"] or 9)
         and row["lift"] >= (asked["min_lift"] or 0)
         and not any(row[flaw] for flaw in asked["drop"])
     )

@@ -4,6 +4,8 @@ from typing import Any
 
 import click
 
+from ...errors import UsageError
+from ...reports import Report
 from .. import options, writing_options
 from ..data_options import data_options
 from ..file_arguments import FileCommand
@@ -37,6 +39,7 @@ def _share_or_count(text: str) -> float:
     "--min-confidence", type=_share_or_count, metavar="C", help="0.6 or 60%.  [default: 0.5; none with --top]"
 )
 @click.option("--min-lift", type=float, metavar="L", help="[default: none]")
+@click.option("--min-length", type=_POSITIVE, metavar="L", help="The fewest items on both sides together.")
 @click.option("--max-length", type=_POSITIVE, metavar="L", help="The most items on both sides together.")
 @click.option("--max-consequent", type=_POSITIVE, metavar="L", help="The most on the right.  [default: 1]")
 @click.option(
@@ -68,12 +71,17 @@ def mine(
     exporting: options.Keywords,
     **settings: Any,
 ) -> None:
-    """Find the rules in DATA and write them as PMML."""
+    """Find the rules in DATA and write them as PMML.
+
+    If it finds none, it writes nothing, says which setting to change, and exits with 2.
+    """
     from ...conversion import exported
     from ...mining.miner import mine
     from ...pmml.writing.document import write
 
     given = {name: value for name, value in settings.items() if value not in (None, ())}
     model = mine(data, **given, **reading)
+    if not model.itemsets:
+        raise UsageError("found nothing, so nothing was written", Report(model.changes))
     changes = write(exported(model, exporting, reading), out, version=version)
     print_written(changes, out)
