@@ -20,6 +20,7 @@ from .evaluation.trials import Comparison as Comparison
 from .findings import Finding as Finding
 from .html_report.rendering import write_html as write_html
 from .measures import FurtherMeasure as FurtherMeasure
+from .measures import Measure as Measure
 from .mining.miner import mine as mine
 from .model import Application as Application
 from .model import AssociationModel as AssociationModel
@@ -44,7 +45,6 @@ from .pmml.reading.document import read as read
 from .pmml.writing.document import to_bytes as to_bytes
 from .recommending.output_fields import OutputEvaluator as OutputEvaluator
 from .recommending.ranking import Algorithm as Algorithm
-from .recommending.ranking import RankBy as RankBy
 from .recommending.recommenders import ItemRecommender as ItemRecommender
 from .recommending.recommenders import Recommender as Recommender
 from .recommending.recommenders import Suggestion as Suggestion

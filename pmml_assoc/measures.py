@@ -97,6 +97,7 @@ FORMULAS: dict[str, Callable[[Any, Any, Any, Any], Any]] = {
 }
 MEASURES = tuple(formula.__name__ for formula in _STORED)
 """The five that PMML stores."""
+Measure = Literal["support", "confidence", "lift", "leverage", "affinity"]
 FURTHER_MEASURES = tuple(formula.__name__ for formula in _FURTHER)
 """Those that a table of rules has only when they are asked for."""
 FurtherMeasure = Literal[

@@ -72,7 +72,7 @@ def _refusal(error: UsageError) -> ModelError:
 
 def _remine(model: AssociationModel, matched: Match, scope: Scope) -> Remined:
     limit = max(LIMIT, 2 * len(model.rows))
-    mined = mine(matched.data, limit=limit, **scope.keywords)
+    mined = mine(matched.data, limit=limit, explain=False, **scope.keywords)
     own, found = _row_keys(model, mined, matched, of_itemsets=bool(scope.keywords["itemsets"]))
     is_expected = np.ones(len(found), bool)
     if scope.min_antecedent_support is not None:
