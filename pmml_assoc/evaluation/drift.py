@@ -10,7 +10,8 @@ from ..int_sets import Floats, Ints
 from ..model import AssociationModel
 from ..model.implied_measures import implied_measure, implied_supports
 from ..model.printed_numbers import column_precision
-from .holdout import holm, log_p_among
+from ..significance.fisher import log_p
+from .holdout import holm
 
 
 def changed_columns(
@@ -45,7 +46,7 @@ def _differ(old: Floats, old_size: Floats, new: Ints, new_size: Ints, alpha: flo
     old_counts, old_sizes = old[known].astype(np.int64), old_size[known].astype(np.int64)
     new, new_size = new[known], new_size[known]
     has_fallen = old_counts / old_sizes > new / new_size
-    one_sided = log_p_among(
+    one_sided = log_p(
         both=np.where(has_fallen, old_counts, new),
         left=np.where(has_fallen, old_sizes, new_size),
         right=old_counts + new,

@@ -43,19 +43,9 @@ class SimplerRules:
         """
         largest = log_p(counts.both, counts.antecedent, counts.consequent, counts.n)
         both, left = counts.both[self.rules], counts.antecedent[self.rules]
-        of_items = log_p_among(both, left, set_counts[self.wholes], set_counts[self.antecedents])
+        of_items = log_p(both, left, set_counts[self.wholes], set_counts[self.antecedents])
         np.maximum.at(largest, self.rules, of_items)
         return largest
-
-
-def log_p_among(both: Ints, left: Ints, right: Ints, n: Ints) -> Floats:
-    """Fisher's test, where each row has its own number of baskets."""
-    result = np.zeros(len(n))
-    order = np.argsort(n)
-    sizes, starts = np.unique(n[order], return_index=True)
-    for size, rows in zip(sizes, np.split(order, starts)[1:], strict=True):
-        result[rows] = log_p(both[rows], left[rows], right[rows], size)
-    return result
 
 
 def holm(log_ps: Floats, alpha: float) -> Mask:
