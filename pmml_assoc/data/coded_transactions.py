@@ -36,6 +36,10 @@ class CodedTransactions:
     """For the other layouts, the column that held the items."""
     typed: Cells | None = None
     """The cells as typed. Kept only if `baskets` lost a spelling or an empty cell, which a model may need."""
+    raw: pl.DataFrame | None = None
+    """A table's columns that give items only once they are binned or mapped, as the source had them."""
+    first_row: int | None = 0
+    """How many transactions earlier batches held, if that is known."""
 
     def to_items(self) -> tuple[Item, ...]:
         """The model's Item for each row of `items`."""

@@ -28,6 +28,7 @@ def take_transactions(data: Coded, rows: Ints) -> Coded:
         items=data.items.filter(is_held),
         ids=None if data.ids is None else data.ids[rows],
         typed=typed,
+        raw=None if data.raw is None else data.raw[rows],
     )
 
 
