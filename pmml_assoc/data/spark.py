@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import pickle
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import lru_cache, partial, reduce
 from operator import add
@@ -22,6 +23,8 @@ from .layout.reading import Reading
 from .options import ReadOptions
 from .sources.grid import Source
 from .sources.objects import column_names
+from .sources.spark_frames import collected, with_portable_types
+from .sources.spark_frames import is_spark as is_spark
 
 if TYPE_CHECKING:
     from ..model import AssociationModel
@@ -43,10 +46,6 @@ _SAMPLE_VALUES = 1000
 _SUBTOTALS = 8
 """How many results reach the driver, however many partitions there are."""
 _POSITION = "\0position"
-
-
-def is_spark(data: object) -> bool:
-    return hasattr(type(data), "mapInArrow")
 
 
 def total(
@@ -72,15 +71,16 @@ def table(
     **options: Any,
 ) -> Any:
     """A lazy DataFrame of what `work` gives for each batch. Its first column names the transaction."""
-    from pyspark.sql.pandas.types import from_arrow_schema, to_arrow_schema
+    from pyspark.sql.pandas.types import to_arrow_schema
 
     source = _SparkSource.of(data)
     reading = decide(source, ReadOptions.of(model, **options))
     no_transactions = reading.apply(source.sample.clear())
-    schema = from_arrow_schema(_arrow(pl.concat(work(no_transactions))).schema)
+    schema = _spark_schema(pl.concat(work(no_transactions)))
+    source.require_ids(reading)
     rows = source.rows(reading)
     if not reading.ids:  # only Spark can tell a row's position among all the partitions
-        rows = rows.zipWithIndex("index").selectExpr("index + 1", *rows.columns)
+        rows = _with_index(rows).selectExpr("index + 1", *rows.columns)
         reading = replace(reading, ids=(_POSITION,))
     job = pickle.dumps((reading, work))
     return rows.mapInArrow(partial(_tables_of_partition, job, to_arrow_schema(schema)), schema)
@@ -99,9 +99,9 @@ class _SparkSource(Source):
             raise DataError("this is a streaming DataFrame: work on each of its batches, in foreachBatch")
         # To Spark, Milk and milk are one column, and a dot or a backtick in a name is syntax.
         aliases = {name: f"c{position}" for position, name in enumerate(column_names(frame.columns))}
-        frame = frame.toDF(*aliases.values())
+        frame = with_portable_types(frame.toDF(*aliases.values()))
         head = frame.limit(min(_SAMPLE_ROWS, _SAMPLE_CELLS // max(len(aliases), 1)))
-        return cls(frame, aliases, pl.DataFrame(head.toArrow(), schema=list(aliases)))
+        return cls(frame, aliases, _named(collected(head), aliases))
 
     def frames(self, reading: Reading) -> Iterator[pl.DataFrame]:
         """Only each column's distinct values, which show whether it is true/false. The rows stay in Spark."""
@@ -110,10 +110,19 @@ class _SparkSource(Source):
         queries = [
             f"slice(collect_set({self.aliases[name]}), 1, {_SAMPLE_VALUES})" for name in reading.columns
         ]
-        lists = pl.DataFrame(self.frame.selectExpr(*queries).toArrow(), schema=reading.columns)
+        lists = _named(collected(self.frame.selectExpr(*queries)), reading.columns)
         columns = [column[0].alias(column.name) for column in lists]
         height = max(map(len, columns))
         yield pl.DataFrame([column.extend_constant(None, height - len(column)) for column in columns])
+
+    def require_ids(self, reading: Reading) -> None:
+        """Refuse a long row with no id now. In a lazy table, Spark would bury the error in a trace."""
+        if reading.layout != "long":
+            return
+        lacks_id = " or ".join(f"nvl(trim(string({self.aliases[name]})), '') = ''" for name in reading.ids)
+        rows = self.frame.where(lacks_id).select([self.aliases[name] for name in reading.columns])
+        with _in_one_part():
+            reading.apply(_named(collected(rows.limit(_SAMPLE_ROWS)), reading.columns))
 
     def rows(self, reading: Reading) -> Any:
         """The columns to read, with all the rows of a transaction next to each other in one partition."""
@@ -124,6 +133,43 @@ class _SparkSource(Source):
             rows = rows.mapInArrow(partial(_with_clean_ids, text_ids), rows.schema)
         ids = [self.aliases[name] for name in reading.ids]
         return rows.repartition(*ids).sortWithinPartitions(*ids)
+
+
+def _named(frame: pl.DataFrame, names: Iterable[str]) -> pl.DataFrame:
+    return pl.DataFrame(dict(zip(names, frame, strict=True)))
+
+
+def _with_index(rows: Any) -> Any:
+    """The rows with a last column `index`, which counts them from 0."""
+    from pyspark.sql.types import StructType
+
+    if hasattr(type(rows), "zipWithIndex"):
+        return rows.zipWithIndex("index")
+    schema = StructType(list(rows.schema)).add("index", "long")  # before Spark 4.2, only an RDD can count
+    return rows.rdd.zipWithIndex().map(lambda pair: (*pair[0], pair[1])).toDF(schema)
+
+
+def _spark_schema(frame: pl.DataFrame) -> Any:
+    from pyspark.sql.types import ArrayType, BooleanType, DoubleType, LongType, StringType, StructType
+
+    def spark_type(kind: Any) -> Any:
+        if isinstance(kind, pl.List):
+            return ArrayType(spark_type(kind.inner))
+        return {pl.Int64: LongType, pl.Float64: DoubleType, pl.Boolean: BooleanType}.get(kind, StringType)()
+
+    schema = StructType()
+    for name, kind in frame.schema.items():
+        schema.add(name, spark_type(kind))
+    return schema
+
+
+@contextmanager
+def _in_one_part() -> Iterator[None]:
+    """A row's number in an error is only its number in that part."""
+    try:
+        yield
+    except (DataError, pl.exceptions.PolarsError) as error:
+        raise DataError(f"in one part of the DataFrame, {error.args[0]}") from None
 
 
 def _arrow(frame: pl.DataFrame) -> Any:
@@ -145,10 +191,8 @@ def _with_clean_ids(names: list[str], parts: Iterable[Any]) -> Iterator[Any]:
 
 
 def _batches(reading: Reading, parts: Iterable[Any]) -> Iterator[CodedTransactions]:
-    try:
+    with _in_one_part():
         yield from (reading.apply(frame) for frame in _frames(reading, parts) if len(frame))
-    except (DataError, pl.exceptions.PolarsError) as error:
-        raise DataError(f"in one part of the DataFrame, {error.args[0]}") from None
 
 
 def _frames(reading: Reading, parts: Iterable[Any]) -> Iterator[pl.DataFrame]:

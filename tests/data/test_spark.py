@@ -11,6 +11,7 @@ import pmml_assoc
 from pmml_assoc import DataError, ItemRecommender, Recommender, from_rules
 from pmml_assoc.data import spark as adapter
 from pmml_assoc.data.layout.reading import Reading
+from pmml_assoc.data.sources.spark_frames import collected
 from tests import oracle
 from tests.cluster import cluster
 from tests.support import FIXTURES, ROOT, need, need_module
@@ -40,19 +41,19 @@ def spark(tmp_path_factory):
 
 def scattered(spark, frame, partitions=3):
     """The rows in order, with empty partitions before, between and after them."""
-    whole = spark.createDataFrame(frame.to_arrow(compat_level=pl.CompatLevel.oldest()))
+    types = {pl.String: "string", pl.Int32: "int", pl.Int64: "long", pl.Boolean: "boolean"}
+    types[pl.List(pl.String)] = "array<string>"
+    schema = ", ".join(f"`{name}` {types[kind]}" for name, kind in frame.schema.items())
     rows, size = [tuple(row) for row in frame.iter_rows()], -(-len(frame) // partitions)
     parts = [[], *(part for start in range(0, len(rows), size) for part in (rows[start : start + size], []))]
-    return spark.createDataFrame(
-        spark.sparkContext.parallelize(parts, len(parts)).flatMap(iter), whole.schema
-    )
+    return spark.createDataFrame(spark.sparkContext.parallelize(parts, len(parts)).flatMap(iter), schema)
 
 
 def assert_same_as_in_memory(model, distributed, frame):
     assert pmml_assoc.verify(model, distributed).findings == pmml_assoc.verify(model, frame).findings
     recommender = Recommender(model, top=2)
     found, expected = (
-        pl.DataFrame(recommender.recommend_all(distributed).toArrow()),
+        collected(recommender.recommend_all(distributed)),
         recommender.recommend_all(frame),
     )
     assert len(expected)
@@ -126,12 +127,27 @@ def test_faults_in_the_data_are_plain_errors(spark):
         pmml_assoc.verify(SHOP, spark.createDataFrame([], "items array<string>"))
 
 
+def test_a_null_id_is_refused_before_the_table_is_computed(spark):
+    rows = spark.range(30_000).selectExpr("nullif(id div 3, 9000) as receipt", "string(id % 3) as item")
+    with pytest.raises(DataError, match="has no 'receipt'"):
+        Recommender(SHOP).recommend_all(rows, id_column="receipt", item_column="item")
+
+
+def test_unused_columns_of_any_type(spark):
+    frame = pl.read_csv(FIXTURES / "sales.csv").select("receipt", "product")
+    intervals = ["interval 1 month as a", "interval 2 days as b", "make_interval(1, 1, 1, 1) as c"]
+    distributed = scattered(spark, frame).selectExpr("*", *intervals)
+    columns = {"id_column": "receipt", "item_column": "product"}
+    assert pmml_assoc.fill(SHOP, distributed, **columns) == pmml_assoc.fill(SHOP, frame)
+    assert pmml_assoc.mine(distributed, **columns).rules == pmml_assoc.mine(frame).rules
+
+
 def test_a_fitted_fpgrowth_model_exports_with_true_numbers(spark, corpus, jpmml, tmp_path, run):
     from pyspark.ml.fpm import FPGrowth
 
     groceries = corpus / "data/groceries.csv"
     frame = pl.DataFrame({"basket": list(pmml_assoc.read_transactions(groceries))}).with_row_index("id")
-    distributed = spark.createDataFrame(frame.cast({"id": pl.Int64}).to_arrow()).repartition(2).cache()
+    distributed = spark.createDataFrame(frame.rows(), "id long, basket array<string>").repartition(2).cache()
     fitted = FPGrowth(itemsCol="basket", minSupport=0.005, minConfidence=0.3).fit(distributed)
     model, out = from_rules(fitted, distributed), tmp_path / "spark.pmml"
     assert len(model.rules) > 400
