@@ -18,7 +18,6 @@ from ..wording import plural
 from .rule_trie import RuleTrie
 
 Algorithm = Literal["recommendation", "exclusiveRecommendation", "ruleAssociation"]
-RankBy = Literal["support", "confidence", "lift", "leverage", "affinity"]
 
 
 @dataclass(frozen=True, eq=False)

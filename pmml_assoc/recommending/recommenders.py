@@ -16,11 +16,12 @@ from ..data.spark import SparkFrame
 from ..errors import UsageError
 from ..finding_codes.recommending import NOTHING_TO_RANK
 from ..int_sets import Floats, Ints, IntSets, Mask
+from ..measures import Measure
 from ..model import AssociationModel, AssociationRule, Item
 from ..pmml.reading.document import ModelLike
 from ..reports import Report
 from .popular_items import popular_items
-from .ranking import Algorithm, RankBy, RankedSearch, Ranking, as_top
+from .ranking import Algorithm, RankedSearch, Ranking, as_top
 from .rule_store import RuleStore
 from .scorer import Scorer, Tell, scorable_model
 
@@ -73,7 +74,7 @@ class _BaseRecommender(Scorer):
         if isinstance(items, str | bytes) or not isinstance(items, Iterable):
             raise UsageError(f"{argument} is a collection of items: write [{items!r}], not {items!r}")
         among = np.zeros(len(self._rules.items), bool)
-        among[self._matcher.coded(list(items)).members] = True
+        among[[row for item in items for row in self._matcher.named(item)]] = True
         return among
 
     def _rules_at(self, ranks: Ints) -> list[AssociationRule]:
@@ -123,7 +124,7 @@ class Recommender(_BaseRecommender):
         top: int | None = None,
         *,
         algorithm: Algorithm = "exclusiveRecommendation",
-        rank_by: RankBy = "confidence",
+        rank_by: Measure = "confidence",
         ascending: bool = False,
         name: str | None = None,
     ) -> None:
@@ -191,7 +192,7 @@ class ItemRecommender(_BaseRecommender):
         model: ModelLike,
         top: int | None = None,
         *,
-        rank_by: RankBy = "confidence",
+        rank_by: Measure = "confidence",
         ascending: bool = False,
         fallback: bool = False,
         name: str | None = None,

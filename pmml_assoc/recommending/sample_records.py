@@ -11,6 +11,7 @@ import numpy as np
 
 from ..data.basket_matching import basket_of
 from ..data.loading import Data, batches
+from ..data.matching import match
 from ..data.options import ReadingOptions
 from ..errors import DataError, ModelError
 from ..finding_codes.model import VERIFICATION_REMOVED
@@ -131,7 +132,7 @@ def _input_records(model: AssociationModel, data: Data, reading: ReadingOptions)
     fields = {field.name: field for field in model.fields}
     cell_of_item = [_input_cell(item, model, fields) for item in model.items]
     for batch in batches(data, model, **reading):
-        baskets = as_model_items(batch, model)
+        baskets = as_model_items(match(batch, model))
         for row in np.flatnonzero(baskets.sizes).tolist():
             record: Record = {}
             for name, text in dict.fromkeys(cell_of_item[item] for item in baskets[row]):

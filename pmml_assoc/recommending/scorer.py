@@ -13,13 +13,13 @@ import polars as pl
 
 from ..data import spark
 from ..data.basket_matching import Basket, BasketMatcher
-from ..data.coded_transactions import CodedTransactions
 from ..data.loading import Data, batches
-from ..data.matching import match
+from ..data.matching import Match, match
 from ..data.options import ReadingOptions
 from ..errors import ModelError, UsageError
 from ..finding_codes.data import DATA_USED
 from ..finding_codes.recommending import NO_KNOWN_ITEM, NOTHING_RECOMMENDED
+from ..findings import Finding
 from ..int_sets import IntSets
 from ..model import AssociationModel
 from ..model.columns import ItemSetColumns, RuleColumns
@@ -83,9 +83,12 @@ class Scorer(ABC):
         require_polars()
         tell = tell or (lambda notes: None)
         transactions = known_items = unserved = 0
+        told: set[Finding] = set()
         for batch in batches(data, self._model, **reading):
-            tell(Report(batch.notes))
-            baskets = as_model_items(batch, self._model)
+            matched = match(batch, self._model)
+            tell(Report(note for note in matched.data.notes if note not in told))
+            told.update(matched.data.notes)
+            baskets = as_model_items(matched)
             for frame, got_nothing in self._frames_by_slice(baskets, batch.ids, transactions):
                 yield frame
                 unserved += got_nothing
@@ -166,9 +169,8 @@ def _prepare_slices(searches: Sequence[RankedSearch], baskets: IntSets) -> list[
     return list(pairwise([0, *cuts.tolist(), len(baskets)]))
 
 
-def as_model_items(data: CodedTransactions, model: AssociationModel) -> IntSets:
+def as_model_items(matched: Match) -> IntSets:
     """Each basket as rows of the model's items. Items that the model lacks are left out."""
-    matched = match(data, model)
     baskets = matched.data.baskets
     found = np.flatnonzero(matched.codes >= 0)
     # One item of the data may be several of the model's, which can have two ways to name it.

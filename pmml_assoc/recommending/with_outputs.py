@@ -8,11 +8,12 @@ from dataclasses import replace
 from ..errors import UsageError, require_choice
 from ..finding_codes.auditing import OUTPUT_SUPPLIED
 from ..finding_codes.recommending import OUTPUT_CHOSEN
+from ..measures import Measure
 from ..model import AssociationModel, portable_outputs
 from ..model.fields import PORTABLE_FEATURES, RULE_FEATURES
 from ..pmml.reading.document import ModelLike, as_model
 from ..wording import plural
-from .ranking import Algorithm, RankBy, Ranking, as_top
+from .ranking import Algorithm, Ranking, as_top
 
 
 def with_outputs(
@@ -20,7 +21,7 @@ def with_outputs(
     top: int = 3,
     *,
     algorithm: Algorithm = "exclusiveRecommendation",
-    rank_by: RankBy = "confidence",
+    rank_by: Measure = "confidence",
     ascending: bool = False,
     features: Sequence[str] = PORTABLE_FEATURES,
     name: str | None = None,

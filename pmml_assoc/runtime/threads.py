@@ -14,7 +14,6 @@ import polars as pl
 from .forks import require_polars
 from .progress import advance
 
-CORES = pl.thread_pool_size()
 MAX_AHEAD = 8
 """The most jobs that run ahead of the reader. Each holds its result in memory until it is read."""
 

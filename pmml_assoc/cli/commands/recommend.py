@@ -37,7 +37,7 @@ if TYPE_CHECKING:
 @click.option("--items", is_flag=True, help="Rank distinct products that the basket lacks, not rules.")
 @click.option("--fallback", is_flag=True, help="With --items, fill each list with popular products.")
 @click.option("--outputs", is_flag=True, help="Evaluate the model's own OutputFields.")
-@options.output_file("Write a .csv, .parquet, .json or .jsonl file.", required=False)
+@options.output_file("Write a .csv, .tsv, .xlsx, .parquet, .json or .jsonl file.", required=False)
 @options.model_name
 @data_options
 @options.output_format("csv")
