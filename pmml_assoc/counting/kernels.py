@@ -29,53 +29,40 @@ class IndexArrays(NamedTuple):
     """Each basket's items, sorted."""
     holders: Flat
     """Each item's baskets, sorted."""
-    cached_items: Flat
-    """For each pivot, the items whose rows of bits are cached."""
-    cached_bits: Flat
-    """For each pivot, those rows end to end."""
+
+
+def as_flat(sets: IntSets) -> Flat:
+    """The sets as arrays that are always of one type, since Numba compiles anew for each other type."""
+    return np.require(sets.offsets, np.int64, ["C", "W"]), np.require(sets.members, np.int32, ["C", "W"])
 
 
 @kernel
 def count_sets(
-    index: IndexArrays,
-    sets: Flat,
-    extras: Flat,
-    rows: Ints,
-    pivots: Ints,
-    counts: Ints,
-    start: int,
-    stop: int,
+    index: IndexArrays, sets: Flat, rows: Ints, pivots: Ints, counts: Ints, start: int, stop: int
 ) -> None:
-    """Count each of the sets `rows[start:stop]`, which are grouped by pivot, with each of its extras."""
+    """Count each of the sets `rows[start:stop]`, which are grouped by pivot."""
     item_count = len(index.holders[0]) - 1
     slots = np.zeros(item_count, np.uint32)  # where each item's row of bits is
     asked = np.zeros(item_count, np.int32)
     scratch = np.empty(item_count, np.uint64)
     while start < stop:
-        pivot, end = pivots[start], start
-        while end < stop and pivots[end] == pivot:
-            end += 1
-        holders, items = _row(index.holders, pivot), _row(index.cached_items, pivot)
-        if len(items):
-            words = _row(index.cached_bits, pivot)
-        else:
-            items = _distinct_items(sets, extras, rows[start:end], slots, asked)
-            words = np.empty(len(items) * ((len(holders) + 63) // 64), np.uint64)
-            _set_bits(index.baskets, holders, pivot, items, scratch, words)
-        for slot in range(len(items)):
-            slots[items[slot]] = slot
-        _count_shared_bits(words, len(words) // len(items), slots, sets, extras, rows[start:end], counts)
+        pivot, end = pivots[start], end_of_run(pivots, start, stop)
+        holders = row_of(index.holders, pivot)
+        items = _distinct_items(sets, rows[start:end], slots, asked)
+        width = (len(holders) + 63) // 64
+        words = np.empty(len(items) * width, np.uint64)
+        set_bits(index.baskets, holders, pivot, items, scratch, words)
+        _count_shared_bits(words.reshape(len(items), width), slots, sets, rows[start:end], counts)
         start = end
 
 
 @kernel
-def fill_cache(index: IndexArrays, start: int, stop: int) -> None:
-    """Fill in the cached bits of the pivots from `start` to `stop`."""
-    scratch = np.empty(len(index.holders[0]) - 1, np.uint64)
-    for pivot in range(start, stop):
-        holders, items = _row(index.holders, pivot), _row(index.cached_items, pivot)
-        if len(items):
-            _set_bits(index.baskets, holders, pivot, items, scratch, _row(index.cached_bits, pivot))
+def end_of_run(values: Ints, start: int, stop: int) -> int:
+    """Where the values that equal the one at `start` end."""
+    end = start
+    while end < stop and values[end] == values[start]:
+        end += 1
+    return end
 
 
 @kernel
@@ -90,7 +77,7 @@ def count_pairs(
     offsets, members = partners
     for row in range(start, stop):
         pivot, position = pivots[row], offsets[row]
-        later = _count_later_items(index.baskets, _row(index.holders, pivot), pivot, item_count)
+        later = _count_later_items(index.baskets, row_of(index.holders, pivot), pivot, item_count)
         for i in range(len(later)):
             if later[i] >= min_count:
                 members[position], counts[position] = pivot + 1 + i, later[i]
@@ -98,7 +85,7 @@ def count_pairs(
 
 
 @kernel
-def _row(sets: Flat, row: Any) -> Any:
+def row_of(sets: Flat, row: Any) -> Any:
     offsets, members = sets
     return members[offsets[row] : offsets[row + 1]]
 
@@ -113,19 +100,18 @@ def _take(sets: Flat, rows: Ints) -> IntSets:
 
 
 @kernel
-def _distinct_items(sets: Flat, extras: Flat, rows: Ints, slots: Ints, asked: Ints) -> Ints:
-    """The items of these rows, each once.
+def _distinct_items(sets: Flat, rows: Ints, slots: Ints, asked: Ints) -> Ints:
+    """The items of these rows, each once. `slots` then says where each of them is.
 
     An item has been seen if its slot in `asked` holds it, so neither array needs clearing first.
     """
-    used = 0
-    for offsets, members in (sets, extras):
-        for row in rows:
-            for position in range(offsets[row], offsets[row + 1]):
-                item = members[position]
-                if slots[item] >= used or asked[slots[item]] != item:
-                    slots[item], asked[used] = used, item
-                    used += 1
+    (offsets, members), used = sets, 0
+    for row in rows:
+        for position in range(offsets[row], offsets[row + 1]):
+            item = members[position]
+            if slots[item] >= used or asked[slots[item]] != item:
+                slots[item], asked[used] = used, item
+                used += 1
     return asked[:used]
 
 
@@ -170,7 +156,7 @@ def _set_bits_in_numpy(
 
 
 @loop_for(_set_bits_in_numpy)
-def _set_bits(baskets: Flat, holders: Ints, pivot: int, items: Ints, scratch: Words, out: Words) -> None:
+def set_bits(baskets: Flat, holders: Ints, pivot: int, items: Ints, scratch: Words, out: Words) -> None:
     """Write a row for each of the items, with a bit for each of the pivot's baskets that holds it."""
     members, width = baskets[1], len(out) // len(items)
     one = np.uint64(1)
@@ -189,12 +175,10 @@ def _set_bits(baskets: Flat, holders: Ints, pivot: int, items: Ints, scratch: Wo
 
 
 @kernel
-def _count_shared_bits(
-    words: Words, width: int, slots: Ints, sets: Flat, extras: Flat, rows: Ints, counts: Ints
-) -> None:
-    """How many bits all the items of each set, which has at least two, share with each of its extras."""
-    (offsets, members), (extra_offsets, extra_members) = sets, extras
-    bits, shared = words.reshape(len(words) // width, width), np.empty(width, np.uint64)
+def _count_shared_bits(bits: Words, slots: Ints, sets: Flat, rows: Ints, counts: Ints) -> None:
+    """How many bits all the items of each set share. A set has at least two."""
+    (offsets, members), width = sets, bits.shape[1]
+    shared = np.empty(width, np.uint64)
     for row in rows:
         first, second = slots[members[offsets[row]]], slots[members[offsets[row] + 1]]
         for word in range(width):
@@ -203,11 +187,10 @@ def _count_shared_bits(
             slot = slots[members[position]]
             for word in range(width):
                 shared[word] &= bits[slot, word]
-        for position in range(extra_offsets[row], extra_offsets[row + 1]):
-            slot, total = slots[extra_members[position]], 0
-            for word in range(width):
-                total += popcount(shared[word] & bits[slot, word])
-            counts[position] = total
+        total = 0
+        for word in range(width):
+            total += popcount(shared[word])
+        counts[row] = total
 
 
 def _transpose_in_numpy(sets: Flat, codes: Ints, width: int) -> Flat:

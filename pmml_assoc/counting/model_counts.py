@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from functools import partial, reduce
 from operator import add
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 import polars as pl
@@ -15,6 +15,7 @@ from ..data.coded_transactions import CodedTransactions
 from ..data.loading import Data, batches
 from ..data.matching import match
 from ..data.missing_items import missing_item_findings
+from ..data.options import ReadingOptions
 from ..errors import DataError
 from ..finding_codes.data import DATA_USED
 from ..findings import Finding
@@ -73,7 +74,7 @@ class Tally:
         )
 
 
-def tally(model: AssociationModel, sets: IntSets, data: Data, **reading: Any) -> Tally:
+def tally(model: AssociationModel, sets: IntSets, data: Data, **reading: Unpack[ReadingOptions]) -> Tally:
     """How many transactions hold each of these sets of the model's items."""
     count_batch = partial(Tally.of, model, sets)
     if spark.is_spark(data):
@@ -96,9 +97,14 @@ class Counts:
     """What there is to say about the data."""
 
     @classmethod
-    def of(cls, model: AssociationModel, data: Data, **reading: Any) -> Counts:
+    def of(cls, model: AssociationModel, data: Data, **reading: Unpack[ReadingOptions]) -> Counts:
+        sets = IntSets.stack([model.itemsets.sets, model.rules.sets])
+        return cls.of_tally(model, tally(model, sets, data, **reading))
+
+    @classmethod
+    def of_tally(cls, model: AssociationModel, total: Tally) -> Counts:
+        """From the tally of the itemsets and then of the rules."""
         rules = model.rules
-        total = tally(model, IntSets.stack([model.itemsets.sets, rules.sets]), data, **reading)
         if not total.n:
             raise DataError("the data holds no transactions")
         itemsets, both = np.split(total.counts, [len(model.itemsets)])

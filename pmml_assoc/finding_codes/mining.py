@@ -1,4 +1,4 @@
-"""Mining and pruning."""
+"""Mining."""
 
 from ..findings import Code
 from ..wording import option
@@ -18,5 +18,3 @@ NOTHING_MINED = Code(
     " Looked for the 10 best rules by leverage, after dropping insignificant and redundant ones",
     hint=lambda: f"set {option('drop', 'none')}, which gives 10 rules",
 )
-PRUNED = Code("pruned", "note", "dropped 3 of 18 rules as not worth keeping")
-TOO_LONG_TO_TEST = Code("too-long-to-test", "note", "did not test 1 rule of over 20 items")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import numpy as np
+import polars as pl
 
 from ..data.coded_transactions import CodedTransactions
 from ..findings import Finding
@@ -10,32 +11,60 @@ from ..int_sets import Ints, IntSets
 from ..measures import MEASURES, measure
 from ..model import AssociationModel, Item, ItemSetColumns, RuleColumns
 from ..model.fields import fields_for
-from .results import MinedRows
+from .itemset_tree import ItemsetTree
 from .settings import MiningSettings
 
 
 def mined_columns(
-    data: CodedTransactions, settings: MiningSettings, mined: MinedRows, codes: Ints, ranks: Ints
+    data: CodedTransactions, mined: pl.DataFrame, tree: ItemsetTree, codes: Ints, ranks: Ints
 ) -> tuple[RuleColumns, Ints]:
-    """The results as a model stores them, and the data's code for each of their items.
+    """A ranking's results as a model stores them, and the data's code for each of their items.
 
     `codes` are the data's items in the order to write them, and `ranks` what the search called them.
     """
-    n = len(data)
-    is_used = np.zeros(len(ranks), bool)
-    is_used[mined.left.members] = True
-    is_used[mined.right.members] = True
-    used = is_used[ranks]
-    item_rows = np.zeros(len(ranks), np.int32)
-    item_rows[ranks[used]] = np.arange(used.sum())
-
-    items = _items(data, codes[used])
-    left = mined.left.recode(item_rows).normalised()
-    if settings.itemsets:
-        rules = _itemsets_without_rules(items, left, mined, n)
+    n, no_rows = len(data), np.empty(0, np.int32)
+    if mined.is_empty():
+        return RuleColumns.of(ItemSetColumns.of([], IntSets.of([])), no_rows, no_rows), no_rows
+    if "node" in mined:
+        nodes, counts, sides = mined["node"].to_numpy(), mined["count"].to_numpy(), no_rows
+        measures = {}
     else:
-        rules = _rules(items, left, mined.right.recode(item_rows).normalised(), mined, n)
-    return rules, codes[used]
+        nodes, counts, sides = _distinct_sides(mined, tree)
+        both, left, right = (
+            mined[name].to_numpy().astype(np.int64) for name in ("count", "left_count", "right_count")
+        )
+        measures = {name: measure(name, both, left, right, n) for name in MEASURES}
+
+    sets, is_used = tree.sets(nodes, codes=np.argsort(ranks))
+    if not is_used.all():
+        sets = sets.recode(np.cumsum(is_used) - 1)
+    itemsets = ItemSetColumns.of(_items(data, codes[is_used]), sets, support=counts / n)
+    return RuleColumns.of(itemsets, *np.split(sides, 2), **measures), codes[is_used]
+
+
+def _distinct_sides(rules: pl.DataFrame, tree: ItemsetTree) -> tuple[Ints, Ints, Ints]:
+    """The node and the count of each distinct side, as first mentioned, and which of them each side is.
+
+    All the left sides come before the right sides.
+    """
+    nodes = np.concatenate([rules["left"].to_numpy(), rules["right"].to_numpy()])
+    counts = np.concatenate([rules["left_count"].to_numpy(), rules["right_count"].to_numpy()])
+    firsts, sides = _first_mentions(nodes, tree.size)
+    if tree.may_repeat:
+        sets, _ = tree.sets(nodes[firsts], codes=np.arange(tree.nodes.last_items[: tree.size].max() + 1))
+        distinct, merged = _first_mentions(sets.labels(), len(sets))
+        firsts, sides = firsts[distinct], merged[sides]
+    return nodes[firsts], counts[firsts], sides
+
+
+def _first_mentions(values: Ints, bound: int) -> tuple[Ints, Ints]:
+    """Where each distinct value below `bound` first occurs, and which of those places has each value."""
+    places = np.full(bound, len(values))
+    np.minimum.at(places, values, np.arange(len(values)))
+    firsts = np.sort(places[places < len(values)])
+    numbers = np.empty(bound, np.int32)
+    numbers[values[firsts]] = np.arange(len(firsts))
+    return firsts, numbers.take(values)
 
 
 def mined_model(
@@ -69,19 +98,3 @@ def _items(data: CodedTransactions, codes: Ints) -> list[Item]:
         Item(value, field=field if is_table else None, category=category, id=str(number))
         for number, (value, field, category) in enumerate(rows, 1)
     ]
-
-
-def _itemsets_without_rules(items: list[Item], sets: IntSets, mined: MinedRows, n: int) -> RuleColumns:
-    itemsets = ItemSetColumns.of(items, sets, support=mined.table["both"].to_numpy() / n)
-    no_rows = np.empty(0, np.int32)
-    return RuleColumns.of(itemsets, no_rows, no_rows)
-
-
-def _rules(items: list[Item], left: IntSets, right: IntSets, mined: MinedRows, n: int) -> RuleColumns:
-    both, left_count, right_count = (mined.table[name].to_numpy() for name in ("both", "left", "right"))
-    measures = {name: measure(name, both, left_count, right_count, n) for name in MEASURES}
-    rules = RuleColumns.between(items, left, right, **measures)
-    support = np.empty(len(rules.itemsets))
-    support[rules.antecedents] = left_count / n
-    support[rules.consequents] = right_count / n
-    return RuleColumns(rules.itemsets.with_columns(support=support), rules.table, {})

@@ -15,17 +15,21 @@ from ..data.loading import Data, as_transactions
 from ..data.options import ReadingOptions
 from ..errors import DataError, UsageError
 from ..int_sets import Ints, Mask
+from ..measures import Measure
 from ..model import AssociationModel, Item, RuleColumns
 from ..model.item_names import key, keys, loose
-from ..significance.flaws import ALPHA, Significance, as_flaws
+from ..model.mining_record import with_mining_settings
+from ..significance.flaws import ALPHA, Drop, Significance, as_flaws
 from ..wording import first_few
 from .advice import SearchTooLargeError, advice_for_nothing
+from .bounded_goal import BoundedGoal
+from .closed_goal import ClosedGoal
 from .mined_model import mined_columns, mined_model
+from .ranking import Ranking
 from .results import Results
-from .search import Search
-from .search_bounds import SearchBounds
+from .search import Goal, Search
 from .served import Served, served
-from .settings import LIMIT, Drop, Itemsets, MiningSettings, RankBy, refuse_for_itemsets
+from .settings import LIMIT, Itemsets, MiningSettings, refuse_for_itemsets
 from .summary import mined_note, nothing_mined_note
 
 Names = str | int | Item | Iterable[str | int | Item]
@@ -45,7 +49,7 @@ def mine(
     empty_antecedent: bool = False,
     itemsets: Itemsets = False,
     top: int | None = None,
-    rank_by: RankBy | None = None,
+    rank_by: Measure | None = None,
     drop: Drop | Collection[Drop] | None = None,
     alpha: float = ALPHA,
     limit: int = LIMIT,
@@ -106,16 +110,19 @@ def mine(
     transactions = as_transactions(data, **reading)
     if not len(transactions):
         raise DataError("the data holds no transactions")
+    left_names, right_names = _as_names(antecedent), _as_names(consequent)
     miner = _Miner(
         transactions,
-        allowed_left=_allowed_items(transactions.items, antecedent),
-        allowed_right=_allowed_items(transactions.items, consequent),
+        allowed_left=_allowed_items(transactions.items, left_names),
+        allowed_right=_allowed_items(transactions.items, right_names),
         significance=Significance(alpha, len(transactions.items), bool(itemsets)),
     )
-    return miner.model(settings, explain)
+    used = vars(settings) | {"drop": sorted(settings.drop) or "none", "alpha": alpha}
+    used |= {"antecedent": left_names, "consequent": right_names}
+    return with_mining_settings(miner.model(settings, explain), used)
 
 
-def _default_rank_by(top: int | None, itemsets: Itemsets) -> RankBy:
+def _default_rank_by(top: int | None, itemsets: Itemsets) -> Measure:
     if top:
         return "leverage"
     return "support" if itemsets else "confidence"
@@ -152,12 +159,18 @@ class _Miner:
 
         index = BasketIndex.build(data.baskets, frequencies, codes)
         search = Search(index)
-        results = Results(settings, search, left[index.items], right[index.items], self.significance)
+        ranking = Ranking(settings)
+        goal: Goal
+        if settings.is_condensed:
+            goal = ClosedGoal(settings, index, ranking)
+        else:
+            sides = left[index.items], right[index.items]
+            goal = BoundedGoal(Results(settings, search, ranking, *sides, self.significance))
         try:
-            search.run(results.offer, SearchBounds(results))
+            search.run(goal, settings.limit)
         except SearchTooLargeError as error:
             raise error.explained(settings, data.baskets.sizes) from None
-        return mined_columns(data, settings, results.best(), codes, index.ranks[codes])
+        return mined_columns(data, ranking.best_first(), search.tree, codes, index.ranks[codes])
 
     def _count_results(self, settings: MiningSettings) -> int:
         rules, _ = self._search(settings)
@@ -178,13 +191,19 @@ def _sorted_by_name(items: pl.DataFrame, codes: Ints) -> Ints:
     return codes.take(order.to_numpy())
 
 
-def _allowed_items(items: pl.DataFrame, names: Names | None) -> Mask:
+def _as_names(names: Names | None) -> list[str] | None:
+    if names is None:
+        return None
+    if isinstance(names, str) or not isinstance(names, Iterable):
+        names = [names]
+    return sorted(set(map(str, names)))
+
+
+def _allowed_items(items: pl.DataFrame, names: list[str] | None) -> Mask:
     """Which of the data's items have one of these names, or belong to a field that has. None allows all."""
     if names is None:
         return np.ones(len(items), bool)
-    if isinstance(names, str) or not isinstance(names, Iterable):
-        names = [names]
-    wanted = {key(str(name)) for name in names}
+    wanted = set(map(key, names))
     values, fields = keys(items["value"]), keys(items["field"])
     _require_known(wanted, known={*values, *fields.drop_nulls()})
     return (values.is_in(list(wanted)) | fields.is_in(list(wanted)).fill_null(False)).to_numpy()

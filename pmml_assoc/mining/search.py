@@ -1,158 +1,169 @@
 """The one search: itemsets grow an item at a time, for as long as a larger one could give a result.
 
-Items are ranks, the rarest first, and each itemset is a sorted row of a matrix. Two itemsets that differ
-only in their last item join into one that is an item longer, so each is reached once.
+Items are ranks, the rarest first. Two itemsets that differ only in their last item are siblings in the tree,
+and they join into one that is an item longer, so each is reached once. A `Goal` decides what to make of them.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from itertools import combinations, count
+from collections.abc import Iterator
+from functools import cached_property
 from typing import Protocol
 
 import numpy as np
 
 from ..counting.index import BasketIndex
-from ..int_sets import Ints, IntSets, Mask
+from ..int_sets import Ints, Mask
 from ..runtime import progress
+from .advice import SearchTooLargeError
+from .itemset_tree import ROOT, ItemsetTree
+from .joins import PairBits
+from .level import Level, key_of
 
-BATCH = 1 << 20
+BATCH = 1 << 22
 """About the most candidates that are counted at once."""
-CHUNK = 1 << 20
-"""About the most rules or subsets that are looked at at once."""
+HELD_PER_RESULT = 5
+"""The search may hold this many itemsets for each result that its limit allows."""
+MISSING = -1
+"""Stands for the node of an itemset that the search did not keep."""
 
 
-@dataclass(frozen=True)
-class Level:
-    """Itemsets of one length."""
-
-    items: Ints
-    """A row for each itemset."""
-    counts: Ints
-    keys: Ints
-    """In the high 32 bits, the row of the itemset's parent in the level before. In the low, its last item."""
-
-    @classmethod
-    def stack(cls, parts: list[Level]) -> Level:
-        return cls(
-            np.concatenate([part.items for part in parts]),
-            np.concatenate([part.counts for part in parts]),
-            np.concatenate([part.keys for part in parts]),
-        )
+class Goal(Protocol):
+    """What a search is for. See `BoundedGoal` and `ClosedGoal`."""
 
     @property
-    def length(self) -> int:
-        return int(self.items.shape[1])
-
-    def __len__(self) -> int:
-        return len(self.counts)
-
-    def __getitem__(self, rows: Ints | Mask | slice) -> Level:
-        return Level(self.items[rows], self.counts[rows], self.keys[rows])
-
-    def chunks(self, subsets_each: int) -> Iterator[Level]:
-        """These itemsets in parts that are small enough to look at so many subsets of each."""
-        step = max(1, CHUNK // subsets_each)
-        return (self[start : start + step] for start in range(0, len(self), step))
-
-
-class GrowthLimits(Protocol):
-    """What a search needs to know about which itemsets are still worth growing. See `SearchBounds`."""
+    def min_count(self) -> int:
+        """No itemset with a lower count can give a result. It may rise as better results come in."""
 
     @property
-    def min_count(self) -> int: ...
-    @property
-    def frequent_first(self) -> bool: ...
-    def promising(self, itemsets: Level) -> Mask: ...
-    def worth_growing(self, itemsets: Level) -> Level: ...
+    def frequent_first(self) -> bool:
+        """Whether to grow the frequent items first."""
+
+    def visit(self, itemsets: Level) -> Level:
+        """Take the results that new itemsets give, and return those to keep. Single items are all kept."""
+
+    def promising(self, itemsets: Level) -> Mask:
+        """Which kept itemsets are still worth growing, now that it is their turn."""
 
 
 class Search:
-    """Grows itemsets a level at a time, and keeps the levels so that it can look up counts."""
+    """Grows itemsets a level at a time, and keeps the levels so that it can look up subsets."""
 
     def __init__(self, index: BasketIndex) -> None:
         self.index = index
-        ranks = np.arange(len(index.items))
-        self.levels = [Level(ranks.astype(np.int32)[:, None], index.frequencies, ranks)]
+        self.tree = ItemsetTree(index.n)
+        self._levels: dict[int, Level] = {}
+        """The itemsets that were kept, by their length."""
+        self._first_nodes: dict[int, int] = {}
+        """The node of each level's first itemset. The others follow it."""
+        self._shorter_by_one: dict[int, Ints] = {}
 
-    def run(self, offer: Callable[[Level], None], bounds: GrowthLimits) -> None:
-        """Call `offer` with each batch of itemsets that the bounds let the search reach."""
-        offer(self.levels[0])
-        for length in count(2):
-            level, grown = self.levels[-1], []
-            # An itemset joins the later ones with the same parent. Single items join all the later ones.
-            parents = level.keys >> 32
-            partners = np.searchsorted(parents, parents, "right") - np.arange(len(level)) - 1
-            candidates = self.index.most_pairs(bounds.min_count) if length == 2 else partners
-            for rows in _batches(f"Itemsets of {length} items", candidates, bounds.frequent_first):
-                rows = rows[bounds.promising(level[rows])]
-                if len(rows) and len(longer := self._grow(rows, partners[rows], bounds.min_count)):
-                    offer(longer)
-                    grown.append(bounds.worth_growing(longer))
-            if not sum(map(len, grown)):
-                return
-            self.levels.append(Level.stack(grown[::-1] if bounds.frequent_first else grown))
-            if length == 2:  # all that grows from here is made of these pairs
-                self.index.cache_pairs(self.levels[-1].items)
+    def run(self, goal: Goal, limit: int) -> None:
+        """Have the goal visit every itemset that it lets the search reach."""
+        ranks = np.arange(len(self.index.items), dtype=np.int32)
+        singles = self._new_level(1, np.full_like(ranks, ROOT), ranks, ranks, self.index.frequencies)
+        kept, held, most = [goal.visit(singles)], 0, HELD_PER_RESULT * limit
+        while any(kept):
+            level, kept = Level.stack(kept[::-1] if goal.frequent_first else kept), []
+            for longer in self._grow(level, goal):
+                kept.append(goal.visit(longer))
+                held += len(kept[-1])
+                if held > most:
+                    raise SearchTooLargeError(f"need more than {most:,} itemsets", longer.length)
 
-    def _grow(self, rows: Ints, partners: Ints, min_count: int) -> Level:
-        """Join these rows of the last level to so many `partners` each, and keep what is frequent enough."""
-        level = self.levels[-1]
-        if level.length == 1:
-            parents, last_items, counts = self.index.frequent_pairs(rows, min_count)
-        else:
-            ends = np.cumsum(partners)
-            partner_rows = np.arange(ends[-1]) + np.repeat(rows + 1 + partners - ends, partners)
-            extras = IntSets.from_sizes(partners, level.items[:, -1][partner_rows])
-            counts = self.index.count_extended(as_sets(level.items[rows]), extras)
-            kept = np.flatnonzero(counts >= min_count)
-            parents, last_items, counts = np.repeat(rows, partners)[kept], extras.members[kept], counts[kept]
-        items = np.column_stack([level.items[parents], last_items.astype(np.int32)])
-        return Level(items, counts, parents << 32 | last_items)
+    def _grow(self, level: Level, goal: Goal) -> Iterator[Level]:
+        """Keep this level, and give the frequent itemsets that are one item longer, in batches."""
+        self._levels[level.length], self._first_nodes[level.length] = level, self.tree.size
+        nodes = level.add_to_tree()
+        siblings = _later_siblings(level.parents)
+        candidates = self.index.most_pairs(goal.min_count) if level.length == 1 else siblings
+        task = f"Itemsets of {level.length + 1} items"
+        for rows in _batches(task, candidates * level.may_grow, goal.frequent_first):
+            rows = rows[goal.promising(level[rows])]
+            if not len(rows):
+                continue
+            if level.length == 1:
+                pivots, last_items, counts = self.index.frequent_pairs(rows, goal.min_count)
+                parents = nodes[pivots]
+            else:
+                parents, last_items, counts = self._pair_bits.join(
+                    self.tree.nodes, nodes[rows], level.pivots[rows], siblings[rows], goal.min_count
+                )
+                pivots = level.pivots.take(parents - nodes[0])
+            if len(counts):
+                yield self._new_level(level.length + 1, parents, last_items, pivots, counts)
 
-    def counts(self, items: Ints) -> Ints:
-        """The counts of itemsets that are shorter than those being grown. Their items are the last axis.
+    def _new_level(self, length: int, parents: Ints, last_items: Ints, pivots: Ints, counts: Ints) -> Level:
+        pivots, counts = pivots.astype(np.int32, copy=False), counts.astype(np.int64, copy=False)
+        return Level(self.tree, length, parents, last_items, pivots, counts, np.ones(len(counts), bool))
 
-        Most are looked up in the levels. Those that the search did not keep are counted again.
+    @cached_property
+    def _pair_bits(self) -> PairBits:
+        pairs = self._levels[2]
+        return PairBits.of(self.index, pairs.pivots, pairs.last_items)
+
+    def subsets(self, itemsets: Level, positions: Ints) -> tuple[Ints, Ints]:
+        """The nodes and the counts of subsets: a row for each itemset, a column for each row of `positions`.
+
+        A subset that the search did not keep has the node `MISSING`, and is counted again.
         """
-        *shape, length = items.shape
-        if not length:
-            return np.full(shape, self.index.n)
-        items = items.reshape(-1, length)
-        rows, known = items[:, 0].astype(np.int64), np.ones(len(items), bool)
-        for position, level in enumerate(self.levels[1:length], 1):
-            keys = rows << 32 | items[:, position]
-            rows = np.searchsorted(level.keys[:-1], keys)
-            known &= level.keys[rows] == keys
-        counts: Ints = self.levels[length - 1].counts[rows]
-        if not known.all():
-            counts[~known] = self.index.count(as_sets(items[~known]))
-        return counts.reshape(shape)
+        shape, size = (len(itemsets), len(positions)), positions.shape[1]
+        if size == itemsets.length:
+            return np.full(shape, MISSING, np.int32), np.broadcast_to(itemsets.counts[:, None], shape)
+        if size == 0:
+            nodes = np.full(shape, ROOT, np.int32)
+        elif size == 1:
+            nodes = itemsets.items.take(positions[:, 0], axis=1) + self._first_nodes[1]
+        else:
+            nodes = self._look_up(itemsets, positions)
+        counts = self.tree.nodes.counts.take(nodes).astype(np.int64)
+        if (is_missing := nodes == MISSING).any():
+            counts[is_missing] = self.index.count(itemsets.picked(positions, is_missing))
+        return nodes, counts
+
+    def _look_up(self, itemsets: Level, positions: Ints) -> Ints:
+        """Reach each subset by leaving out one item after another, the last first."""
+        is_left_out = np.ones((len(positions), itemsets.length), bool)
+        np.put_along_axis(is_left_out, positions, False, axis=1)
+        first, *others = np.nonzero(is_left_out)[1].reshape(len(positions), -1).T[::-1]
+        nodes = self._without_each_item(itemsets).take(first, axis=1)
+        for steps, left_out in enumerate(others, 1):
+            length = itemsets.length - steps
+            rows = np.maximum(nodes - self._first_nodes[length], 0)
+            nodes = np.where(nodes == MISSING, MISSING, self._kept_without_each_item(length)[rows, left_out])
+        return nodes
+
+    def _without_each_item(self, itemsets: Level) -> Ints:
+        """For each itemset and each position, the node that is left without the item there."""
+        length, first_node = itemsets.length - 1, self._first_nodes[itemsets.length - 1]
+        if length == 1:
+            return np.column_stack([itemsets.last_items + first_node, itemsets.parents])
+        # Leave the item out of the parent, and add the last item. By column, the keys are nearly sorted.
+        shorter = self._kept_without_each_item(length).take(itemsets.parents - first_node, axis=0)
+        keys, known = key_of(shorter.T.copy(), itemsets.last_items), self._levels[length].keys
+        rows = np.searchsorted(known[:-1], keys)
+        nodes = np.where(known.take(rows) == keys, rows + first_node, MISSING).astype(np.int32)
+        return np.column_stack([nodes.T, itemsets.parents])
+
+    def _kept_without_each_item(self, length: int) -> Ints:
+        if length not in self._shorter_by_one:
+            self._shorter_by_one[length] = self._without_each_item(self._levels[length])
+        return self._shorter_by_one[length]
 
 
-def as_sets(items: Ints) -> IntSets:
-    """The rows of a matrix as sets."""
-    return IntSets(np.arange(len(items) + 1) * items.shape[1], items.ravel())
-
-
-def choices(length: int, size: int) -> Ints:
-    """Every way to choose `size` of `length` positions, a row for each."""
-    return np.array(list(combinations(range(length), size)), np.intp)
-
-
-def complements(length: int, size: int) -> Ints:
-    """For each row of `choices(length, size)`, the positions that it leaves out."""
-    return choices(length, length - size)[::-1]
+def _later_siblings(parents: Ints) -> Ints:
+    """For each itemset, how many of the later ones have the same parent."""
+    family_ends = np.append(np.flatnonzero(parents[1:] != parents[:-1]), len(parents) - 1)
+    return np.repeat(family_ends, np.diff(family_ends, prepend=-1)) - np.arange(len(parents))
 
 
 def _batches(task: str, candidates: Ints, backwards: bool) -> Iterator[Ints]:
     """The rows that have candidates, in batches. The first are small, so that a good bound comes early."""
-    rows = np.flatnonzero(candidates)[:: -1 if backwards else 1]
+    rows = np.flatnonzero(candidates > 0)[:: -1 if backwards else 1]
     ends = np.cumsum(candidates[rows])
-    start, size = 0, BATCH // 64
+    start, size = 0, BATCH // 256
     while start < len(rows):
         stop = int(np.searchsorted(ends, ends[start] + size, "right"))
-        yield np.sort(rows[start:stop])
+        yield rows[start:stop][:: -1 if backwards else 1]
         progress.advance(task, int(ends[stop - 1]), int(ends[-1]))
         start, size = stop, min(4 * size + 1, BATCH)

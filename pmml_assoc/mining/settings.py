@@ -13,8 +13,6 @@ from ..wording import option
 
 Itemsets = bool | Literal["closed", "maximal"]
 """False for rules, True for every frequent itemset, or the kind of itemset to keep."""
-RankBy = Literal["support", "confidence", "lift", "leverage", "affinity"]
-Drop = Literal["redundant", "unproductive", "insignificant", "all", "none"]
 
 LIMIT = 2_000_000
 """The default for the most results that a search may give."""

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pmml_assoc.counting import index
+from pmml_assoc.counting import index, slicing
 from pmml_assoc.counting.index import count
 from pmml_assoc.int_sets import IntSets
 
@@ -29,7 +29,7 @@ def test_counting_equals_a_naive_count(both_ways):
 @pytest.mark.parametrize("n", [63, 64, 65, 700])
 def test_across_words_blocks_and_slices(both_ways, monkeypatch, n):
     monkeypatch.setattr(index, "BLOCK", 300)
-    monkeypatch.setattr(index, "MAX_SLICE", 2000)
+    monkeypatch.setattr(slicing, "MAX_SLICE", 2000)
     monkeypatch.setattr(index, "BASKETS_IN_CPU_CACHE", 100)
     random = np.random.default_rng(n)
     baskets = [set(np.flatnonzero(row).tolist()) for row in random.random((n, 30)) < np.linspace(0, 1, 30)]

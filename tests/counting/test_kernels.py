@@ -4,7 +4,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pmml_assoc.counting.kernels import _count_later_items, _set_bits, transpose
+from pmml_assoc.counting.kernels import _count_later_items, set_bits, transpose
 from pmml_assoc.int_sets import IntSets
 from pmml_assoc.runtime.jit import force, sized
 
@@ -57,5 +57,5 @@ def test_the_two_forms_of_setting_bits_are_equal(baskets, items):
     for compiled in (False, True):
         scratch, words = np.full(8, 123, np.uint64), np.full(len(expected), 456, np.uint64)
         with force(compiled):
-            sized(_set_bits, 1)(*kernel_arguments(baskets, pivot), np.array(items, np.int32), scratch, words)
+            sized(set_bits, 1)(*kernel_arguments(baskets, pivot), np.array(items, np.int32), scratch, words)
         assert words.tolist() == expected

@@ -39,6 +39,8 @@ def assert_deployable(model, data):
         {},
         {"min_support": 3, "max_length": 3, "max_consequent": None, "empty_antecedent": True},
         {"itemsets": True},
+        {"itemsets": "closed"},
+        {"itemsets": "maximal"},
         {"top": 2},
         {"top": 2, "rank_by": "lift", "itemsets": True},
     ],
@@ -188,6 +190,19 @@ def test_the_command(run, tmp_path):
     assert out.read_bytes() == before
 
 
+def test_the_command_finds_closed_or_maximal_itemsets(run, tmp_path):
+    data, out = tmp_path / "baskets.dat", tmp_path / "out.pmml"
+    data.write_text("1 2 3\n1 2 3\n1 2\n1\n4\n")
+    for flags, expected in (
+        (["--closed"], ["{1}", "{1, 2}", "{1, 2, 3}", "{4}"]),
+        (["--closed", "--min-length", 2], ["{1, 2}", "{1, 2, 3}"]),
+        (["--itemsets", "--maximal"], ["{1, 2, 3}", "{4}"]),
+    ):
+        assert run("mine", data, "-o", out, *flags).exit_code == 0
+        assert list(map(str, pmml_assoc.read(out).itemsets)) == expected
+    assert run("mine", data, "-o", out, "--closed", "--maximal").exit_code == 2
+
+
 INTERRUPTED = """
 import signal, sys
 from pmml_assoc.runtime import progress
@@ -217,7 +232,7 @@ def test_ctrl_c_leaves_no_file(tmp_path):
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
         assert process.stdout.readline().startswith("Itemsets")
         process.send_signal(signal.SIGINT)
-        assert process.communicate()[1].strip() == "Aborted!"
+        assert process.communicate()[1].strip() == "interrupted"
     assert list(tmp_path.iterdir()) == [data]
 
 
@@ -254,6 +269,21 @@ def test_the_same_rules_as_pyfim(corpus, name, support, confidence, length, rule
     assert keys(model) == {(frozenset(left), right): count for right, left, count in theirs}
     assert len(model.rules) == rules
     assert_deployable(model, path)
+
+
+@pytest.mark.parametrize("kind", ["closed", "maximal"])
+@pytest.mark.parametrize(("name", "count"), [("retail.dat", 15), ("mushroom.dat", 80)])
+def test_the_same_closed_and_maximal_itemsets_as_pyfim(corpus, name, count, kind):
+    fim, path = need_module("fim"), corpus / "data" / name
+    baskets = baskets_in(path)
+    theirs = {frozenset(items): n for items, n in fim.fpgrowth(baskets, target=kind[0], supp=-count)}
+    if kind == "closed" and (everywhere := set.intersection(*baskets)):  # which pyfim leaves out
+        theirs[frozenset(everywhere)] = len(baskets)
+    rows = (
+        mine(path, itemsets=kind, min_support=count).to_frame(itemsets=True).select("items", "support").rows()
+    )
+    assert {frozenset(items): round(support * len(baskets)) for items, support in rows} == theirs
+    assert len(rows) == len(theirs)
 
 
 APRIORI = """

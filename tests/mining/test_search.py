@@ -7,9 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import pmml_assoc
-from pmml_assoc.counting import index
 from pmml_assoc.measures import MEASURES
-from pmml_assoc.mining import search
+from pmml_assoc.mining import joins, level, search
 from tests.mining.brute import Brute
 
 # A few kinds of basket, each many times over, so that there are ties, implied items and significant rules.
@@ -62,8 +61,8 @@ def assert_best(found, allowed, asked):
 def small_batches(monkeypatch):
     """So that even six items take several batches, bounds tighten in a level, and only some bits are kept."""
     monkeypatch.setattr(search, "BATCH", 6)
-    monkeypatch.setattr(search, "CHUNK", 30)
-    monkeypatch.setattr(index, "MAX_CACHED_WORDS", 12)
+    monkeypatch.setattr(level, "CHUNK", 30)
+    monkeypatch.setattr(joins, "MAX_CACHED_WORDS", 12)
 
 
 def test_rules_equal_brute_force(both_ways):
@@ -108,6 +107,41 @@ def test_itemsets_equal_brute_force(both_ways):
         assert [s.support for s in itemsets] == [float(allowed[names(s)]["support"]) for s in itemsets]
 
     check()
+
+
+@pytest.mark.parametrize("kind", ["closed", "maximal"])
+def test_closed_and_maximal_itemsets_equal_brute_force(both_ways, kind):
+    asking = {
+        "min_support": st.sampled_from([1, 1, 3, 12, 0.25]),
+        "min_length": st.sampled_from([1, 1, 2]),
+        "max_length": st.sampled_from([None, None, 2, 3] if kind == "closed" else [None]),
+    }
+
+    @settings(max_examples=100)
+    @given(BASKETS.filter(lambda baskets: len(baskets) > 11), st.fixed_dictionaries(asking))
+    def check(baskets, asked):
+        rows = Brute(baskets).itemsets()
+        rest = {"min_lift": None, "drop": (), "top": None, "rank_by": "support"}
+        any_length = asked | rest | {"min_length": 1, "max_length": None}
+        frequent = {s: row["count"] for s, row in rows.items() if meets(row, any_length)}
+        allowed = {
+            s: rows[s]
+            for s, count in frequent.items()
+            if meets(rows[s], asked | rest)
+            and not any(s < more and (kind == "maximal" or frequent[more] == count) for more in frequent)
+        }
+        itemsets = pmml_assoc.mine(baskets, itemsets=kind, explain=False, **asked).itemsets
+        assert_best(list(map(names, itemsets)), allowed, asked | rest)
+        assert [s.support for s in itemsets] == [float(allowed[names(s)]["support"]) for s in itemsets]
+
+    check()
+
+
+@pytest.mark.parametrize(("kind", "lengths"), [("closed", [40, 70, 90]), ("maximal", [70, 90])])
+def test_closed_and_maximal_itemsets_are_found_without_their_subsets(kind, lengths):
+    baskets = [list(range(70))] * 3 + [list(range(30, 120))] * 2
+    model = pmml_assoc.mine(baskets, itemsets=kind, min_support=2, limit=500)
+    assert list(map(len, model.itemsets)) == lengths
 
 
 @pytest.mark.parametrize("rank_by", ["leverage", "lift"])

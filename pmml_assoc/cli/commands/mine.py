@@ -14,29 +14,20 @@ from ..reports import print_written
 _POSITIVE = click.IntRange(min=1)
 
 
-def _share_or_count(text: str) -> float:
-    """A whole number stays an int: as a support, `1` is one transaction and `1.0` is all of them."""
-    try:
-        if text.isdecimal():
-            return int(text)
-        if text.endswith("%"):
-            return float(f"{text[:-1]}e-2")  # dividing by 100 would round a second time
-        return float(text)
-    except ValueError:
-        raise click.BadParameter(f"{text!r} is not a number such as 0.05 or 5%") from None
-
-
 @click.command(cls=FileCommand)
 @click.argument("data")
-@options.output_file()
+@writing_options.model_output
 @click.option(
     "--min-support",
-    type=_share_or_count,
+    type=options.share_or_count,
     metavar="S",
     help="A share (0.01 or 1%) or a number of transactions (25).  [default: 0.01; none with --top]",
 )
 @click.option(
-    "--min-confidence", type=_share_or_count, metavar="C", help="0.6 or 60%.  [default: 0.5; none with --top]"
+    "--min-confidence",
+    type=options.share_or_count,
+    metavar="C",
+    help="0.6 or 60%.  [default: 0.5; none with --top]",
 )
 @click.option("--min-lift", type=float, metavar="L", help="[default: none]")
 @click.option("--min-length", type=_POSITIVE, metavar="L", help="The fewest items on both sides together.")
@@ -48,6 +39,12 @@ def _share_or_count(text: str) -> float:
 @click.option("--consequent", multiple=True, metavar="ITEM", help="Allow only these on the right.")
 @click.option("--empty-antecedent", is_flag=True, help="Allow rules with nothing on the left.")
 @click.option("--itemsets", is_flag=True, help="Find itemsets rather than rules.")
+@click.option(
+    "--closed", is_flag=True, help="Find the itemsets that lose transactions when any item is added."
+)
+@click.option(
+    "--maximal", is_flag=True, help="Find the itemsets that are not frequent when any item is added."
+)
 @click.option("--top", type=_POSITIVE, metavar="K", help="Find the K best, with no threshold to guess.")
 @click.option(
     "--rank-by",
@@ -66,6 +63,8 @@ def _share_or_count(text: str) -> float:
 def mine(
     data: str,
     out: str,
+    closed: bool,
+    maximal: bool,
     version: str | None,
     reading: options.Keywords,
     exporting: options.Keywords,
@@ -75,13 +74,16 @@ def mine(
 
     If it finds none, it writes nothing, says which setting to change, and exits with 2.
     """
-    from ...conversion import exported
+    from ...conversion import Destination
     from ...mining.miner import mine
-    from ...pmml.writing.document import write
 
+    if closed and maximal:
+        raise UsageError("give only one of --closed and --maximal; every maximal itemset is closed")
+    destination = Destination(out, version, exporting)  # first, so that a wrong call fails early
     given = {name: value for name, value in settings.items() if value not in (None, ())}
+    if closed or maximal:
+        given["itemsets"] = "closed" if closed else "maximal"
     model = mine(data, **given, **reading)
     if not model.itemsets:
         raise UsageError("found nothing, so nothing was written", Report(model.changes))
-    changes = write(exported(model, exporting, reading), out, version=version)
-    print_written(changes, out)
+    print_written(destination.write(model, reading), out)

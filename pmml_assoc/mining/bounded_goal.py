@@ -10,25 +10,22 @@ import numpy as np
 from ..int_sets import Ints, Mask
 from ..measures import measure
 from ..significance.fisher import log_choose, log_p
-from .advice import SearchTooLargeError
-from .results import NO_CUTOFF, Results
-from .search import Level, choices
+from .level import Level, choices
+from .ranking import NO_CUTOFF
+from .results import Results
 
-HELD_PER_RESULT = 5
-"""The search may hold this many itemsets for each result that its limit allows."""
 ROUNDING_ROOM = 1e-6
 """Added to the log of a significance level, so that rounding never cuts off a result."""
 
 
-class SearchBounds:
-    """The bounds that the settings, and the results so far, put on the rest of a search."""
+class BoundedGoal:
+    """Rules or itemsets within the bounds that the settings, and the results so far, put on the search."""
 
     def __init__(self, results: Results) -> None:
         self.results = results
         self.settings = results.settings
         self.search = results.search
         self.n = results.n
-        self._held = 0
 
     @property
     def frequent_first(self) -> bool:
@@ -38,7 +35,7 @@ class SearchBounds:
     @property
     def min_count(self) -> int:
         """No itemset with a lower count can give a result. It may rise as better results come in."""
-        cutoff = self.results.cutoff
+        cutoff = self.results.ranking.cutoff
         if self.settings.rank_by == "leverage" and cutoff is not NO_CUTOFF:
             # Leverage never exceeds support.
             return max(self._first_min_count, math.floor(cutoff.value * self.n))
@@ -55,14 +52,12 @@ class SearchBounds:
             return self._best_case_passes(itemsets, good)
         return good
 
-    def worth_growing(self, itemsets: Level) -> Level:
-        """The promising itemsets, less those whose supersets can give only redundant results."""
-        kept = self._without_redundant(itemsets[self.promising(itemsets)])
-        self._held += len(kept)
-        most = HELD_PER_RESULT * self.settings.limit
-        if self._held > most:
-            raise SearchTooLargeError(f"need more than {most:,} itemsets", kept.length)
-        return kept
+    def visit(self, itemsets: Level) -> Level:
+        """Offer the itemsets. Keep the promising ones, unless their supersets give only redundant results."""
+        self.results.offer(itemsets)
+        if itemsets.length == 1:
+            return itemsets
+        return self._without_redundant(itemsets.where(self.promising(itemsets)))
 
     @cached_property
     def _first_min_count(self) -> int:
@@ -84,7 +79,7 @@ class SearchBounds:
         good = among & (best_lift >= float(settings.min_lift or 0))
         if settings.top:
             best = best_lift if settings.rank_by == "lift" else measure("leverage", both, both, right, n)
-            good &= self.results.cutoff.admits(best, length)
+            good &= self.results.ranking.cutoff.admits(best, length)
         if "insignificant" in settings.drop:
             good[good] = log_p(both[good], both[good], right[good], n) <= self._loosest_log_level(length)
         return good
@@ -93,10 +88,10 @@ class SearchBounds:
         """The least count that the right side can have in a result that grows from each itemset."""
         frequencies = self.search.index.frequencies
         if self.settings.itemsets:
-            return frequencies[itemsets.items[:, -1]]
+            return frequencies[itemsets.last_items]
         if self.results.max_consequent == 1:
             rarest_allowed = frequencies[self.results.allowed_right].min(initial=self.n)
-            least: Ints = np.maximum(frequencies[itemsets.items[:, 0]], rarest_allowed)
+            least: Ints = np.maximum(frequencies[itemsets.pivots], rarest_allowed)
             return least
         return np.full(len(itemsets), self.min_count)
 
@@ -119,8 +114,9 @@ class SearchBounds:
 
     def _has_irredundant_subset(self, itemsets: Level, subsets: Ints) -> Mask:
         """Whether, in one of the subsets at these positions, leaving out any item raises the count."""
-        items, size = itemsets.items[:, subsets], subsets.shape[1]
-        counts = itemsets.counts[:, None] if size == itemsets.length else self.search.counts(items)
-        counts_without_one = self.search.counts(items[:, :, choices(size, size - 1)])
+        size = subsets.shape[1]
+        _, counts = self.search.subsets(itemsets, subsets)
+        without_one = subsets[:, choices(size, size - 1)].reshape(-1, size - 1)
+        counts_without_one = self.search.subsets(itemsets, without_one)[1].reshape(len(itemsets), -1, size)
         irredundant: Mask = (counts_without_one.min(axis=2) > counts).any(axis=1)
         return irredundant

@@ -1,0 +1,195 @@
+"""Closed and maximal itemsets, found without going through the frequent ones.
+
+An itemset's closure is all the items that are in every one of its baskets. The search reaches each closure
+from just one itemset, by the rule of the LCM algorithm: an itemset's last item must rule out some baskets of
+its parent, and must not bring an earlier item into the closure. An itemset that breaks the rule is not grown.
+
+A maximal itemset is a closure that no further item leaves frequent.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import polars as pl
+
+from ..counting.index import BasketIndex
+from ..counting.kernels import IndexArrays, Words, end_of_run, row_of
+from ..counting.slicing import once_per_pivot, run
+from ..int_sets import Ints, IntSets, Mask
+from ..runtime.jit import kernel, popcount
+from .itemset_tree import ROOT, Nodes
+from .joins import shared_bits
+from .level import Level
+from .ranking import Ranking
+from .settings import MiningSettings
+
+REPEATED, CLOSED, MAXIMAL = 0, 1, 2
+"""What an itemset's closure is: one that another itemset reaches, a new one, or a new and maximal one."""
+
+
+@dataclass(frozen=True)
+class ClosedGoal:
+    """The closed itemsets, or only the maximal ones among them."""
+
+    settings: MiningSettings
+    index: BasketIndex
+    ranking: Ranking
+    frequent_first = False
+
+    @property
+    def min_count(self) -> int:
+        return self.settings.min_count(self.index.n)
+
+    def promising(self, itemsets: Level) -> Mask:
+        return itemsets.may_grow
+
+    def visit(self, itemsets: Level) -> Level:
+        settings = self.settings
+        if itemsets.length > 1:  # an item that is in all the parent's baskets is in the parent's closure
+            itemsets = itemsets.where(itemsets.counts < itemsets.tree.nodes.counts[itemsets.parents])
+        if not len(itemsets):
+            return itemsets
+        wanted = MAXIMAL if settings.itemsets == "maximal" else CLOSED
+        kinds, closures = self._closures(itemsets, wanted)
+        is_short_enough = closures.sizes <= (settings.max_length or self.index.longest)
+        rows = np.flatnonzero((kinds == wanted) & is_short_enough & (closures.sizes >= settings.min_length))
+        nodes = itemsets.tree.add_sets(closures.take(rows))
+        table = pl.DataFrame({"node": nodes, "count": itemsets.counts[rows], "length": closures.sizes[rows]})
+        self.ranking.add(table, itemsets)
+        return replace(itemsets, may_grow=(kinds == CLOSED) & is_short_enough)
+
+    def _closures(self, itemsets: Level, wanted: int) -> tuple[Ints, IntSets]:
+        """The kind of each itemset's closure, and its items if it is of the kind wanted."""
+        index = self.index
+        kinds, sizes = np.zeros((2, len(itemsets)), np.int32)
+        # The interpreter reads these baskets itself, so none of the work counts as NumPy's.
+        work = (index.frequencies[itemsets.pivots] // 128 + 8) * (itemsets.length + index.longest)
+        work += once_per_pivot(2 * index.reading_work, itemsets.pivots)
+        columns = itemsets.parents, itemsets.last_items, itemsets.pivots
+        arguments = index.arrays, itemsets.tree.nodes, *columns, self.min_count, wanted, kinds, sizes
+        members = run("Closing itemsets", _close, np.zeros_like(work), work, *arguments)
+        return kinds, IntSets.from_sizes(sizes, np.concatenate(members))
+
+
+@kernel
+def _close(
+    index: IndexArrays,
+    tree: Nodes,
+    parents: Ints,
+    last_items: Ints,
+    pivots: Ints,
+    min_count: int,
+    wanted: int,
+    kinds: Ints,
+    sizes: Ints,
+    start: int,
+    stop: int,
+) -> Ints:
+    """Fill in `kinds` and `sizes`, and return the items of the wanted closures, end to end."""
+    item_count = len(index.holders[0]) - 1
+    slots, closure = np.zeros(item_count, np.int32), np.empty(item_count, np.int32)
+    members = []
+    while start < stop:
+        end, holders = end_of_run(pivots, start, stop), row_of(index.holders, pivots[start])
+        items, bits = _bits_of_frequent_items(index, holders, min_count, slots)
+        of_parent, shared = np.empty(bits.shape[1], np.uint64), np.empty(bits.shape[1], np.uint64)
+        for row in range(start, end):
+            if row == start or parents[row] != parents[row - 1]:
+                shared_bits(bits, slots, tree, parents[row], of_parent)
+            np.bitwise_and(of_parent, bits[slots[last_items[row]]], shared)
+            # Any one of the itemset's baskets holds the whole closure.
+            basket = row_of(index.baskets, holders[_first_bit(shared)])
+            size = _closure(bits, slots, basket, shared, of_parent, parents[row], last_items[row], closure)
+            if not size:
+                continue
+            is_maximal = wanted == MAXIMAL and not _can_grow(bits, shared, min_count)
+            kinds[row] = MAXIMAL if is_maximal else CLOSED
+            if kinds[row] == wanted:
+                sizes[row] = size
+                for item in closure[:size]:
+                    members.append(item)
+        slots[items] = 0
+        start = end
+    return np.array(members, np.int32)
+
+
+@kernel
+def _bits_of_frequent_items(
+    index: IndexArrays, holders: Ints, min_count: int, slots: Ints
+) -> tuple[Ints, Words]:
+    """The items that `min_count` of these baskets hold, and a row of bits for each, the most common first.
+
+    `slots` is all 0 before, and then gives their rows. The row 0 stands for all other items, and is empty.
+    """
+    offsets, members = index.baskets
+    counts = np.zeros(len(slots), np.int32)
+    for basket in holders:
+        for position in range(np.uint64(offsets[basket]), np.uint64(offsets[basket + 1])):
+            counts[np.uint32(members[position])] += 1
+    items = np.flatnonzero(counts >= min_count)[::-1]
+    for slot in range(len(items)):
+        slots[items[slot]] = slot + 1
+    bits = np.zeros((len(items) + 1, (len(holders) + 63) // 64), np.uint64)
+    for i, basket in enumerate(holders):
+        word, bit = np.uint32(i >> 6), np.uint64(1) << np.uint64(i & 63)
+        for position in range(np.uint64(offsets[basket]), np.uint64(offsets[basket + 1])):
+            bits[np.uint32(slots[np.uint32(members[position])]), word] |= bit
+    bits[0] = 0
+    return items, bits
+
+
+@kernel
+def _closure(
+    bits: Words,
+    slots: Ints,
+    basket: Ints,
+    shared: Words,
+    of_parent: Words,
+    parent: int,
+    last_item: int,
+    out: Ints,
+) -> int:
+    """Write the basket's items that have all the shared bits. Return their number, or 0 for a repeat."""
+    size = 0
+    for item in basket:
+        if _has_all(bits, slots[item], shared):
+            if item < last_item and (parent == ROOT or not _has_all(bits, slots[item], of_parent)):
+                return 0
+            out[size] = item
+            size += 1
+    return size
+
+
+@kernel
+def _has_all(bits: Words, slot: int, wanted: Words) -> bool:
+    word = 0
+    while word < len(wanted) and not wanted[word] & ~bits[slot, word]:
+        word += 1
+    return word == len(wanted)
+
+
+@kernel
+def _can_grow(bits: Words, shared: Words, min_count: int) -> bool:
+    """Whether some item has `min_count` of the shared bits, but not all of them."""
+    count = 0
+    for word in range(len(shared)):
+        count += popcount(shared[word])
+    if count == min_count:
+        return False
+    for slot in range(1, len(bits)):
+        total = 0
+        for word in range(len(shared)):
+            total += popcount(shared[word] & bits[slot, word])
+        if min_count <= total < count:
+            return True
+    return False
+
+
+@kernel
+def _first_bit(words: Words) -> int:
+    word = 0
+    while not words[word]:
+        word += 1
+    return 64 * word + popcount(~words[word] & (words[word] - np.uint64(1)))
