@@ -1,4 +1,8 @@
-"""The one rule for when a printed number agrees with an exact one."""
+"""The one rule for when a printed number agrees with an exact one.
+
+A producer prints all the values of one attribute in one way. The file shows to how many digits
+(`PrintedPrecision`). Only the exact values show whether it rounded or cut off, doubles or singles (`Method`).
+"""
 
 from __future__ import annotations
 
@@ -9,13 +13,45 @@ import polars as pl
 from numpy.typing import ArrayLike
 
 from .int_sets import Floats, Mask
+from .wording import plural
 
-NOISE = 1e-12
-"""Allows for a producer's own floating-point arithmetic."""
+NOISE_DECIMALS = 12
+NOISE = 10.0**-NOISE_DECIMALS
+"""Allows for a producer's own floating-point arithmetic. It is relative for numbers above 1."""
+LARGEST_GAP = 0.05
+"""However it was printed, a number is never further than this share from its true value."""
 COARSEST = 0.01
-"""No unit is larger than this share of a value (or of 1), so that 0.5 cannot pass for 0.46."""
-SINGLE_PRECISION_DIGITS = 9
-_SAMPLE = 500
+"""Checks without data allow a last digit of this size, since 0.01 for 0.0145 contradicts nothing."""
+_SINGLE_DIGITS = 9
+"""The shortest spelling of a single has at most this many digits."""
+_SURE_DIGITS = 14
+"""Arithmetic on a double leaves this many digits as they should be."""
+
+
+@dataclass(frozen=True, slots=True)
+class Method:
+    """How a producer came from an exact value to its digits."""
+
+    cuts_off: bool = False
+    from_singles: bool = False
+
+
+METHODS = tuple(
+    Method(cuts_off, from_singles) for cuts_off in (False, True) for from_singles in (False, True)
+)
+"""The commonest first, which decides between methods that fit equally well."""
+
+
+@dataclass(frozen=True)
+class Fit:
+    """How the stored values of one attribute compare with the exact ones."""
+
+    method: Method | None
+    """The method that gives the most of them. None if no value needs one."""
+    agrees: Mask
+    """Which values that method gives."""
+    printable: Mask
+    """Which values some method gives. Unlike `agrees`, this does not depend on the other values."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,78 +59,153 @@ class PrintedPrecision:
     """How finely one attribute is printed: the most decimals and significant digits among its values.
 
     >>> PrintedPrecision.of(pl.Series([0.25, 0.0015]), pl.Series(["0.250", "1.5e-3"]))
-    PrintedPrecision(decimals=4, significant=3, whole=False)
+    PrintedPrecision(decimals=4, significant=3)
     """
 
     decimals: int = 0
     significant: int = 0
-    whole: bool = True
 
     @classmethod
-    def of(cls, numbers: pl.Series, printed: pl.Series | None = None) -> PrintedPrecision:
-        """From the numbers as `printed`, or else from their shortest spellings."""
-        if not numbers.count():
+    def of(cls, numbers: pl.Series, texts: pl.Series) -> PrintedPrecision:
+        """From some numbers and their texts, neither with nulls."""
+        if numbers.is_empty():
             return cls()
-        if len(numbers) > _SAMPLE:
-            sample = cls.of(numbers[:_SAMPLE], None if printed is None else printed[:_SAMPLE])
-            if sample.full:
-                return sample
-        texts = numbers.cast(pl.String) if printed is None else printed.filter(numbers.is_not_null())
-        mantissas, exponents = texts.drop_nulls().str.strip_chars(), np.zeros(1)
-        if len(rows := mantissas.str.contains_any(["e", "E"]).arg_true()):
-            parts = mantissas.gather(rows).str.to_lowercase().str.split_exact("e", 1).struct.unnest()
-            mantissas, exponents = mantissas.scatter(rows, parts.to_series(0)), np.zeros(len(mantissas))
-            exponents[rows] = parts.to_series(1).cast(pl.Float64)
-        decimals = (mantissas.str.len_bytes() - mantissas.str.find(".", literal=True) - 1).fill_null(0)
-        figures = mantissas.str.strip_chars_start("+-0.")
-        return cls(
-            int(np.clip((decimals.to_numpy() - exponents).max(), 0, 400)),
-            int((figures.str.len_bytes() - figures.str.contains(".", literal=True)).to_numpy().max()),
-            (numbers == numbers.floor()).all(),
-        )
+        decimals, significant, ends_in_zero = _digits(texts)
+        # 10.43 / 100 is printed as 0.10429999999999999, whose last digits come from the arithmetic alone.
+        noisy = np.flatnonzero((significant > _SURE_DIGITS + 1) & ~ends_in_zero)
+        if len(noisy):
+            cleaned = (
+                numbers.gather(noisy).round_sig_figs(_SURE_DIGITS).cast(pl.String).str.strip_suffix(".0")
+            )
+            decimals[noisy], significant[noisy], _ = _digits(cleaned)
+        return cls(int(np.clip(decimals.max(), 0, 300)), int(min(significant.max(), 300)))
 
     @property
     def full(self) -> bool:
-        """Whether the unit is far below NOISE already, so that further values cannot change a verdict."""
-        return min(self.decimals, self.significant) >= 15 and not self.whole
+        """Whether every last digit is within NOISE, so that further digits cannot change a verdict."""
+        return self.decimals >= NOISE_DECIMALS and self.significant > NOISE_DECIMALS
 
     def __or__(self, other: PrintedPrecision) -> PrintedPrecision:
         """The digits of two groups of values taken together."""
-        decimals, significant = max(self.decimals, other.decimals), max(self.significant, other.significant)
-        return PrintedPrecision(decimals, significant, self.whole and other.whole)
+        return PrintedPrecision(max(self.decimals, other.decimals), max(self.significant, other.significant))
 
     def unit(self, stored: ArrayLike) -> Floats:
-        """The place of each value's last printed digit."""
+        """The place of each value's last digit, or 0 if that is within NOISE."""
         size = np.abs(np.asarray(stored, np.float64))
-        if self.whole:
+        if self.full:
             return np.zeros_like(size)
         with np.errstate(divide="ignore"):
-            last_significant = 10.0 ** (np.floor(np.log10(size)) + 1 - self.significant)
-        unit: Floats = np.maximum(10.0**-self.decimals, last_significant)
-        return unit.clip(max=COARSEST * np.maximum(1, size))
+            last_significant = 10.0 ** (np.floor(np.log10(size * (1 + NOISE))) + 1 - self.significant)
+        unit = np.maximum(10.0**-self.decimals, last_significant)
+        return np.where(unit < 2 * _noise(size), 0.0, unit)
 
-    def slack(self, stored: ArrayLike) -> Floats:
-        """How far the true value may lie from each stored one: for checks that have no data."""
-        size = np.abs(np.asarray(stored, np.float64))
-        single = size * 2.0**-23 if self.significant <= SINGLE_PRECISION_DIGITS else 0.0
-        return np.maximum(self.unit(size) / 2 + NOISE * np.maximum(1, size), single)
+    def fit(
+        self, stored: ArrayLike, exact: ArrayLike, *, scale: ArrayLike = 0.0, one_basket: ArrayLike = 0.0
+    ) -> Fit:
+        """Find the one method that gives the most of the stored values. NaN agrees with nothing.
 
-    def agrees(self, stored: ArrayLike, exact: ArrayLike) -> Mask:
-        """Whether each stored value is the exact one, rounded. NaN agrees with nothing."""
-        stored, exact = np.asarray(stored, np.float64), np.asarray(exact, np.float64)
-        close: Mask = np.abs(stored - exact) <= self.unit(stored) / 2 + NOISE * np.maximum(1, np.abs(exact))
-        if self.significant <= SINGLE_PRECISION_DIGITS:
-            close = close | same_in_single_precision(stored, exact)
-        return close
+        A gap is measured against the exact value, or against `scale` if that is larger.
+        `one_basket` is how much one transaction changes each value, where that is known.
+        """
+        arrays = (np.atleast_1d(np.asarray(each, np.float64)) for each in (stored, exact, scale, one_basket))
+        stored, exact, scale, one_basket = np.broadcast_arrays(*arrays)
+        is_exact = identical(stored, exact)
+        is_near = np.abs(stored - exact) <= LARGEST_GAP * np.fmax(np.abs(exact), scale) + NOISE
+        rows = np.flatnonzero(is_near & ~is_exact)
+        if not len(rows):
+            return Fit(None, is_exact, is_exact)
+        columns = stored[rows], exact[rows], self.unit(stored[rows]), one_basket[rows]
+        given = {method: _gives(method, *columns) for method in METHODS}
+        best = max(METHODS, key=lambda method: given[method].sum())
+        agrees, printable = is_exact.copy(), is_exact.copy()
+        agrees[rows] = given[best]
+        printable[rows] = np.any(list(given.values()), axis=0)
+        return Fit(best if given[best].any() else None, agrees, printable)
 
+    def agrees(self, stored: ArrayLike, exact: ArrayLike, *, scale: ArrayLike = 0.0) -> Mask:
+        """Whether each stored value is the exact one, printed as the others are."""
+        return self.fit(stored, exact, scale=scale).agrees
 
-def same_in_single_precision(stored: ArrayLike, exact: ArrayLike) -> Mask:
-    """Whether values agree once both are rounded to 32-bit floats, in which some producers compute."""
-    with np.errstate(over="ignore"):
-        same: Mask = np.asarray(stored).astype(np.float32) == np.asarray(exact).astype(np.float32)
-    return same
+    def bounds(self, stored: ArrayLike, *, scale: ArrayLike = 0.0) -> tuple[Floats, Floats]:
+        """The least and the most that each true value can be, by any method: for checks that have no data.
+
+        `scale` is the most that the `scale` of `fit` can be.
+        """
+        stored = np.asarray(stored, np.float64)
+        size, unit, noise = np.abs(stored), self.unit(stored), _noise(stored)
+        may_be_single = _has_few_digits(size, unit) | (np.abs(stored - _as_single(stored)) <= unit + noise)
+        single = np.where(may_be_single, size * 2.0**-23, 0.0)
+        largest_gap = np.maximum(LARGEST_GAP * np.fmax(size / (1 - LARGEST_GAP), scale), COARSEST)
+        # Rounding moves a value by half a unit either way. Cutting off moves it by a whole one, towards 0.
+        down = np.minimum(np.where(stored > 0, unit / 2, unit) + single, largest_gap)
+        up = np.minimum(np.where(stored < 0, unit / 2, unit) + single, largest_gap)
+        return stored - down - noise, stored + up + noise
+
+    def describe(self, stored: Floats, method: Method | None) -> str:
+        """The printing in words.
+
+        >>> PrintedPrecision(4, 4).describe(np.array([0.5023]), Method(cuts_off=True))
+        'cut off at 4 decimals'
+        """
+        if method is None:
+            return "exact"
+        coarsest = np.nanmax(self.unit(stored))
+        if coarsest == 0:
+            return "in single precision"
+        by_decimals = coarsest < 2 * 10.0**-self.decimals
+        digits = (
+            plural(self.decimals, "decimal") if by_decimals else plural(self.significant, "significant digit")
+        )
+        shortened = f"cut off at {digits}" if method.cuts_off else f"rounded to {digits}"
+        return f"{shortened} from single precision" if method.from_singles else shortened
 
 
 def identical(stored: ArrayLike, exact: ArrayLike) -> Mask:
     """Whether values agree without any allowance for printing."""
-    return PrintedPrecision(significant=17).agrees(stored, exact)
+    same: Mask = np.abs(np.subtract(stored, exact)) <= _noise(exact)
+    return same
+
+
+def _gives(method: Method, stored: Floats, exact: Floats, unit: Floats, one_basket: Floats) -> Mask:
+    """Whether the method prints each exact value as the stored one."""
+    held, noise = _as_single(exact) if method.from_singles else exact, _noise(exact)
+    if method.cuts_off:
+        lost = np.abs(held) - np.abs(stored)
+        # A float holds 0.29 as 0.28999..., which is cut to 0.28. That excuse must not hide a transaction.
+        is_no_miscount = np.abs(stored - exact) < np.fmax(unit, one_basket) - noise
+        gives = (lost >= -noise) & (lost <= unit + noise) & (stored * held >= 0) & is_no_miscount
+    else:
+        gives = np.abs(stored - held) <= unit / 2 + noise
+    if method.from_singles:  # its shortest spelling may have fewer digits than the column
+        gives |= _has_few_digits(np.abs(stored), unit) & (_as_single(stored) == held)
+    result: Mask = gives
+    return result
+
+
+def _has_few_digits(size: Floats, unit: Floats) -> Mask:
+    """Whether each value has no more digits than the shortest spelling of a single."""
+    return size < np.maximum(unit, NOISE) * 10.0**_SINGLE_DIGITS
+
+
+def _as_single(values: Floats) -> Floats:
+    with np.errstate(over="ignore"):
+        return values.astype(np.float32).astype(np.float64)
+
+
+def _noise(values: ArrayLike) -> Floats:
+    noise: Floats = NOISE * np.maximum(1, np.abs(values))
+    return noise
+
+
+def _digits(texts: pl.Series) -> tuple[Floats, Floats, Mask]:
+    """The decimals and the significant digits of each text, and whether the last digit is 0."""
+    parts = texts.str.to_lowercase().str.split_exact("e", 1).struct.unnest()
+    mantissas, exponents = parts.to_series(0), parts.to_series(1).cast(pl.Float64).fill_null(0)
+    decimals = (mantissas.str.len_bytes() - mantissas.str.find(".", literal=True) - 1).fill_null(0)
+    figures = mantissas.str.strip_chars_start("+-0.")
+    significant = figures.str.len_bytes() - figures.str.contains(".", literal=True)
+    return (
+        decimals.to_numpy() - exponents.to_numpy(),
+        significant.to_numpy().astype(np.float64),
+        mantissas.str.ends_with("0").to_numpy(),
+    )

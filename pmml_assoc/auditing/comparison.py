@@ -3,23 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import cache
 
 import numpy as np
 
 from ..counting.model_counts import Counts
 from ..finding_codes import auditing as codes
-from ..findings import Code, RowFindings
+from ..findings import RowFindings
 from ..int_sets import Floats
-from ..measures import measure
 from ..model import AssociationModel
 from ..model.attributes import ATTRIBUTES
 from ..model.printed_numbers import attribute_precision, column_precision
 from ..model.provenance import about_model
-from ..precision import identical, same_in_single_precision
+from ..precision import identical
 from ..reports import Report
 from ..validation.numbers.spss_minimum_support import spss_minimum_support
-from ..wording import option, plural
-from .recounted_measures import RecountedMeasure, recount_measures, within_tolerance
+from ..wording import plural
+from .recounted_measures import RecountedMeasure, recount_measures, within_tolerance, worth_of_one_basket
 from .summary import what_was_checked
 from .thresholds import Threshold, thresholds
 
@@ -33,7 +33,9 @@ _WRONG_MEASURE = {
 }
 
 
-def compare(model: AssociationModel, counts: Counts, tolerance: float | None = None) -> Report:
+def compare(
+    model: AssociationModel, counts: Counts, tolerance: float | None = None, *, complete: bool = False
+) -> Report:
     """Where the model's numbers disagree with the counts, followed by what was checked."""
     measures = recount_measures(model, counts, tolerance)
     return Report(
@@ -44,7 +46,7 @@ def compare(model: AssociationModel, counts: Counts, tolerance: float | None = N
             *(_wrong_measure(recounted, counts) for recounted in measures),
             *_below_thresholds(model, counts),
             *(_coarse_digits(model, measures, counts) if tolerance is None else ()),
-            *what_was_checked(model, counts, measures, tolerance),
+            *what_was_checked(model, counts, measures, tolerance, complete=complete),
         ]
     )
 
@@ -58,7 +60,7 @@ def _wrong_transaction_count(model: AssociationModel, counts: Counts) -> Iterato
     elif stored not in (None, n):
         message = f"this looks like another data set: the model has {stored:,} transactions, the data {n:,}"
         how_read = counts.tally.description
-        hint = f"check the file and how it was read ({how_read}); to refresh the model, use fill"
+        hint = f"check the file and how it was read ({how_read}); {codes.ON_OTHER_DATA}"
         yield about_model(model, codes.DIFFERENT_DATA.with_hint(hint), message, **details)
 
 
@@ -68,14 +70,16 @@ def _wrong_attributes(
     for attribute, exact in counts.attributes.items():
         if attribute == "number_of_transactions":  # which has a check of its own
             continue
-        if not _attribute_agrees(model, attribute, exact, tolerance):
+        if not _attribute_agrees(model, attribute, exact, counts.n, tolerance):
             stored, name = getattr(model, attribute), ATTRIBUTES[attribute][0]
             message = f"{name} is {stored:.15g}, but the data gives {exact:.15g}"
             details = {"attribute": name, "stored": stored, "recomputed": exact}
             yield about_model(model, codes.WRONG_ATTRIBUTE, message, **details)
 
 
-def _attribute_agrees(model: AssociationModel, attribute: str, exact: float, tolerance: float | None) -> bool:
+def _attribute_agrees(
+    model: AssociationModel, attribute: str, exact: float, n: int, tolerance: float | None
+) -> bool:
     stored = getattr(model, attribute)
     if stored is None or stored == exact:
         return True
@@ -83,16 +87,20 @@ def _attribute_agrees(model: AssociationModel, attribute: str, exact: float, tol
         return False
     if tolerance is not None:
         return bool(within_tolerance(stored, exact, tolerance))
-    return bool(attribute_precision(model, attribute).agrees(stored, exact))
+    return bool(attribute_precision(model, attribute).fit(stored, exact, one_basket=1 / n).agrees.all())
 
 
 def _wrong_measure(recounted: RecountedMeasure, counts: Counts) -> RowFindings:
     rows, stored, exact = recounted.rows, recounted.stored, recounted.exact
+    printing = cache(lambda: recounted.printing)
 
     def message(row: int) -> str:
         truth = "leaves it undefined" if np.isnan(exact[row]) else f"gives {exact[row]:.15g}"
         basis = _describe_counts(_counts_behind(recounted, counts, row))
-        return f"{rows.label(row)} has {recounted.name} {stored[row]:.15g}, but the data {truth} ({basis})"
+        found = f"{rows.label(row)} has {recounted.name} {stored[row]:.15g}, but the data {truth} ({basis})"
+        if recounted.fit is not None and recounted.fit.printable[row]:
+            return f"{found}; only its last digit is off, but the other values are {printing()}"
+        return found
 
     def details(row: int) -> dict[str, object]:
         return {
@@ -102,16 +110,7 @@ def _wrong_measure(recounted: RecountedMeasure, counts: Counts) -> RowFindings:
             **_counts_behind(recounted, counts, row),
         }
 
-    return _code_for(recounted).each(np.flatnonzero(recounted.wrong), message, rows.place, details)
-
-
-def _code_for(recounted: RecountedMeasure) -> Code:
-    """The code for a wrong measure, with a hint of its own where single precision explains every case."""
-    code, wrong = _WRONG_MEASURE[recounted.title], recounted.wrong
-    if not same_in_single_precision(recounted.stored[wrong], recounted.exact[wrong]).all():
-        return code
-    cause = f"they agree to single precision, which {option('tolerance')} can allow"
-    return code.with_hint(f"{cause}; {code.advice}")
+    return _WRONG_MEASURE[recounted.title].each(np.flatnonzero(recounted.wrong), message, rows.place, details)
 
 
 def _counts_behind(recounted: RecountedMeasure, counts: Counts, row: int) -> dict[str, int]:
@@ -133,10 +132,8 @@ def _describe_counts(behind: dict[str, int]) -> str:
 
 
 def _below_thresholds(model: AssociationModel, counts: Counts) -> Iterator[RowFindings]:
-    drop, keep = option("weak", "drop"), option("weak", "keep")
-    hint = f"fill removes them with {drop}, or lowers the threshold with {keep}"
     for threshold in thresholds(model, counts):
-        yield _spss_warning(model, counts, threshold) or threshold.findings(hint)
+        yield _spss_warning(model, counts, threshold) or threshold.findings(codes.REPORT_IT)
 
 
 def _spss_warning(model: AssociationModel, counts: Counts, threshold: Threshold) -> RowFindings | None:
@@ -147,7 +144,7 @@ def _spss_warning(model: AssociationModel, counts: Counts, threshold: Threshold)
         model,
         weak=int(threshold.below.sum()),
         antecedent_supports=counts.measure("coverage"),
-        least=threshold.value - threshold.slack,
+        least=threshold.least,
     )
 
 
@@ -155,29 +152,29 @@ def _coarse_digits(
     model: AssociationModel, measures: list[RecountedMeasure], counts: Counts
 ) -> Iterator[RowFindings]:
     for recounted in measures:
-        if coarse := _count_coarse(recounted, counts):
+        gaps = _hidden_gaps(recounted, counts)
+        if len(gaps):
             message = (
-                f"{recounted.title} is rounded so much that a miscount of one transaction would not show, "
-                f"in {plural(coarse, 'value')}"
+                f"{recounted.title} is {recounted.printing}, so a miscount of one transaction would not show "
+                f"in {plural(len(gaps), 'value')}; the largest gap is worth {_baskets(gaps.max())}"
             )
-            yield about_model(model, codes.COARSE_DIGITS, message, measure=recounted.title)
+            details = {"measure": recounted.title, "largest_gap": float(gaps.max())}
+            yield about_model(model, codes.COARSE_DIGITS, message, **details)
 
 
-def _count_coarse(recounted: RecountedMeasure, counts: Counts) -> int:
-    """How many values agree only by rounding, and by a rounding that could hide one transaction."""
-    stored = recounted.stored
-    rounded = ~np.isnan(stored) & ~recounted.wrong & ~identical(stored, recounted.exact)
-    if not rounded.any():
-        return 0
+def _hidden_gaps(recounted: RecountedMeasure, counts: Counts) -> Floats:
+    """In transactions, the gap of each value that agrees only by digits which could hide one."""
+    if recounted.fit is None:
+        return np.empty(0)
+    stored, exact = recounted.stored, recounted.exact
+    one_basket = np.broadcast_to(worth_of_one_basket(recounted.name, counts), stored.shape)
     last_digit = column_precision(recounted.rows, recounted.name).unit(stored)
     # A last digit that is worth exactly one transaction still shows it, whatever the floating-point noise.
-    too_coarse = last_digit > _worth_of_one_transaction(recounted, counts) * (1 + 1e-9)
-    return int((rounded & too_coarse).sum())
+    too_coarse = last_digit > one_basket * (1 + 1e-9)
+    rows = recounted.fit.agrees & ~identical(stored, exact) & too_coarse
+    return np.abs(stored - exact)[rows] / one_basket[rows]
 
 
-def _worth_of_one_transaction(recounted: RecountedMeasure, counts: Counts) -> Floats | float:
-    """How much each value would grow if one more transaction held the rule or itemset."""
-    if not recounted.of_rules:
-        return 1 / counts.n
-    with_one_more = measure(recounted.name, counts.both + 1, counts.antecedent, counts.consequent, counts.n)
-    return with_one_more - recounted.exact
+def _baskets(gap: float) -> str:
+    amount = f"{gap:.2g}" if gap < 10 else f"{gap:,.0f}"
+    return f"{amount} basket{'' if amount == '1' else 's'}"

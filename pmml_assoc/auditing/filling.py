@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import Any, get_args
+from typing import Unpack, get_args
 
 from ..counting.model_counts import Counts
 from ..data.loading import Data
+from ..data.options import ReadingOptions
 from ..errors import require_choice
 from ..finding_codes.auditing import OUTPUT_SUPPLIED
 from ..finding_codes.reading import NUMBER_DROPPED
 from ..measures import MEASURES
 from ..model import AssociationModel, portable_outputs
+from ..model.header import noting
 from ..pmml.reading.document import ModelLike, as_model
 from ..reports import Report
 from .fill_changes import attribute_changes, measure_changes
@@ -19,18 +21,31 @@ from .weak_rules import Weak, dropped_warning, loosened_limits, rows_to_drop, wi
 
 
 def fill(
-    model: ModelLike, data: Data, *, weak: Weak = "error", name: str | None = None, **reading: Any
+    model: ModelLike,
+    data: Data,
+    *,
+    weak: Weak = "error",
+    name: str | None = None,
+    **reading: Unpack[ReadingOptions],
 ) -> AssociationModel:
     """A new model whose numbers are those of the data. Its `changes` say what was added and changed.
 
+    `model` is a model or its file, and `data` holds the transactions to count.
     `weak` says what becomes of rules that the data puts below the model's thresholds: "error" raises a
     ModelError that names them, "drop" removes them, and "keep" lowers the thresholds instead.
     `name` picks one of a file's models. Any other keywords say how to read the data, as in
     `read_transactions`.
+
+    >>> filled = fill("fixtures/vendor.pmml", "fixtures/sales.csv")
+    >>> [change.message for change in filled.changes if change.code == "measure-changed"]
+    ['changed lift on 1 rule']
     """
     require_choice("weak", weak, get_args(Weak))
     model = as_model(model, name)
-    return fill_from_counts(model, Counts.of(model, data, **reading), weak)
+    filled = fill_from_counts(model, Counts.of(model, data, **reading), weak)
+    if model.origin is None:
+        return filled
+    return replace(filled, header=noting(filled.header, "recomputed the numbers from data"))
 
 
 def fill_from_counts(model: AssociationModel, counts: Counts, weak: Weak) -> AssociationModel:

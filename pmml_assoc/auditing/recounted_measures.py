@@ -8,10 +8,10 @@ import numpy as np
 
 from ..counting.model_counts import Counts
 from ..int_sets import Floats, Mask
-from ..measures import MEASURES
+from ..measures import MEASURES, measure
 from ..model import AssociationModel, ItemSetColumns, RuleColumns
-from ..model.printed_numbers import column_precision
-from ..precision import NOISE, identical
+from ..model.printed_numbers import column_precision, gap_scale
+from ..precision import NOISE, Fit, identical
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,15 @@ class RecountedMeasure:
     """What the data gives, with NaN where it leaves the measure undefined."""
     wrong: Mask
     """Which rows store a number that disagrees with the exact one."""
+    fit: Fit | None = None
+    """How the numbers were printed. None if all are exact, or if a tolerance decides."""
+
+    @property
+    def printing(self) -> str:
+        """The way of printing that fits best, in words."""
+        if self.fit is None:
+            return "exact"
+        return column_precision(self.rows, self.name).describe(self.stored, self.fit.method)
 
     @property
     def of_rules(self) -> bool:
@@ -48,25 +57,34 @@ def recount_measures(
 ) -> list[RecountedMeasure]:
     """The five measures of the rules, and then the support of the itemsets."""
 
-    def recounted(name: str, rows: RuleColumns | ItemSetColumns, exact: Floats) -> RecountedMeasure:
-        return RecountedMeasure(name, rows, exact, _wrong_rows(name, rows, exact, tolerance))
-
-    of_rules = [recounted(name, model.rules, counts.measure(name)) for name in MEASURES]
-    return [*of_rules, recounted("support", model.itemsets, counts.itemset_support)]
+    of_rules = [_recounted(name, model.rules, counts.measure(name), counts, tolerance) for name in MEASURES]
+    return [*of_rules, _recounted("support", model.itemsets, counts.itemset_support, counts, tolerance)]
 
 
-def _wrong_rows(
-    name: str, rows: RuleColumns | ItemSetColumns, exact: Floats, tolerance: float | None
-) -> Mask:
-    stored = rows.numbers(name)
+def _recounted(
+    name: str, rows: RuleColumns | ItemSetColumns, exact: Floats, counts: Counts, tolerance: float | None
+) -> RecountedMeasure:
+    stored, fit = rows.numbers(name), None
     wrong: Mask = ~np.isnan(stored) & ~identical(stored, exact)
     if tolerance is not None:
         wrong &= ~within_tolerance(stored, exact, tolerance)
     elif wrong.any():  # the printed digits are costly to look at, and mostly nothing needs excusing
-        wrong &= ~column_precision(rows, name).agrees(stored, exact)
-    if name == "support":  # 0 says "never", which is no rounding of "seldom"
+        scale = gap_scale(name, counts.measure("support"))
+        fit = column_precision(rows, name).fit(
+            stored, exact, scale=scale, one_basket=worth_of_one_basket(name, counts)
+        )
+        wrong &= ~fit.agrees
+    if name == "support":  # 0 says "never", which no tolerance makes "seldom"
         wrong |= (stored == 0) & (exact > 0)
-    return wrong
+    return RecountedMeasure(name, rows, exact, wrong, fit)
+
+
+def worth_of_one_basket(name: str, counts: Counts) -> Floats | float:
+    """How much a measure would grow if one more transaction held the rule or itemset."""
+    if name == "support":
+        return 1 / counts.n
+    with_one_more = measure(name, counts.both + 1, counts.antecedent, counts.consequent, counts.n)
+    return with_one_more - counts.measure(name)
 
 
 def within_tolerance(stored: Floats | float, exact: Floats | float, tolerance: float) -> Mask:

@@ -11,12 +11,17 @@ from ..finding_codes.validation import CHECKED
 from ..findings import Finding
 from ..model import AssociationModel
 from ..model.attributes import ATTRIBUTES
-from ..wording import listed, plural
+from ..wording import listed, option, plural
 from .recounted_measures import RecountedMeasure
 
 
 def what_was_checked(
-    model: AssociationModel, counts: Counts, measures: list[RecountedMeasure], tolerance: float | None
+    model: AssociationModel,
+    counts: Counts,
+    measures: list[RecountedMeasure],
+    tolerance: float | None,
+    *,
+    complete: bool,
 ) -> Iterator[Finding]:
     if not any(measure.stored_count for measure in measures):
         yield NOTHING_CHECKED.finding("the model stores no measure to check")
@@ -25,10 +30,16 @@ def what_was_checked(
     stated, unstated = _attributes(model, counts)
     checked = {measure.title: measure.stored_count for measure in measures}
     absent = {measure.title: len(measure.rows) - measure.stored_count for measure in measures}
+    printing = _printing(measures) if tolerance is None else {}
+    message = _message(measures, stated, unstated, _allowance(printing, tolerance))
+    if not complete:
+        message += f". Completeness was not checked; {option('complete', True)} does that"
     yield CHECKED.with_hint(None).finding(
-        _message(measures, stated, unstated, tolerance),
+        message,
+        complete=complete,
         checked=checked | dict.fromkeys(stated, 1),
         absent=absent | dict.fromkeys(unstated, 1),
+        printing=printing,
     )
 
 
@@ -53,20 +64,34 @@ def _is_stated(model: AssociationModel, attribute: str) -> bool:
 
 
 def _message(
-    measures: list[RecountedMeasure], stated: list[str], unstated: list[str], tolerance: float | None
+    measures: list[RecountedMeasure], stated: list[str], unstated: list[str], allowance: list[str]
 ) -> str:
     checked = _checked_measures(measures)
     if stated:
         checked.append(f"the model's {listed(stated, 'and')}")
-    sentences = [f"checked {'; '.join(checked) or 'nothing'}"]
-    if tolerance is None:
-        sentences.append("Rounding was allowed for")
-    else:
-        sentences.append(f"A difference of up to {tolerance:g} was allowed")
+    sentences = [f"checked {'; '.join(checked) or 'nothing'}", *allowance]
     not_stored = [measure.title for measure in measures if measure.rows and not measure.stored_count]
     if not_stored or unstated:
         sentences.append(f"The model stores no {listed(not_stored + unstated, 'or')}")
     return ". ".join(sentences)
+
+
+def _printing(measures: list[RecountedMeasure]) -> dict[str, str]:
+    """How each measure was printed, as far as any of its values agree."""
+    return {each.title: each.printing for each in measures if each.stored_count > each.wrong.sum()}
+
+
+def _allowance(printing: dict[str, str], tolerance: float | None) -> list[str]:
+    """A sentence on how near a number had to be, if there were any."""
+    if tolerance is not None:
+        return [f"A difference of up to {tolerance:g} was allowed"]
+    titles_by_way = defaultdict(list)
+    for title, way in printing.items():
+        titles_by_way[way].append(title)
+    if len(titles_by_way) == 1:
+        return [f"The numbers that agree are {way}" for way in titles_by_way]
+    phrases = [f"{listed(titles, 'and')} {way}" for way, titles in titles_by_way.items()]
+    return [f"The numbers that agree have {'; '.join(phrases)}"] if phrases else []
 
 
 def _checked_measures(measures: list[RecountedMeasure]) -> list[str]:

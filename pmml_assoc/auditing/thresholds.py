@@ -13,7 +13,7 @@ from ..findings import RowFindings
 from ..int_sets import Floats, Mask
 from ..model import AssociationModel, ItemSetColumns, RuleColumns
 from ..model.attributes import ATTRIBUTES, THRESHOLDS
-from ..model.printed_numbers import attribute_precision, column_precision
+from ..model.printed_numbers import column_precision, least_meeting
 from ..precision import NOISE
 
 
@@ -23,8 +23,8 @@ class Threshold:
 
     measure: str
     value: float
-    slack: float
-    """How far below `value` a number may lie and still print as it."""
+    least: float
+    """The least number that may have been printed as `value`."""
     rows: RuleColumns | ItemSetColumns
     exact: Floats
     """The measure of each row in the data."""
@@ -42,8 +42,12 @@ class Threshold:
         if not 0 <= self.value <= 1:
             return True
         stored = self.rows.numbers(self.measure)
-        is_known = stored > 0  # some producers write 0 for a number that they do not know
-        return bool((is_known & (stored < self.value - self.slack)).any())
+        # Some producers write 0 for a number that they do not know.
+        too_low = stored[(stored > 0) & (stored < self.least)]
+        if not len(too_low):
+            return False
+        _, most = column_precision(self.rows, self.measure).bounds(too_low)
+        return bool((most < self.least).any())
 
     def findings(self, hint: str | None) -> RowFindings:
         """A finding on each row that is below the threshold."""
@@ -72,11 +76,11 @@ def _threshold(model: AssociationModel, counts: Counts, measure: str) -> Thresho
     exact = counts.measure(measure) if model.rules else counts.itemset_support
     if not ((exact < value).any() or (stored < value).any()):
         # The usual case, which needs no look at the printed digits.
-        return Threshold(measure, value, 0.0, rows, exact, below=np.zeros(len(rows), bool))
+        return Threshold(measure, value, value, rows, exact, below=np.zeros(len(rows), bool))
 
     # Rounding excuses a number only in the data that it was printed from.
     same_size = model.number_of_transactions in (counts.n, 0, None)
-    from_this_data = column_precision(rows, measure).agrees(stored, exact) & same_size
-    slack = float(attribute_precision(model, attribute).slack(value))
-    below = exact < value - np.where(from_this_data, slack, NOISE)
-    return Threshold(measure, value, slack, rows, exact, below)
+    from_this_data = column_precision(rows, measure).fit(stored, exact).printable & same_size
+    least = least_meeting(model, attribute)
+    below = exact < np.where(from_this_data, least, value - NOISE)
+    return Threshold(measure, value, least, rows, exact, below)

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from ..int_sets import Mask
 from ..model import AssociationModel, ItemSetColumns, RuleColumns
-from ..model.printed_numbers import attribute_precision, column_precision
+from ..model.printed_numbers import attribute_precision, column_precision, gap_scale
 from ..precision import PrintedPrecision, identical
 from .pairing import Pairs
 
@@ -20,9 +20,8 @@ def changed_measure(
     absent_from_both = np.isnan(was) & np.isnan(now)
     changed: Mask = ~identical(was, now) & ~absent_from_both
     if changed.any():  # the printed digits are costly to look at, and mostly nothing needs excusing
-        changed &= ~_is_rounding(was, column_precision(old, name), now, column_precision(new, name))
-    if name == "support":  # as in verify, 0 says "never", which is no rounding of "seldom"
-        changed |= (was == 0) != (now == 0)
+        scale = gap_scale(name, np.fmax(old.numbers("support")[pairs.old], new.numbers("support")[pairs.new]))
+        changed &= ~_is_rounding(was, column_precision(old, name), now, column_precision(new, name), scale)
     return changed
 
 
@@ -33,11 +32,15 @@ def changed_attribute(attribute: str, old: AssociationModel, new: AssociationMod
         return False
     return not _is_rounding(
         was, attribute_precision(old, attribute), now, attribute_precision(new, attribute)
-    )
+    ).all()
 
 
 def _is_rounding(
-    was: ArrayLike, old_precision: PrintedPrecision, now: ArrayLike, new_precision: PrintedPrecision
+    was: ArrayLike,
+    old_precision: PrintedPrecision,
+    now: ArrayLike,
+    new_precision: PrintedPrecision,
+    scale: ArrayLike = 0.0,
 ) -> Mask:
-    """Whether either number is the other one, rounded as its own file rounds."""
-    return old_precision.agrees(was, now) | new_precision.agrees(now, was)
+    """Whether either number is the other one, printed as its own file prints."""
+    return old_precision.agrees(was, now, scale=scale) | new_precision.agrees(now, was, scale=scale)

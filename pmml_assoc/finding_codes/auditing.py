@@ -2,52 +2,55 @@
 
 from ..findings import Code
 
-REFILL = "fill recomputes every number from the data"
+ON_OTHER_DATA = "to judge the model on other data, use evaluate"
+REPORT_IT = f"if the model was made from this data, tell its producer; {ON_OTHER_DATA}"
 
 DIFFERENT_DATA = Code(
     "different-data",
     "error",
     "this looks like another data set: the model has 939 transactions, the data 9,835",
-    "check that this is the right data and that it was read as you meant; to refresh the model, use fill",
+    f"check that this is the right data and that it was read as you meant; {ON_OTHER_DATA}",
 )
-WRONG_ATTRIBUTE = Code("wrong-attribute", "error", "maxNumberOfItemsPerTA is 5, but the data gives 4", REFILL)
+WRONG_ATTRIBUTE = Code(
+    "wrong-attribute", "error", "maxNumberOfItemsPerTA is 5, but the data gives 4", REPORT_IT
+)
 WRONG_SUPPORT = Code(
     "wrong-support",
     "error",
     "rule 3 {coffee} -> {milk} has support 0.25, but the data gives 0.2 "
     "(4 of 20 transactions; antecedent 5, consequent 9)",
-    REFILL,
+    REPORT_IT,
 )
 WRONG_CONFIDENCE = Code(
     "wrong-confidence",
     "error",
     "rule 3 {coffee} -> {milk} has confidence 0.5, but the data leaves it undefined "
     "(0 of 20 transactions; antecedent 0, consequent 9)",
-    REFILL,
+    REPORT_IT,
 )
 WRONG_LIFT = Code(
     "wrong-lift",
     "error",
     "rule 3 {coffee} -> {milk} has lift 2, but the data gives 1.77777777777778 (...)",
-    REFILL,
+    REPORT_IT,
 )
 WRONG_LEVERAGE = Code(
     "wrong-leverage",
     "error",
     "rule 3 {coffee} -> {milk} has leverage 0.1, but the data gives 0.0875 (...)",
-    REFILL,
+    REPORT_IT,
 )
 WRONG_AFFINITY = Code(
     "wrong-affinity",
     "error",
     "rule 3 {coffee} -> {milk} has affinity 0.5, but the data gives 0.4 (...)",
-    REFILL,
+    REPORT_IT,
 )
 WRONG_ITEMSET_SUPPORT = Code(
     "wrong-itemset-support",
     "error",
     "itemset 3 {coffee} has support 0.3, but the data gives 0.25 (5 of 20 transactions)",
-    REFILL,
+    REPORT_IT,
 )
 UNDEFINED_CONFIDENCE = Code(
     "undefined-confidence",
@@ -57,10 +60,13 @@ UNDEFINED_CONFIDENCE = Code(
 COARSE_DIGITS = Code(
     "coarse-digits",
     "warning",
-    "support is rounded so much that a miscount of one transaction would not show, in 12 values",
-    "fill writes every digit",
+    "support is rounded to 2 decimals, so a miscount of one transaction would not show in 12 values; "
+    "the largest gap is worth 4.4 baskets",
+    "ask the model's producer for more digits",
 )
-NOTHING_CHECKED = Code("nothing-checked", "warning", "the model stores no measure to check", REFILL)
+NOTHING_CHECKED = Code(
+    "nothing-checked", "warning", "the model stores no measure to check", "ask its producer for the measures"
+)
 MEASURE_ADDED = Code("measure-added", "note", "added leverage to 4 rules")
 MEASURE_CHANGED = Code("measure-changed", "note", "changed lift on 1 rule")
 MEASURE_UNDEFINED = Code(

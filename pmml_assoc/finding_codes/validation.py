@@ -3,8 +3,8 @@
 from ..findings import Code
 from ..wording import option
 
-RECOMPUTE = "fill recomputes it from the data"
-_ONE_IS_WRONG = f"one of these numbers is wrong; {RECOMPUTE}"
+ASK_THE_DATA = "verify compares it with the data"
+_ONE_IS_WRONG = "one of these numbers is wrong; with the data, verify shows which"
 
 # Structure
 DUPLICATE_ITEM = Code(
@@ -75,7 +75,7 @@ CONFLICTING_SUPPORT = Code(
     "conflicting-support",
     "error",
     "{tea, milk} has support 0.3 by rule 2 (line 21), but 0.2 by rule 1 (line 20)",
-    hint=f"one set has one support; {RECOMPUTE}",
+    hint=f"one set has one support; {ASK_THE_DATA}",
 )
 INCONSISTENT_CONFIDENCE = Code(
     "inconsistent-confidence",
@@ -106,7 +106,7 @@ SUPERSET_MORE_FREQUENT = Code(
     "error",
     "{tea, milk} has support 0.3 by itemset 2 (line 16), but its subset {tea} only 0.2 by itemset 1 "
     "(line 15)",
-    hint=f"a transaction that holds a set holds its subsets; {RECOMPUTE}",
+    hint=f"a transaction that holds a set holds its subsets; {ASK_THE_DATA}",
 )
 IMPOSSIBLE_SUPPORTS = Code(
     "impossible-supports",
@@ -118,13 +118,13 @@ FRACTIONAL_COUNT = Code(
     "fractional-count",
     "error",
     "{tea} has support 0.255 by itemset 1 (line 14), which lies between 25 and 26 of the 100 transactions",
-    hint=f"the support or numberOfTransactions is wrong; {RECOMPUTE}",
+    hint=f"the support or numberOfTransactions is wrong; {ASK_THE_DATA}",
 )
 BASKET_SIZE = Code(
     "basket-size",
     "error",
     "avgNumberOfItemsPerTA is 42, above maxNumberOfItemsPerTA 5",
-    hint=RECOMPUTE,
+    hint=ASK_THE_DATA,
 )
 BELOW_THRESHOLD = Code(
     "below-threshold",
@@ -137,7 +137,7 @@ ANTECEDENT_SUPPORT = Code(
     "warning",
     "minimumSupport 0.4 is met by every antecedent, as SPSS means it, but not by 12 of 18 rules, as "
     "PMML does",
-    hint="fill lowers it to the least support",
+    hint="a consumer that relies on minimumSupport needs it lowered to the least support",
 )
 
 # Faults that some producers are known for
@@ -146,20 +146,20 @@ PLACEHOLDER_ZERO = Code(
     "error",
     "0 is written for numberOfTransactions, every support, every lift, which the other numbers rule "
     "out; Spark's exporter, JPMML-SparkML, does this",
-    hint="fill computes the real numbers from the data",
+    hint="fill can write a copy with the real numbers, from the data",
 )
 PERCENTAGE_FOR_PROPORTION = Code(
     "percentage-for-proportion",
     "error",
     "the confidence of 65 rules looks like a percentage (up to 100), but PMML wants a proportion",
-    hint=f"divide by 100, or {RECOMPUTE}",
+    hint="divide by 100",
 )
 COUNT_FOR_PROPORTION = Code(
     "count-for-proportion",
     "error",
     "the leverage of 65 rules looks like a count of transactions, as Magnum Opus reports it (up to 30),"
     " but PMML wants a proportion",
-    hint=f"divide by numberOfTransactions, or {RECOMPUTE}",
+    hint="divide by numberOfTransactions",
 )
 DOUBLE_ESCAPED = Code(
     "double-escaped",

@@ -16,9 +16,10 @@ import polars as pl
 from ..findings import Locate, Place, nowhere
 from ..int_sets import Floats, Ints, IntSets
 from ..measures import MEASURES
-from ..precision import PrintedPrecision
+from ..runtime.forks import require_polars
 from ..wording import first_few, plural
 from .elements import AssociationRule, Item, ItemKey, ItemSet
+from .printed_column import PrintedColumn
 
 Row = TypeVar("Row")
 _BATCH = 1 << 16
@@ -70,11 +71,11 @@ class _Columns(Sequence[Row]):
     """What rules and itemsets share: a table with a row for each, seen as a sequence of objects."""
 
     table: pl.DataFrame
-    printed: Mapping[str, PrintedPrecision]
-    """How finely a file printed each column, while it holds that file's numbers."""
+    printed: Mapping[str, PrintedColumn]
+    """How each measure was printed in the file, or in the larger model, that its numbers are from."""
 
     @abstractmethod
-    def take(self, rows: Ints) -> Self: ...
+    def _take(self, rows: Ints) -> Self: ...
 
     @abstractmethod
     def _rows(self) -> list[Row]:
@@ -83,12 +84,34 @@ class _Columns(Sequence[Row]):
     @abstractmethod
     def _row(self, row: int) -> Row: ...
 
+    def take(self, rows: Ints) -> Self:
+        """These rows. Their numbers keep the digits that the whole column shows."""
+        require_polars()
+        return replace(self._take(rows), printed=self._printings)  # type: ignore[type-var]
+
+    def printed_like(self, printed: Mapping[str, PrintedColumn]) -> Self:
+        """These rows, rebuilt from objects, with the digits of the file that the objects came from."""
+        if self.printed or not printed:
+            return self
+        both = {name: PrintedColumn.joined([old, self.printing(name)]) for name, old in printed.items()}
+        return replace(self, printed=both)  # type: ignore[type-var]
+
+    def printing(self, measure: str) -> PrintedColumn:
+        """How a measure was printed or, if it never was, how we would print it."""
+        return self.printed[measure] if measure in self.printed else self._printings[measure]
+
+    @cached_property
+    def _printings(self) -> Mapping[str, PrintedColumn]:
+        unprinted = [name for name in MEASURES if name in self.table.columns and name not in self.printed]
+        return {**self.printed, **{name: PrintedColumn.of(self.table[name]) for name in unprinted}}
+
     def numbers(self, name: str) -> Floats:
         """A column of measures, with NaN where there is none."""
         return self.table[name].to_numpy()
 
     def with_columns(self, **columns: Any) -> Self:
         """A copy with these columns replaced, NaN standing for a missing number."""
+        require_polars()
         new = _table({name: self.table.schema[name] for name in columns}, len(self), columns)
         printed = {name: digits for name, digits in self.printed.items() if name not in columns}
         return replace(self, table=self.table.with_columns(new), printed=printed)  # type: ignore[type-var]
@@ -106,8 +129,9 @@ class _Columns(Sequence[Row]):
         return self._row(range(len(self))[index])
 
     def __iter__(self) -> Iterator[Row]:
+        require_polars()
         for start in range(0, len(self), _BATCH):
-            yield from self[start : start + _BATCH]._rows()
+            yield from self._take(np.arange(start, min(start + _BATCH, len(self))))._rows()
 
     def __add__(self, other: Iterable[Row]) -> list[Row]:
         return [*self, *other]
@@ -135,7 +159,7 @@ class ItemSetColumns(_Columns[ItemSet]):
     table: pl.DataFrame
     member_extensions: pl.Series | None
     """The XML of the Extensions of each member, if any member has some."""
-    printed: Mapping[str, PrintedPrecision]
+    printed: Mapping[str, PrintedColumn]
     locate: Locate = nowhere
     item_positions: tuple[int | None, ...] | None = None
     """Which Item of the file each of `items` is. None means that they are the file's Items, in its order."""
@@ -151,7 +175,7 @@ class ItemSetColumns(_Columns[ItemSet]):
         codes = [first_rows.setdefault(item.key, row) for row, item in enumerate(self.items)]
         return self.members.recode(np.array(codes, np.int32)).normalised()
 
-    def take(self, rows: Ints) -> ItemSetColumns:
+    def _take(self, rows: Ints) -> ItemSetColumns:
         extensions = self.member_extensions
         if extensions is not None:
             extensions = extensions.gather(self.members.positions(rows))
@@ -206,7 +230,7 @@ class RuleColumns(_Columns[AssociationRule]):
 
     itemsets: ItemSetColumns
     table: pl.DataFrame
-    printed: Mapping[str, PrintedPrecision]
+    printed: Mapping[str, PrintedColumn]
     locate: Locate = nowhere
 
     @classmethod
@@ -253,11 +277,12 @@ class RuleColumns(_Columns[AssociationRule]):
 
     def __eq__(self, other: object) -> bool:
         if isinstance(other, RuleColumns) and other is not self:
+            require_polars()
             # As between models, a rule without an id has its position for one.
             return _Columns.__eq__(self.with_columns(id=self.ids), other.with_columns(id=other.ids))
         return super().__eq__(other)
 
-    def take(self, rows: Ints) -> RuleColumns:
+    def _take(self, rows: Ints) -> RuleColumns:
         return replace(self, table=self.table[rows])
 
     def _row(self, row: int) -> AssociationRule:
@@ -267,7 +292,7 @@ class RuleColumns(_Columns[AssociationRule]):
 
     def _rows(self) -> list[AssociationRule]:
         needed, sides = np.unique([self.antecedents, self.consequents], return_inverse=True)
-        itemsets = self.itemsets.take(needed)._rows()
+        itemsets = self.itemsets._take(needed)._rows()
         columns: dict[str, Iterable[Any]] = _value_lists(self.table.drop("antecedent", "consequent"))
         for name, side in zip(("antecedent", "consequent"), sides.reshape(2, -1).tolist(), strict=True):
             columns[name] = map(itemsets.__getitem__, side)

@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from ..int_sets import Floats
 from ..precision import PrintedPrecision
 from .association_model import AssociationModel
 from .attributes import ATTRIBUTES, THRESHOLDS
@@ -10,27 +11,35 @@ from .columns import ItemSetColumns, RuleColumns
 
 def column_precision(rows: RuleColumns | ItemSetColumns, measure: str) -> PrintedPrecision:
     """The precision of one measure, as its file printed it or else as we would."""
-    return rows.printed[measure] if measure in rows.printed else PrintedPrecision.of(rows.table[measure])
+    return rows.printing(measure).precision
+
+
+def gap_scale(measure: str, supports: Floats) -> Floats | float:
+    """Leverage is a difference and may be near 0, so its gap is measured against the rule's support."""
+    return supports if measure == "leverage" else 0.0
 
 
 def attribute_precision(model: AssociationModel, attribute: str) -> PrintedPrecision:
-    """The precision of one of the model's own numbers.
+    """The precision of one of the model's own numbers, which it must have.
 
     A threshold such as 0.1 shows few digits, so the values that it bounds count too.
     """
     value = pl.Series([getattr(model, attribute)], dtype=pl.Float64)
-    precision = PrintedPrecision.of(value, _as_printed(model, attribute))
+    precision = PrintedPrecision.of(value, _text(model, attribute, value))
     for measure, threshold in THRESHOLDS.items():
         if threshold == attribute and measure in model.rows.table.columns:
             precision |= column_precision(model.rows, measure)
     return precision
 
 
-def _as_printed(model: AssociationModel, attribute: str) -> pl.Series | None:
-    """The attribute's text in the model's file, unless its value has changed since."""
-    value = getattr(model, attribute)
-    if model.origin is None or value is None:
-        return None
+def least_meeting(model: AssociationModel, threshold: str) -> float:
+    """The least that a threshold, such as "minimum_support", can have been before it was printed."""
+    low, _ = attribute_precision(model, threshold).bounds(getattr(model, threshold))
+    return float(low)
+
+
+def _text(model: AssociationModel, attribute: str, value: pl.Series) -> pl.Series:
+    """The attribute's text in the model's file or, if its value has changed since, its shortest form."""
     pmml_name, _ = ATTRIBUTES[attribute]
-    text = pl.Series([model.origin.attributes.get(pmml_name, "").strip()])
-    return text if text.cast(pl.Float64, strict=False)[0] == value else None
+    text = pl.Series([model.origin.attributes.get(pmml_name, "").strip() if model.origin else ""])
+    return text if text.cast(pl.Float64, strict=False)[0] == value[0] else value.cast(pl.String)

@@ -43,8 +43,10 @@ def test_the_summary_says_what_was_checked_on_how_many_rows():
     assert summary.hint is None
     assert summary.message == (
         "checked support and confidence on all 2 rules; lift on 1 of 2 rules; "
-        "the model's numberOfTransactions and numberOfItems. Rounding was allowed for. The model stores no "
-        "leverage, affinity, itemset support, maxNumberOfItemsPerTA or avgNumberOfItemsPerTA"
+        "the model's numberOfTransactions and numberOfItems. The numbers that agree are exact. "
+        "The model stores no leverage, affinity, itemset support, "
+        "maxNumberOfItemsPerTA or avgNumberOfItemsPerTA. "
+        "Completeness was not checked; complete=True does that"
     )
     (summary,) = verify(model, data(4, 2), tolerance=0.01).only("checked")
     assert "A difference of up to 0.01 was allowed" in summary.message
@@ -96,7 +98,7 @@ def test_a_number_that_the_data_leaves_undefined_is_wrong():
     [
         ("number_of_data_items", 8, 9),
         ("max_number_of_items_per_transaction", 4, 5),
-        ("avg_number_of_items_per_transaction", 2.55, 2.5),
+        ("avg_number_of_items_per_transaction", 2.55, 2.54),
     ],
 )
 def test_attributes(attribute, true, false):

@@ -104,10 +104,12 @@ def test_a_whole_count_is_never_blamed_alone_for_a_fraction():
     report = validate(shop('lift="1.7777777777777777"', 'lift="1.79"'))
     (finding,) = report.only("fractional-count")
     assert re.match(r"{milk} has support 0.447\d* by the lift of rule 3 ", finding.message)
-    coarse = re.sub(r'lift="([\d.]+)"', lambda lift: f'lift="{float(lift[1]):.1f}"', SHOP)
-    messages = [finding.message for finding in validate(coarse.encode()).only("fractional-count")]
-    assert messages
-    assert all("by the lift of" in message for message in messages)
+
+
+def test_lifts_with_one_decimal_pass():
+    coarse = re.sub(r'lift="([\d.]+)"', lambda lift: f'lift="{float(lift[1]):.1f}"', SHOP).encode()
+    assert validate(coarse)
+    assert verify(coarse, SALES)
 
 
 def test_arguments_of_the_wrong_type_are_named():
@@ -135,13 +137,14 @@ def test_strict_verify_fails_where_strict_validate_does():
 
 def test_single_precision_printed_in_full_is_named():
     single = shop('lift="1.7777777777777777"', 'lift="1.7777777910232544"')
-    assert "single precision" in verify(single, SALES).only("wrong-lift").findings[0].hint
-    assert "single" not in verify(FIXTURES / "vendor.pmml", SALES).only("wrong-lift").findings[0].hint
+    (proof,) = verify(single, SALES, strict=True).only("checked")
+    assert proof.details["printing"]["lift"] == "in single precision"
+    assert "lift in single precision" in proof.message
 
 
-def test_single_precision_is_named_only_where_it_would_have_agreed():
+def test_single_precision_excuses_only_the_nearest_single():
     next_single = shop('lift="1.7777777777777777"', 'lift="1.777777910232544"')
-    assert "single" not in verify(next_single, SALES).only("wrong-lift").findings[0].hint
+    assert verify(next_single, SALES).only("error").codes == {"wrong-lift"}
 
 
 def test_one_fault_does_not_turn_the_spss_warning_into_errors(corpus):

@@ -8,7 +8,7 @@ from collections.abc import Collection
 import polars as pl
 
 from ...measures import MEASURES
-from ...precision import PrintedPrecision
+from ...model.printed_column import PrintedColumn
 
 _NUMERIC_ATTRIBUTES = {"weight", "numberOfItems", *MEASURES}
 _BATCH = 1 << 15
@@ -29,7 +29,6 @@ class TableBuilder:
 
     def __init__(self, attributes: Collection[str]) -> None:
         self.rows = 0
-        self.printed = {name: PrintedPrecision() for name in attributes if name in MEASURES}
         self.unreadable: dict[str, pl.DataFrame] = {}
         """For each attribute, the `row` and `text` of the values that are not finite numbers."""
         self.unknown: Counter[str] = Counter()
@@ -38,6 +37,11 @@ class TableBuilder:
         self._texts: list[pl.DataFrame] = []
         self._converted: list[pl.DataFrame] = []
         self._converted_rows = 0
+        self._printed: dict[str, list[PrintedColumn]] = {name: [] for name in attributes if name in MEASURES}
+
+    @property
+    def printed(self) -> dict[str, PrintedColumn]:
+        return {name: PrintedColumn.joined(batches) for name, batches in self._printed.items()}
 
     def add(self, texts: pl.DataFrame) -> None:
         self.rows += len(texts)
@@ -67,6 +71,6 @@ class TableBuilder:
             rows = (numbers.is_null() & texts.is_not_null()).arg_true()
             found = pl.DataFrame({"row": rows + self._converted_rows, "text": texts.gather(rows)})
             self.unreadable[name] = pl.concat([self.unreadable.get(name, found.clear()), found])
-        if name in self.printed and not self.printed[name].full:
-            self.printed[name] |= PrintedPrecision.of(numbers, texts)
+        if name in self._printed:
+            self._printed[name].append(PrintedColumn.of(numbers, texts))
         return numbers

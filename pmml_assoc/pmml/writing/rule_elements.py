@@ -8,6 +8,7 @@ from __future__ import annotations
 import io
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import polars as pl
@@ -16,7 +17,8 @@ from ...finding_codes.writing import NOT_IN_VERSION
 from ...findings import Finding
 from ...int_sets import IntSets
 from ...measures import MEASURES
-from ...model import AssociationModel, Item
+from ...model import AssociationModel, Item, ItemSetColumns, RuleColumns
+from ...model.printed_column import PrintedColumn
 from ...wording import plural
 from ..schema.content_model import allows
 from .older_items import items_for_version
@@ -60,6 +62,14 @@ class RuleElements:
         for start in range(0, len(self.model.rules), _BATCH):
             yield _encoded(self._rule_lines(slice(start, start + _BATCH), rule_ids, itemset_ids))
 
+    @cached_property
+    def _itemset_printing(self) -> PrintedColumn | None:
+        return _printing(self.model.itemsets, "support")
+
+    @cached_property
+    def _rule_printings(self) -> dict[str, PrintedColumn | None]:
+        return {name: _printing(self.model.rules, name) for name in self.measures}
+
     def _item_column(self, name: str) -> pl.Series:
         values = [getattr(item, name) for item in self.items]
         return pl.Series(name, values, pl.Float64 if name == "weight" else pl.String)
@@ -79,7 +89,7 @@ class RuleElements:
         attributes = [
             itemset_ids[rows],
             pl.Series("numberOfItems", members.sizes),
-            format_numbers(itemsets.table["support"], self.version),
+            format_numbers(itemsets.table["support"], self.version, self._itemset_printing),
         ]
         openings = _element_lines("Itemset", attributes, itemsets.table["extensions"], closed=False)
         item_refs = [item_ids.gather(members.members).alias("itemRef")]
@@ -96,9 +106,19 @@ class RuleElements:
         attributes = [
             rule_ids[rows],
             *(itemset_ids.gather(table[side]).alias(side) for side in ("antecedent", "consequent")),
-            *(format_numbers(table[name], self.version) for name in self.measures),
+            *(
+                format_numbers(table[name], self.version, self._rule_printings[name])
+                for name in self.measures
+            ),
         ]
         return _element_lines("AssociationRule", attributes, table["extensions"])
+
+
+def _printing(rows: RuleColumns | ItemSetColumns, measure: str) -> PrintedColumn | None:
+    """How to write a measure so that it claims the digits that it had. None if it has never been printed."""
+    if measure not in rows.printed or not rows.table[measure].count():
+        return None
+    return rows.printed[measure].shown_by(rows.table[measure])
 
 
 def _element_lines(

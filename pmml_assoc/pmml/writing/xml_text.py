@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Iterable
+from decimal import Decimal
+from typing import NoReturn
 
-import numpy as np
 import polars as pl
 from lxml import etree
 
 from ...errors import ModelError
 from ...finding_codes.writing import INVALID_OUTPUT
+from ...model.printed_column import PrintedColumn
 from ...reports import Report
 from ..reading.xml_source import MARK, parse_fragment
 from ..schema.content_model import allows_exponents
@@ -18,15 +20,15 @@ _FORBIDDEN = r"[\x00-\x08\x0B\x0C\x0E-\x1F\uFFFE\uFFFF]"
 _FORBIDDEN_OR_ESCAPED = f"{_FORBIDDEN}|[{''.join(_ESCAPES)}]"
 
 
-def format_numbers(numbers: pl.Series, version: str) -> pl.Series:
-    """The shortest texts that read back as the same floats, with exponents only if the version has them."""
-    texts = numbers.cast(pl.String)
+def format_numbers(numbers: pl.Series, version: str, printed: PrintedColumn | None = None) -> pl.Series:
+    """The numbers as they were `printed`, or else at their shortest. Not every version has exponents."""
+    texts = numbers.cast(pl.String) if printed is None else printed.texts(numbers)
     if allows_exponents(version):
         return texts
-    rows = texts.str.contains("e", literal=True).arg_true()
+    rows = texts.str.contains_any(["e", "E"]).arg_true()
     if rows.is_empty():
         return texts
-    return texts.scatter(rows, [np.format_float_positional(each, trim="0") for each in numbers.gather(rows)])
+    return texts.scatter(rows, [f"{Decimal(text):f}" for text in texts.gather(rows)])
 
 
 def require_xml_text(what: str, texts: Iterable[str | None]) -> None:
@@ -53,9 +55,14 @@ def require_whole_elements(tag: str, extensions: pl.Series) -> None:
     # No extension knows the wrappers' tag, so none can close its wrapper and open another.
     wrapped = "".join(f"<{MARK}>{xml}</{MARK}>" for xml in distinct)
     try:
-        are_whole = len(parse_fragment(f"<all>{wrapped}</all>")) == len(distinct)
+        wrappers = parse_fragment(f"<all>{wrapped}</all>")
     except etree.XMLSyntaxError:
-        are_whole = False
-    if not are_whole:
-        finding = INVALID_OUTPUT.finding(f"the extensions of an {tag} are not well-formed XML")
-        raise ModelError("the model cannot be written", Report([finding]))
+        wrappers = None
+    if wrappers is None or len(wrappers) != len(distinct):
+        _refuse(f"the extensions of an {tag} are not well-formed XML")
+    if strangers := wrappers.xpath("*/*[local-name() != 'Extension']"):
+        _refuse(f"the extensions of an {tag} can only be Extension elements, not {strangers[0].tag}")
+
+
+def _refuse(reason: str) -> NoReturn:
+    raise ModelError("the model cannot be written", Report([INVALID_OUTPUT.finding(reason)]))

@@ -9,8 +9,8 @@ import numpy as np
 from ...int_sets import Floats, Ints, Mask
 from ...measures import RANGES
 from ...model import ItemSetColumns, RuleColumns
-from ...model.printed_numbers import column_precision
-from ...precision import NOISE, PrintedPrecision
+from ...model.printed_numbers import column_precision, gap_scale
+from ...precision import LARGEST_GAP, NOISE, PrintedPrecision
 
 _NARROW = 0.04
 """A message gives one number for an interval that is no wider than this share of its upper end."""
@@ -20,19 +20,18 @@ _NARROW = 0.04
 class Intervals:
     """A column of closed intervals, NaN where nothing is known. Factors must not be negative.
 
-    >>> coarse = Intervals.around(np.array([0.33, 0.50]), PrintedPrecision(2, 2, whole=False))
+    >>> coarse = Intervals.around(np.array([0.33, 0.50]), PrintedPrecision(2, 2))
     >>> (coarse / coarse[np.array([1, 1])]).text(0)
-    '0.644 to 0.677'
+    '0.637 to 0.687'
     """
 
     low: Floats
     high: Floats
 
     @classmethod
-    def around(cls, stored: Floats, precision: PrintedPrecision) -> Intervals:
+    def around(cls, stored: Floats, precision: PrintedPrecision, scale: Floats | float = 0.0) -> Intervals:
         """All the numbers that would be printed as the stored ones."""
-        slack = precision.slack(stored)
-        return cls(stored - slack, stored + slack)
+        return cls(*precision.bounds(stored, scale=scale))
 
     def __getitem__(self, rows: Ints) -> Intervals:
         return Intervals(self.low[rows], self.high[rows])
@@ -87,5 +86,8 @@ def stored_intervals(rows: RuleColumns | ItemSetColumns, measure: str) -> Interv
         return Intervals(values, values)
     least, most = RANGES[measure]
     out_of_range = (values < least - NOISE) | (values > most + NOISE)
-    intervals = Intervals.around(values, column_precision(rows, measure)).without(out_of_range)
+    # A support is at most 1, which stands in where a rule's own is unknown.
+    largest_supports = np.nan_to_num(rows.numbers("support") / (1 - LARGEST_GAP), nan=1.0)
+    scale = gap_scale(measure, largest_supports)
+    intervals = Intervals.around(values, column_precision(rows, measure), scale).without(out_of_range)
     return intervals if least < 0 else intervals.not_negative()

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from ...finding_codes.validation import BELOW_THRESHOLD
 from ...findings import RowFindings
 from ...model.attributes import ATTRIBUTES, THRESHOLDS
-from ...model.printed_numbers import attribute_precision
+from ...model.printed_numbers import least_meeting
 from .distinct_itemsets import DistinctItemsets
 from .intervals import Intervals, stored_intervals
 from .spss_minimum_support import spss_minimum_support
@@ -26,7 +26,7 @@ def _below_threshold(distinct: DistinctItemsets, supports: Intervals, measure: s
     # A threshold above 1 has been reported as out of range.
     if threshold is None or threshold > 1 or not (values < threshold).any():
         return
-    least = threshold - float(attribute_precision(model, attribute).slack(threshold))
+    least = least_meeting(model, attribute)
     is_weak = stored_intervals(model.rows, measure).high < least
     if measure == "support":
         explanation = spss_minimum_support(

@@ -9,11 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from ...finding_codes.validation import COUNT_FOR_PROPORTION, PERCENTAGE_FOR_PROPORTION, RECOMPUTE
+from ...finding_codes.validation import COUNT_FOR_PROPORTION, PERCENTAGE_FOR_PROPORTION
 from ...findings import RowFindings
 from ...int_sets import Floats
 from ...model import AssociationModel, ItemSetColumns, RuleColumns
 from ...model.attributes import THRESHOLDS
+from ...model.printed_column import PrintedColumn
 from ...model.printed_numbers import column_precision
 from ...model.provenance import about_model
 from ...precision import PrintedPrecision
@@ -124,7 +125,7 @@ def _finding(model: AssociationModel, unit: _WrongUnit) -> RowFindings:
         f"the {column.measure} of {plural(len(values), column.noun)} looks like {looks_like} "
         f"(up to {values.max():.15g}), but PMML wants a proportion"
     )
-    return about_model(model, code.with_hint(f"divide by {unit.divisor:,.0f}, or {RECOMPUTE}"), message)
+    return about_model(model, code.with_hint(f"divide by {unit.divisor:,.0f}"), message)
 
 
 def _divided(model: AssociationModel, units: list[_WrongUnit]) -> AssociationModel:
@@ -140,16 +141,16 @@ def _divided_rows(rows: RuleColumns | ItemSetColumns, unit: _WrongUnit) -> RuleC
     measure = unit.column.measure
     divided = rows.with_columns(**{measure: rows.numbers(measure) / unit.divisor})
     precision = _divided_precision(column_precision(rows, measure), unit)
-    return replace(divided, printed={**rows.printed, measure: precision})
+    return replace(divided, printed={**rows.printed, measure: PrintedColumn(precision)})
 
 
 def _divided_precision(printed: PrintedPrecision, unit: _WrongUnit) -> PrintedPrecision:
     if unit.is_count and unit.column.measure == "support":
-        return PrintedPrecision(17, 17, whole=False)  # a whole count is exact
+        return PrintedPrecision(17, 17)  # a whole count is exact
     decimals = printed.decimals + int(log10(unit.divisor))
     # Dividing by 100 keeps every significant digit. Dividing by a count can cost one.
     significant = printed.significant - 1 if unit.is_count else printed.significant
-    return PrintedPrecision(decimals, max(significant, 1), whole=False)
+    return PrintedPrecision(decimals, max(significant, 1))
 
 
 def _divided_threshold(model: AssociationModel, unit: _WrongUnit) -> dict[str, Any]:

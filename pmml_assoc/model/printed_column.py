@@ -1,0 +1,114 @@
+"""What a column of numbers remembers of its text, so that no rewrite changes what its digits claim."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+
+import numpy as np
+import polars as pl
+
+from ..precision import NOISE_DECIMALS, PrintedPrecision
+
+_SAMPLE = 200
+_LONG = 16
+"""A text of this many characters is taken to hold all the digits of its number."""
+_PLAIN_NUMBER = r"^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]{1,3})?$"
+
+
+def _no_spellings() -> pl.DataFrame:
+    return pl.DataFrame(schema={"number": pl.Float64, "text": pl.String})
+
+
+@dataclass(frozen=True, eq=False)
+class PrintedColumn:
+    """How one attribute was printed. It holds nothing for each row, so it serves any selection of the rows.
+
+    >>> printed = PrintedColumn.of(pl.Series([0.1, 0.25, 0.1234]), pl.Series(["0.1", "0.250", "0.1234"]))
+    >>> printed.texts(pl.Series([0.25, 0.1])).to_list()
+    ['0.250', '0.1']
+    >>> printed.shown_by(pl.Series([0.1])).texts(pl.Series([0.1])).to_list()
+    ['0.1000']
+    """
+
+    precision: PrintedPrecision = field(default_factory=PrintedPrecision)
+    spellings: pl.DataFrame = field(default_factory=_no_spellings)
+    """The `text` of each distinct `number` that was not printed in its shortest form."""
+
+    @classmethod
+    def of(cls, numbers: pl.Series, texts: pl.Series | None = None) -> PrintedColumn:
+        """From the numbers and their texts. Without texts, they count as printed in their shortest form."""
+        if not numbers.count():
+            return cls()
+        if len(numbers) <= _SAMPLE:
+            return cls._of_all(numbers, texts)
+        sample = cls.of(numbers[:_SAMPLE], None if texts is None else texts[:_SAMPLE])
+        if not sample.precision.full or (sample.spellings["text"].str.len_bytes() >= _LONG).any():
+            return cls._of_all(numbers, texts)
+        if texts is None:
+            return sample
+        # This producer spells long numbers as we do, which saves a costly look at most of the column.
+        is_short = texts.str.len_bytes() < _LONG
+        return cls.joined([sample, cls._of_all(numbers.filter(is_short), texts.filter(is_short))])
+
+    @classmethod
+    def _of_all(cls, numbers: pl.Series, texts: pl.Series | None) -> PrintedColumn:
+        if texts is None:
+            distinct = numbers.drop_nulls().unique()
+            return cls(PrintedPrecision.of(distinct, distinct.cast(pl.String)))
+        rows = texts.arg_unique()
+        pairs = pl.DataFrame({"number": numbers[rows], "text": texts[rows].str.strip_chars()}).drop_nulls()
+        unusual = pairs.filter(pairs["text"] != pairs["number"].cast(pl.String))
+        return cls(
+            PrintedPrecision.of(pairs["number"], pairs["text"]),
+            _one_for_each_number(unusual.filter(pl.col("text").str.contains(_PLAIN_NUMBER))),
+        )
+
+    @classmethod
+    def joined(cls, parts: Sequence[PrintedColumn]) -> PrintedColumn:
+        """Several stretches of one column, taken together."""
+        if len(parts) <= 1:
+            return parts[0] if parts else cls()
+        precision = PrintedPrecision()
+        for part in parts:
+            precision |= part.precision
+        return cls(precision, _one_for_each_number(pl.concat(part.spellings for part in parts)))
+
+    def texts(self, numbers: pl.Series) -> pl.Series:
+        """Each number as it was printed, or else in the shortest form that reads back the same."""
+        shortest = numbers.cast(pl.String)
+        if self.spellings.is_empty():
+            return shortest
+        spelt = numbers.to_frame("number").join(
+            self.spellings, on="number", how="left", maintain_order="left"
+        )
+        return spelt["text"].fill_null(shortest).alias(numbers.name)
+
+    def shown_by(self, numbers: pl.Series) -> PrintedColumn:
+        """This printing, for a file that is to hold only these of the numbers.
+
+        Beside 0.1234, 0.1 means 0.1000. Alone it would pass for 0.104, so then its zeros are written out.
+        """
+        sample = numbers[:_SAMPLE].drop_nulls()
+        if self.precision.full and PrintedPrecision.of(sample, self.texts(sample)).full:
+            return self
+        distinct = numbers.drop_nulls().unique()
+        units = self.precision.unit(distinct.to_numpy())
+        shown = PrintedPrecision.of(distinct, self.texts(distinct))
+        if np.allclose(shown.unit(distinct.to_numpy()), units, atol=0):
+            return self
+        padded = list(map(_down_to_unit, distinct, units))
+        return PrintedColumn(self.precision, pl.DataFrame({"number": distinct, "text": padded}))
+
+
+def _one_for_each_number(spellings: pl.DataFrame) -> pl.DataFrame:
+    return spellings[spellings["number"].arg_unique()]
+
+
+def _down_to_unit(number: float, unit: float) -> str:
+    """The number with every digit down to the place `unit`. A unit of 0 asks for all that count."""
+    if unit == 0:
+        whole, _, decimals = f"{Decimal(repr(number)):f}".partition(".")
+        return f"{whole}.{decimals.ljust(NOISE_DECIMALS - 1, '0')}0"
+    return f"{Decimal(repr(number)).quantize(Decimal(f'{unit:.0e}')):g}"
