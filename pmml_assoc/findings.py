@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from typing import Any, Literal, Protocol
 
 from .wording import printable
@@ -16,6 +17,8 @@ Locate = Callable[[str | None, int | None], Place]
 
 (None, 0) gives the model's own place. (None, None) gives only its file, without a pass to find lines.
 """
+_WORDED_AT_MOST = 1000
+"""How many rows are worded in search of distinct messages, where nothing quicker tells them apart."""
 
 
 def nowhere(*_: object) -> Place:
@@ -56,6 +59,23 @@ class RowFindings:
     place: Callable[[Any], Place] = lambda row: (None, None)
     hint: str | None = None
     details: Callable[[Any], Mapping[str, Any]] = lambda row: {}
+    varies_with: Iterable[Hashable] | None = None
+    """For each row, whatever decides its message. Only messages that can repeat need it."""
+
+    def varied(self, count: int) -> list[int]:
+        """The positions of the first rows with distinct messages, this many at most."""
+        kinds = self.varies_with
+        if kinds is None:
+            kinds = map(self.message, islice(self.rows, _WORDED_AT_MOST))
+        firsts: dict[Hashable, int] = {}
+        for position, kind in enumerate(kinds):
+            if len(firsts) == count:
+                break
+            firsts.setdefault(kind, position)
+        return list(firsts.values())
+
+    def at(self, position: int) -> Finding:
+        return self._finding(next(islice(self.rows, position, None)))
 
     def settle_lines(self) -> None:
         """Read the lines while the file is still as it was. One look-up finds and keeps all of a file's."""
@@ -65,10 +85,12 @@ class RowFindings:
         return len(self.rows)
 
     def __iter__(self) -> Iterator[Finding]:
-        for row in self.rows:
-            yield Finding(
-                self.severity, self.code, self.message(row), *self.place(row), self.hint, self.details(row)
-            )
+        return map(self._finding, self.rows)
+
+    def _finding(self, row: Any) -> Finding:
+        return Finding(
+            self.severity, self.code, self.message(row), *self.place(row), self.hint, self.details(row)
+        )
 
 
 class Rows(Protocol):
@@ -114,9 +136,13 @@ class Code:
         message: Callable[[Any], str],
         place: Callable[[Any], Place] = nowhere,
         details: Callable[[Any], Mapping[str, Any]] = lambda subject: {},
+        *,
+        varies_with: Iterable[Hashable] | None = None,
     ) -> RowFindings:
         """A finding for each of the subjects."""
-        return RowFindings(self.severity, self.name, subjects, message, place, self.advice, details)
+        return RowFindings(
+            self.severity, self.name, subjects, message, place, self.advice, details, varies_with
+        )
 
     def on(self, rows: Rows, *, where: Any, says: str | Callable[[int], str]) -> RowFindings:
         """A finding on each rule or itemset that the NumPy mask `where` marks: its label, then `says`."""

@@ -2,55 +2,90 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from numbers import Real
-from typing import Any
+from typing import Unpack
 
 from ..counting.model_counts import Counts
-from ..data.loading import Data
+from ..data.loading import Data, as_transactions
+from ..data.options import ReadingOptions
 from ..errors import UsageError
 from ..finding_codes.reading import BAD_NUMBER, WRONG_COUNT
 from ..model import AssociationModel
 from ..pmml.schema.check import read_checked
-from ..reports import Report
+from ..reports import Report, codes_to_ignore
 from ..runtime.files import Readable
-from ..validation.validator import other_models
+from ..validation.validator import nested_models, other_models
 from ..validation.would_fail import would_fail_warning
 from ..wording import option
 from .comparison import compare
+from .completeness import check_completeness
 
 
 def verify(
     model: AssociationModel | Readable,
     data: Data,
     *,
+    complete: bool = False,
     tolerance: float | None = None,
     strict: bool = False,
+    ignore: str | Iterable[str] = (),
     name: str | None = None,
-    **reading: Any,
+    **reading: Unpack[ReadingOptions],
 ) -> Report:
     """Recompute every number that the model stores. Report those that disagree, and what was checked.
 
-    A stored number agrees if it is the exact one, rounded as its file rounds. Given a `tolerance`, it agrees
-    if it is no further than that from the exact one. `strict` makes warnings fail too, and `name` picks one
-    of a file's models. Any other keywords say how to read the data, as in `read_transactions`.
+    `model` is a model or its file, and `data` holds the transactions that it was made from.
+    `complete` also mines the data at the model's thresholds, and reports the rules that the model lacks.
+    A stored number agrees if it is the exact one, printed as its file prints, and within 5% of it.
+    Given a `tolerance`, it agrees if it is no further than that from the exact one.
+    `strict` makes warnings fail too. `ignore` lists finding codes to leave out; the verdict counts them.
+    `name` picks one of a file's models. Any other keywords say how to read the data, as in
+    `read_transactions`.
+
+    >>> verify("fixtures/vendor.pmml", "fixtures/sales.csv").only("error").codes
+    {'wrong-lift'}
     """
+    ignore = codes_to_ignore(ignore)
     document, passed_schema = None, False
     if not isinstance(model, AssociationModel):
         document, passed_schema = read_checked(model)
         model = document.pick(name)
-    against_data = verify_counts(model, Counts.of(model, data, **reading), tolerance)
+    if complete:  # mining needs all the data in memory
+        transactions = as_transactions(data, model, **reading)
+        counts = Counts.of(model, transactions)
+        completeness = check_completeness(model, transactions, counts)
+    else:
+        counts, completeness = Counts.of(model, data, **reading), Report()
+    against_data = verify_counts(model, counts, tolerance, complete=complete)
     numbers_proved = against_data.ok and tolerance is None
     validity = would_fail_warning(
-        model, document=document, passed_schema=passed_schema, check_numbers=not numbers_proved, strict=strict
+        model,
+        document=document,
+        passed_schema=passed_schema,
+        check_numbers=not numbers_proved,
+        strict=strict,
+        ignore=ignore,
     )
+    for code in against_data.codes:  # what both checks find is counted once
+        del validity.ignored[code]
     unchecked_models = len(model.origin.models) - 1 if model.origin else 0
-    return Report([against_data, other_models(unchecked_models), validity], strict=strict)
+    return Report(
+        [against_data, completeness, other_models(unchecked_models), nested_models(model), validity],
+        strict=strict,
+        ignore=ignore,
+    )
 
 
-def verify_counts(model: AssociationModel, counts: Counts, tolerance: float | None) -> Report:
-    """The part of `verify` that is about the stored numbers, for data that has been counted already."""
+def verify_counts(
+    model: AssociationModel, counts: Counts, tolerance: float | None, *, complete: bool = False
+) -> Report:
+    """The part of `verify` that is about the stored numbers, for data that has been counted already.
+
+    `complete` says that the caller checks completeness too, which the closing note then does not deny.
+    """
     if tolerance is not None and not (isinstance(tolerance, Real) and tolerance >= 0):
         raise UsageError(f"{option('tolerance')} must be 0 or more, not {tolerance!r}")
     # These are about stored numbers too, which are wrong whatever the data.
     wrong_in_file = model.file_findings.only(BAD_NUMBER.name, WRONG_COUNT.name)
-    return Report([compare(model, counts, tolerance), wrong_in_file])
+    return Report([compare(model, counts, tolerance, complete=complete), wrong_in_file])

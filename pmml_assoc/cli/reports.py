@@ -1,18 +1,32 @@
-"""Reports and verdicts, as text or as JSON."""
+"""Reports and verdicts, as text, as JSON or as GitHub's annotations."""
 
 import json
-import re
+import os
 import sys
+from collections.abc import Iterator
 from typing import NoReturn
 
 import click
 
 from ..finding_codes.rule_tables import UNUSABLE_INPUT, WRITTEN
+from ..findings import Finding
 from ..reports import Report
-from .streams import abandon_stdout, chosen_format, echo
+from . import options
+from .annotations import annotations
+from .streams import chosen_format, echo
 
 _COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}
-_LABEL = re.compile(r"\b(error|warning|note)\[[a-z0-9-]+\]")
+
+gate_options = options.together(
+    click.option(
+        "--ignore",
+        metavar="CODE",
+        multiple=True,
+        help="Leave out findings of this code, but count them. Repeatable.",
+    ),
+    options.output_format("github"),
+)
+"""For the commands that serve as a check in someone's CI."""
 
 
 def exit_with_verdict(*reports: Report) -> NoReturn:
@@ -20,20 +34,19 @@ def exit_with_verdict(*reports: Report) -> NoReturn:
     overall = reports[0] if len(reports) == 1 else Report(reports, strict=any(r.strict for r in reports))
     if chosen_format() == "json":
         text = as_json(overall)
+    elif chosen_format() == "github":
+        text = "\n".join([*(line for report in reports for line in annotations(report)), overall.verdict])
     else:
-        findings = [_coloured(line) for report in reports for line in report.lines()]
+        findings = [line for report in reports for line in _text_lines(report, quote=sys.stdout.isatty())]
         text = "\n".join([*findings, _verdict(overall)])
-    try:
-        echo(text, err=False)
-    except BrokenPipeError:  # the reader has seen enough, and the verdict stands
-        abandon_stdout()
+    echo(text, err=False)
     sys.exit(_exit_status(overall))
 
 
 def print_notes(report: Report) -> None:
     """Print findings on standard error, apart from the command's result."""
-    for line in report.lines():
-        echo(_coloured(line), err=True)
+    for line in _text_lines(report, quote=False):
+        echo(line, err=True)
 
 
 def print_written(report: Report, out: str) -> None:
@@ -64,9 +77,28 @@ def _exit_status(report: Report) -> int:
     return 0 if report.ok else 1
 
 
-def _coloured(line: str) -> str:
-    return _LABEL.sub(lambda label: click.style(label[0], fg=_COLOURS[label[1]], bold=True), line, count=1)
+def _text_lines(report: Report, *, quote: bool) -> Iterator[str]:
+    """The findings in colour. With `quote`, each is followed by its line of XML."""
+    entries = list(report.digest())
+    quoted = {}
+    if quote:
+        from ..pmml.reading.quoted_lines import lines_at
+
+        quoted = lines_at((entry.file, entry.line) for entry in entries if isinstance(entry, Finding))
+    for entry in entries:
+        if not isinstance(entry, Finding):
+            yield entry
+            continue
+        label = f"{entry.severity}[{entry.code}]"
+        yield str(entry).replace(label, _styled(label, _COLOURS[entry.severity]), 1)
+        if xml := quoted.get((entry.file, entry.line)):
+            yield f"{_styled(f'{entry.line:>6} |', 'blue')} {xml}"
 
 
 def _verdict(report: Report) -> str:
-    return click.style(report.verdict, fg="green" if report.ok else "red", bold=True)
+    return _styled(report.verdict, "green" if report.ok else "red")
+
+
+def _styled(text: str, colour: str) -> str:
+    """click takes the colour out again unless it prints to a terminal."""
+    return text if os.environ.get("NO_COLOR") else click.style(text, fg=colour, bold=True)

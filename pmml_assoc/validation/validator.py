@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Literal
 
 from ..errors import ModelError, require_choice
 from ..finding_codes.validation import CHECKED, OTHER_MODELS, UNWRITABLE
@@ -10,34 +11,44 @@ from ..findings import Finding
 from ..model import AssociationModel
 from ..pmml.field_references import declaration_findings
 from ..pmml.reading.document import Document, read_document
+from ..pmml.reading.xml_source import parse_fragment
 from ..pmml.schema.check import read_checked, schema_findings
 from ..pmml.schema.content_model import elements
 from ..pmml.schema.versions import WITH_SCHEMA
-from ..reports import Report, report_of
+from ..reports import Report, codes_to_ignore, one_or_several, report_of
 from ..runtime.files import PathLike, Readable
-from ..wording import plural
+from ..wording import listed, plural
 from .consumers.check import CONSUMERS, consumer_findings
 from .model_checks import absent_numbers, model_findings
+
+ConsumerName = Literal["jpmml", "pmml4s", "arules"]
 
 
 def validate(
     source: AssociationModel | Readable,
     *,
-    consumer: str | None = None,
+    consumer: ConsumerName | Iterable[ConsumerName] | None = None,
     schema: PathLike | None = None,
     strict: bool = False,
+    ignore: str | Iterable[str] = (),
     name: str | None = None,
 ) -> Report:
     """Every problem in a PMML file or a model. An invalid file does not raise.
 
-    `consumer` ("jpmml", "pmml4s" or "arules") adds what that program will refuse or get wrong.
-    `schema` is an XSD to use instead of ours. `strict` makes warnings fail the report too.
+    `source` is a model, or a path, bytes or a binary file.
+    `consumer` names one or several of "jpmml", "pmml4s" and "arules", and adds what each will refuse or get
+    wrong. `schema` is an XSD to use instead of ours. `strict` makes warnings fail the report too.
+    `ignore` lists finding codes to leave out; the verdict counts them. An unreadable file still fails.
     `name` picks one of the file's association models.
+
+    >>> validate("fixtures/shop.pmml", strict=True)
+    <Report passed: 0 errors, 0 warnings>
     """
-    if consumer is not None:
-        require_choice("consumer", consumer, CONSUMERS)
+    consumers, ignore = one_or_several(consumer), codes_to_ignore(ignore)
+    for each in consumers:
+        require_choice("consumer", each, CONSUMERS)
     if isinstance(source, AssociationModel):
-        return Report(_in_memory_findings(source, consumer, schema), strict=strict)
+        return Report(_in_memory_findings(source, consumers, schema), strict=strict, ignore=ignore)
     try:
         if schema is None:
             document, passed_schema = read_checked(source)
@@ -45,11 +56,17 @@ def validate(
             document, passed_schema = read_document(source), False
     except ModelError as error:
         return Report([report_of(error)], strict=strict)
-    return Report(document_findings(document, passed_schema, consumer, schema, name), strict=strict)
+    return Report(
+        document_findings(document, passed_schema, consumers, schema, name), strict=strict, ignore=ignore
+    )
 
 
 def document_findings(
-    document: Document, passed_schema: bool, consumer: str | None, schema: PathLike | None, name: str | None
+    document: Document,
+    passed_schema: bool,
+    consumers: Sequence[str] | None,
+    schema: PathLike | None,
+    name: str | None,
 ) -> Iterator[Finding | Report]:
     """What `validate` says of a document that has been read. `passed_schema` comes from `read_checked`."""
     models = document.named(name) if document.models else []
@@ -63,10 +80,11 @@ def document_findings(
         if document.version not in WITH_SCHEMA:
             yield absent_numbers(model)
         yield model_findings(model)
-    if consumer:
+    for consumer in consumers or ():
         yield consumer_findings(document, consumer)
     yield other_models(len(document.models) - len(models))
-    yield _checked_note(models, _schema_name(document, schema), consumer, document.name)
+    yield nested_models(models[0])
+    yield _checked_note(models, _schema_name(document, schema), consumers or (), document.name)
 
 
 def _reading_findings(document: Document, models: Sequence[AssociationModel], name: str | None) -> Report:
@@ -89,7 +107,7 @@ def _schema_name(document: Document, schema: PathLike | None) -> str | None:
 
 
 def _in_memory_findings(
-    model: AssociationModel, consumer: str | None, schema: PathLike | None
+    model: AssociationModel, consumers: Sequence[str], schema: PathLike | None
 ) -> Iterator[Finding | Report]:
     """The checks that need XML look at the file that `write` would give."""
     from ..pmml.writing.document import to_bytes
@@ -101,16 +119,18 @@ def _in_memory_findings(
     except ModelError as error:
         if report.ok:  # otherwise the errors above are the reason
             yield UNWRITABLE.finding(error.args[0]) if report_of(error).ok else report_of(error)
-        yield _checked_note([model], schema_name=None, consumer=None, file=None)
+        yield _checked_note([model], schema_name=None, consumers=(), file=None)
         return
     document = read_document(written)
     position = f"#{model.origin.index + 1}" if model.origin else None
     yield declaration_findings(document, document.named(position))
-    if schema or consumer:
+    if schema or consumers:
         yield schema_findings(document, schema)
-    if consumer:
+    for consumer in consumers:
         yield consumer_findings(document, consumer)
-    yield _checked_note([model], f"the schema {schema}" if schema else "the PMML schema", consumer, file=None)
+    yield _checked_note(
+        [model], f"the schema {schema}" if schema else "the PMML schema", consumers, file=None
+    )
 
 
 def other_models(count: int) -> Report:
@@ -122,8 +142,20 @@ def other_models(count: int) -> Report:
     )
 
 
+def nested_models(model: AssociationModel) -> Report:
+    """A note on the association models that lie within other elements of this model's file, if any do."""
+    if model.origin is None:
+        return Report()
+    nested = parse_fragment(model.origin.skeleton).findall("*//AssociationModel")
+    if not nested:
+        return Report()
+    message = f"did not check {plural(len(nested), 'association model')} nested in another model"
+    code = OTHER_MODELS.with_hint("to check a nested model, move it directly under the PMML element")
+    return Report([code.finding(message, model.origin.locate(None, None))])
+
+
 def _checked_note(
-    models: Sequence[AssociationModel], schema_name: str | None, consumer: str | None, file: str | None
+    models: Sequence[AssociationModel], schema_name: str | None, consumers: Sequence[str], file: str | None
 ) -> Finding:
     rules = sum(len(model.rules) for model in models)
     itemsets = sum(len(model.itemsets) for model in models)
@@ -131,8 +163,8 @@ def _checked_note(
     checks = ["references", "fields", "ranges", "thresholds"]
     if schema_name:
         checks.insert(0, schema_name)
-    if consumer:
-        checks.append(f"what {consumer} needs")
+    if consumers:
+        checks.append(f"what {listed(consumers)} {'needs' if len(consumers) == 1 else 'need'}")
     message = (
         f"checked {plural(len(models), 'association model')} "
         f"({plural(rules, 'rule')}, {plural(itemsets, 'itemset')}, {plural(items, 'item')}): "

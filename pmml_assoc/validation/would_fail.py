@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from ..finding_codes.validation import FAILS_VALIDATION
 from ..findings import Severity
@@ -27,8 +27,9 @@ def would_fail_warning(
     passed_schema: bool,
     check_numbers: bool,
     strict: bool,
+    ignore: Collection[str] = (),
 ) -> Report:
-    """Empty if `validate`, just as `strict`, would pass. `document` is the model's file, if it is at hand.
+    """No finding if `validate` would pass with the same options. `document` is the model's file, if at hand.
 
     Numbers that the data bears out cannot contradict each other, so `check_numbers` can be false for those.
     """
@@ -42,10 +43,11 @@ def would_fail_warning(
         if document:
             parts.append(replay_findings(model))
         parts.append(number_findings(model) if check_numbers else Report(out_of_range(model)))
-    report = Report(parts, strict=strict)
-    if report.ok:
-        return Report()
-    return Report([FAILS_VALIDATION.finding(_summary(report), (document.name if document else None, None))])
+    report = Report(parts, strict=strict, ignore=ignore)
+    place = (document.name if document else None, None)
+    warning = Report([] if report.ok else [FAILS_VALIDATION.finding(_summary(report), place)])
+    warning.ignored = report.ignored
+    return warning
 
 
 def _xml_findings(model: AssociationModel, document: Document, passed_schema: bool) -> Iterator[Report]:

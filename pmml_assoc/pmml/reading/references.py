@@ -106,6 +106,7 @@ def _report_unreadable(kind: str, name: str, rows: pl.Series, texts: pl.Series, 
             range(len(rows)),
             lambda n: f"{kind} has {name}={texts[n]!r}, which is not a finite number",
             lambda n: log.locate(kind, rows[n]),
+            varies_with=texts,
         )
     )
     message = f"left out {name} on {plural(len(rows), kind)}, where it was not a finite number"
@@ -167,6 +168,7 @@ def _rows_by_id(kind: str, ids: pl.Series, log: ModelLog) -> pl.DataFrame:
         known.filter(~is_first)["row"],
         codes.DUPLICATE_ID.with_hint(f"give each {kind} an id of its own"),
         lambda row: f"{kind} id {ids[row]!r} is used twice, so references to it are ambiguous",
+        varies_with=known.filter(~is_first)["id"],
     )
     return known.filter(is_first)
 
@@ -179,6 +181,7 @@ def _report_dangling(
         is_dangling.arg_true(),
         codes.DANGLING_REFERENCE.with_hint(f"add the {target}, or correct the reference"),
         lambda row: f"{column.name} is {column[row]!r}, and no {target} has that id",
+        varies_with=column.filter(is_dangling),
     )
 
 
