@@ -13,9 +13,8 @@ from ..counting.model_counts import Counts, Tally
 from ..data.coded_transactions import CodedTransactions
 from ..data.loading import Data
 from ..data.matching import match
-from ..data.missing_items import missing_item_findings
 from ..data.options import ReadingOptions
-from ..errors import DataError, UsageError
+from ..errors import UsageError
 from ..finding_codes.evaluation import NO_TRIALS
 from ..int_sets import Ints, IntSets
 from ..model import AssociationModel
@@ -124,16 +123,10 @@ class _Survey:
 
 def _survey(passes: Passes, model: AssociationModel, more_sets: IntSets) -> tuple[Counts, Ints, Sales]:
     """In one pass: the model's counts, those of some more sets, and those of the data's items."""
-    rules = model.rules
-    sets = IntSets.stack([model.itemsets.sets, rules.sets, more_sets])
+    sets = IntSets.stack([model.itemsets.sets, model.rules.sets, more_sets])
     survey = passes.total(partial(_Survey.of, model, sets))
-    total = survey.tally
-    if not total.n:
-        raise DataError("the data holds no transactions")
-    itemsets, both, more = np.split(total.counts, np.cumsum([len(model.itemsets), len(rules)]))
-    findings = Report([*total.notes, *missing_item_findings(model, total.found, total.items["value"])])
-    counts = Counts(total, itemsets, both, itemsets[rules.antecedents], itemsets[rules.consequents], findings)
-    return counts, more, survey.sales
+    own, more = np.split(survey.tally.counts, [len(sets) - len(more_sets)])
+    return Counts.of_tally(model, replace(survey.tally, counts=own)), more, survey.sales
 
 
 def _count(passes: Passes, model: AssociationModel, sets: IntSets) -> Ints:
