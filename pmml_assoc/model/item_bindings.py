@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from functools import cached_property
+from itertools import compress
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -66,17 +67,32 @@ class ItemBindings:
         return [name for name in self.item_fields if name in named]
 
     @cached_property
-    def derived_for_items(self) -> list[str]:
-        """The derived fields that items belong to."""
+    def derived_in_itemsets(self) -> list[str]:
+        """The derived fields that some itemset cannot be counted without."""
+        return self._derived_for(compress(self.items, self.used))
+
+    def _derived_for(self, items: Iterable[Item]) -> list[str]:
         if not self.derived:
             return []
-        bindings = filter(None, (field_and_category(item, self.fields) for item in self.items))
+        bindings = filter(None, (field_and_category(item, self.fields) for item in items))
         return list(dict.fromkeys(name for name, _ in bindings if name in self.derived))
 
     @cached_property
+    def derived_results(self) -> list[str]:
+        """The derived fields that have items, and those that sort a table's inputs into categories."""
+        reads = {field.name: fields_read_by(field.expression) for field in self._fields if field.expression}
+        steps = {source for sources in reads.values() for source in sources}
+        unused = [
+            name
+            for name, sources in reads.items()
+            if name not in steps and self.fields[name].optype != "continuous" and {*sources} <= {*self.inputs}
+        ]
+        return list(dict.fromkeys([*self._derived_for(self.items), *(unused if self.is_table else ())]))
+
+    @cached_property
     def sources(self) -> list[str]:
-        """The fields that `derived_for_items` are computed from, directly or not."""
-        reached = list(self.derived_for_items)
+        """The fields that `derived_results` are computed from, directly or not."""
+        reached = list(self.derived_results)
         read: dict[str, None] = {}
         for name in reached:  # the list grows as fields are met
             field = self.fields.get(name)
@@ -132,7 +148,9 @@ class ItemBindings:
     def in_table(self, columns: Collection[str]) -> tuple[list[Binding], dict[str, str]]:
         """Each item's field and category in a table, and the column of each field that the table has."""
         bindings = self._by_fields if self.is_table else self._by_header(columns)
-        field_names = dict.fromkeys([*(name for name, _ in bindings), *self.inputs, *self.sources])
+        field_names = dict.fromkeys(
+            [*(name for name, _ in bindings), *self.inputs, *self.sources, *self.derived_results]
+        )
         return list(bindings), pair_up(field_names, columns)
 
     @cached_property

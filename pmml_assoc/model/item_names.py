@@ -39,6 +39,38 @@ def key(name: str) -> str:
     return re.sub(_WHOLE, r"\1", name) if ".0" in name else name
 
 
+class Spellings:
+    """Positions by name. White space and the like count only where they tell two names apart.
+
+    >>> names = Spellings(["tea ", "jam", "jam "])
+    >>> names.get("tea"), names.get("jam"), names.get("jam "), names.get("ham")
+    ([0], [1], [2], [])
+    """
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self._exact: dict[str, list[int]] = {}
+        for position, name in enumerate(names):
+            self._exact.setdefault(name, []).append(position)
+        self._unusual: dict[str, list[str]] = {}
+        for name in self._exact:
+            if (shared := key(name)) != name:
+                self._unusual.setdefault(shared, []).append(name)
+
+    def get(self, name: str) -> list[int]:
+        if name in self._exact:
+            return self._exact[name]
+        if (shared := key(name)) in self._exact:
+            return self._exact[shared]
+        alike = self._unusual.get(shared, ())
+        return self._exact[alike[0]] if len(alike) == 1 else []
+
+    @property
+    def told_apart(self) -> set[str]:
+        """The names that share their key with another."""
+        groups = ({*names, *({shared} & self._exact.keys())} for shared, names in self._unusual.items())
+        return {name for group in groups if len(group) > 1 for name in group}
+
+
 def cleaned(names: pl.Series) -> pl.Series:
     """`clean` for a column."""
     names = names.str.strip_chars(SPACE)

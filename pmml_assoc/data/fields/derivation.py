@@ -1,0 +1,157 @@
+"""Which fields must be read, and which computed, to get the derived fields that items belong to."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
+from graphlib import CycleError, TopologicalSorter
+
+from ...model import Field
+from ...model.expressions import Expression, fields_read_by
+from ...wording import first_few
+from .expressions import Calculator, unsupported_parts
+from .treatments import with_ranking
+from .values import TYPES, Fault, FieldValues
+
+_CAUSES = {
+    Fault.MISSING_ARGUMENT: "a function has a missing argument",
+    Fault.INVALID_RESULT: "a calculation has no result, as in a division by zero",
+    Fault.REPEATED_KEY: "its MapValues has different results for one key",
+    Fault.WRONG_TYPE: "a value is not of the type that is needed",
+}
+
+
+@dataclass(frozen=True)
+class Derivation:
+    """How to get some derived fields from data that has certain columns."""
+
+    inputs: list[str]
+    """The fields to take from the data in order to compute others."""
+    steps: list[tuple[Field, Expression]]
+    """The fields to compute, each after those that it reads."""
+    obstacles: dict[str, str]
+    """For each wanted field that can be neither computed nor read, the reason."""
+
+    @property
+    def computed(self) -> set[str]:
+        return {field.name for field, _ in self.steps}
+
+    def compute(
+        self, inputs: Mapping[str, FieldValues], rows: int, calculator: Calculator
+    ) -> dict[str, FieldValues]:
+        known = dict(inputs)
+        for field, expression in self.steps:
+            values = calculator.values(expression, known, rows).cast(field.data_type)
+            known[field.name] = with_ranking(values, field)
+        return known
+
+    def explain(self, name: str, fault: int, cells: Mapping[str, object]) -> str:
+        """Why a row with these cells has this fault in a field. It reads on from "cannot compute"."""
+        reached = {name}
+        for field, expression in reversed(self.steps):
+            if field.name in reached:
+                reached.update(fields_read_by(expression))
+        given = [
+            f"{source} = {cells[source]!r}" if cells.get(source) not in (None, "") else f"no {source}"
+            for source in self.inputs
+            if source in reached
+        ]
+        return f"{name!r}{f' from {first_few(given)}' if given else ''}: {_CAUSES[Fault(fault)]}"
+
+
+def derivation(
+    fields: Mapping[str, Field],
+    wanted: Collection[str],
+    columns: Collection[str],
+    *,
+    in_one_row: bool = False,
+) -> Derivation:
+    """A field is computed wherever the data has all that it takes. Otherwise its own column is read.
+
+    One row may leave out an input, which is then a missing value.
+    """
+    order, obstacles = in_order(fields, wanted)
+    computable: dict[str, Expression] = {}
+    lacking: dict[str, str] = {}  # for a field, an input behind it that the data does not have
+    for field in (fields[name] for name in order if name in fields and name not in obstacles):
+        sources = fields_read_by(field.expression) if field.expression else []
+        absent = [source for source in sources if source not in columns]
+        if not field.derived:
+            lacking[field.name] = field.name
+        elif obstacle := _own_obstacle(field, fields) or _first(obstacles, absent):
+            obstacles[field.name] = obstacle
+        elif column := _first(lacking, absent):
+            lacking[field.name] = column
+            if not in_one_row:
+                obstacles[field.name] = f"there is no column {column!r} to compute it from"
+        is_given = field.name in lacking and field.name in columns
+        if field.expression and field.name not in obstacles and not is_given:
+            computable[field.name] = field.expression
+
+    return _needed_part(
+        fields, wanted, computable, {n: obstacles[n] for n in wanted if n in obstacles and n not in columns}
+    )
+
+
+def _needed_part(
+    fields: Mapping[str, Field],
+    wanted: Collection[str],
+    computable: Mapping[str, Expression],
+    obstacles: dict[str, str],
+) -> Derivation:
+    needed = {name for name in wanted if name in computable}
+    read: dict[str, None] = {}
+    for name in reversed(list(computable)):
+        for source in fields_read_by(computable[name]) if name in needed else ():
+            needed.add(source)
+            if source not in computable:
+                read[source] = None
+    return Derivation(
+        inputs=[name for name in fields if name in read],
+        steps=[(fields[name], expression) for name, expression in computable.items() if name in needed],
+        obstacles=obstacles,
+    )
+
+
+def _first(by_name: Mapping[str, str], names: Iterable[str]) -> str | None:
+    return next((by_name[name] for name in names if name in by_name), None)
+
+
+def _own_obstacle(field: Field, fields: Mapping[str, Field]) -> str | None:
+    if part := unsupported_definition(field):
+        return f"{field.name!r} has {part}, which is not supported"
+    for source in fields_read_by(field.expression) if field.expression else ():
+        if source not in fields:
+            return f"{field.name!r} reads the undefined field {source!r}"
+        if (data_type := fields[source].data_type) not in TYPES:
+            return f"{field.name!r} reads {source!r}, whose dataType {data_type!r} is not supported"
+    return None
+
+
+def unsupported_definition(field: Field) -> str | None:
+    """The first part of a derived field's own definition that we cannot compute, if any."""
+    if field.expression is None:
+        return field.unsupported or "no expression"
+    if field.data_type not in TYPES:
+        return f"dataType={field.data_type!r}"
+    return next(unsupported_parts(field.expression), None)
+
+
+def in_order(fields: Mapping[str, Field], wanted: Iterable[str]) -> tuple[list[str], dict[str, str]]:
+    """The wanted fields and all that they read, each after its sources. Then those on a circle, in words."""
+    sources: dict[str, list[str]] = {}
+    waiting = list(wanted)
+    while waiting:
+        if (name := waiting.pop()) not in sources:
+            expression = fields[name].expression if name in fields else None
+            sources[name] = fields_read_by(expression) if expression else []
+            waiting += sources[name]
+    circles: dict[str, str] = {}
+    while True:
+        try:
+            return list(TopologicalSorter(sources).static_order()), circles
+        except CycleError as error:
+            circle = error.args[1][:0:-1]
+            through = f", through {first_few(circle[1:], repr)}" if circle[1:] else ""
+            circles |= dict.fromkeys(circle, f"{circle[0]!r} is computed from itself{through}")
+            sources |= {name: [] for name in circle}
