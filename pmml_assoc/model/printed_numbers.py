@@ -7,6 +7,7 @@ from ..precision import PrintedPrecision
 from .association_model import AssociationModel
 from .attributes import ATTRIBUTES, THRESHOLDS
 from .columns import ItemSetColumns, RuleColumns
+from .printed_column import PrintedColumn
 
 
 def column_precision(rows: RuleColumns | ItemSetColumns, measure: str) -> PrintedPrecision:
@@ -20,12 +21,11 @@ def gap_scale(measure: str, supports: Floats) -> Floats | float:
 
 
 def attribute_precision(model: AssociationModel, attribute: str) -> PrintedPrecision:
-    """The precision of one of the model's own numbers, which it must have.
+    """The precision of one of the model's own numbers.
 
     A threshold such as 0.1 shows few digits, so the values that it bounds count too.
     """
-    value = pl.Series([getattr(model, attribute)], dtype=pl.Float64)
-    precision = PrintedPrecision.of(value, _text(model, attribute, value))
+    precision = attribute_printing(model, attribute).precision
     for measure, threshold in THRESHOLDS.items():
         if threshold == attribute and measure in model.rows.table.columns:
             precision |= column_precision(model.rows, measure)
@@ -38,8 +38,10 @@ def least_meeting(model: AssociationModel, threshold: str) -> float:
     return float(low)
 
 
-def _text(model: AssociationModel, attribute: str, value: pl.Series) -> pl.Series:
-    """The attribute's text in the model's file or, if its value has changed since, its shortest form."""
+def attribute_printing(model: AssociationModel, attribute: str) -> PrintedColumn:
+    """How the model's file printed one of its own numbers or, if that has changed since, how we would."""
+    value = pl.Series([getattr(model, attribute)], dtype=pl.Float64)
     pmml_name, _ = ATTRIBUTES[attribute]
     text = pl.Series([model.origin.attributes.get(pmml_name, "").strip() if model.origin else ""])
-    return text if text.cast(pl.Float64, strict=False)[0] == value[0] else value.cast(pl.String)
+    is_unchanged = text.cast(pl.Float64, strict=False)[0] == value[0]
+    return PrintedColumn.of(value, text if is_unchanged else None)
