@@ -1,6 +1,7 @@
 """What each tool calls the columns of a table of rules or itemsets."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Collection, Iterable
 
 from ..measures import MEASURES
 from ..model.frames import DETAILS
@@ -10,25 +11,28 @@ RULE_SIDES = ("antecedent", "consequent")
 SIDES = (*RULE_SIDES, "items")
 """The columns that hold sets of items."""
 _OTHER_NAMES: dict[str, tuple[str, ...]] = {
-    "antecedent": ("antecedents", "lhs"),
-    "consequent": ("consequents", "rhs"),
+    "antecedent": ("antecedents", "lhs", "left_hand_side", "premise", "premises", "items_base"),
+    "consequent": ("consequents", "rhs", "right_hand_side", "conclusion", "items_add"),
     "items": ("itemset", "itemsets"),
     "rule": ("rules",),
     "rule_id": (),
     "id": (),
     **dict.fromkeys(MEASURES, ()),
     "confidence": ("conf", "strength"),
-    "support": ("supp",),
+    "support": ("supp", "sup"),
+    "rule_support": (),
     "affinity": ("jaccard",),
     "antecedent_support": ("coverage", "lhs_support"),
     "consequent_support": ("rhs_support",),
-    "count": ("freq",),
+    "count": ("freq", "support_count"),
+    "ordered_statistics": (),
     "number_of_transactions": (),
     "group_field": (),
     "model_kind": (),
     **{f"{side}_{detail}": () for side in SIDES for detail in DETAILS},
 }
 _ROLES = {loose(name): role for role, others in _OTHER_NAMES.items() for name in (role, *others)}
+_PERCENT = re.compile(r"(?i)(\bin )?%|(?<![a-z])(in )?(percent(age)?|pct)(?![a-z])")
 MLXTEND_HEADINGS = {"antecedents", "itemsets"}
 ARULES_HEADINGS = {"rules", "lhs", "items"}
 
@@ -36,10 +40,15 @@ ARULES_HEADINGS = {"rules", "lhs", "items"}
 def role_of(heading: str) -> str | None:
     """Our own name for a column.
 
-    >>> role_of("LHS"), role_of("Antecedent Support"), role_of("conviction")
-    ('antecedent', 'antecedent_support', None)
+    >>> role_of("LHS"), role_of("Antecedent Support"), role_of("conf_pct"), role_of("conviction")
+    ('antecedent', 'antecedent_support', 'confidence', None)
     """
-    return _ROLES.get(loose(heading))
+    return _ROLES.get(loose(_PERCENT.sub("", heading)))
+
+
+def is_percentage(heading: str) -> bool:
+    """Whether the heading says that its numbers are percentages, as `Support (%)` does."""
+    return _PERCENT.search(heading) is not None
 
 
 def names_rules(headings: Iterable[str]) -> bool:
@@ -48,11 +57,13 @@ def names_rules(headings: Iterable[str]) -> bool:
     return set(RULE_SIDES) <= roles or "rule" in roles or "items" in roles
 
 
-def known_headings(rows: Iterable[list[str]]) -> list[str]:
-    """The most headings that we know in any one of these rows, provided that they name rules or itemsets.
+def known_headings(row: Iterable[str], side_columns: Collection[str] = ()) -> list[str]:
+    """The cells of a row that are headings we know, provided that they name rules or itemsets.
 
-    >>> known_headings([["Rules"], ["lhs", "rhs", "conviction", "lift"], ["a", "b", "1", "2"]])
-    ['lhs', 'rhs', 'lift']
+    >>> known_headings(["lhs", "rhs", "conviction", "lift"]), known_headings(["a", "lift"])
+    (['lhs', 'rhs', 'lift'], [])
     """
-    known = ([cell for cell in row if role_of(cell)] for row in rows)
-    return max(filter(names_rules, known), key=len, default=[])
+    sides = set(map(loose, side_columns))
+    known = [cell for cell in row if role_of(cell) or loose(cell) in sides]
+    is_enough = sides <= set(map(loose, known)) if sides else names_rules(known)
+    return known if is_enough else []

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import os
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from typing import Any, Literal, Unpack
 
 import polars as pl
 
@@ -14,6 +13,10 @@ from ..auditing.filling import fill_from_counts
 from ..auditing.weak_rules import Weak
 from ..counting.model_counts import Counts, tally
 from ..data.loading import Data, as_transactions
+from ..data.options import ReadingOptions
+from ..data.sources.file_names import is_folder
+from ..data.sources.folders import rereadable
+from ..data.sources.frames import joined_if_frames
 from ..errors import DataError, ModelError, UsageError, require_choice
 from ..finding_codes.auditing import MEASURE_ADDED
 from ..finding_codes.writing import ATTRIBUTE_ADDED, ATTRIBUTE_UPDATED
@@ -23,11 +26,14 @@ from ..reports import Report
 from ..runtime.files import Input, is_file
 from ..wording import option
 from .derived_measures import with_derived_measures
+from .merging import merged_without_numbers
 from .miners import frame_or_rules, reading_like_spark
 from .model_settings import ModelSettings
 from .rule_table import RuleTable
+from .side_cells import SideSpelling, doubtful_joiner, joiners_in, spelling_by_data
 from .stated_model import stated_model
 from .table_files import is_pmml, read_table
+from .table_folders import read_folder
 
 _GOES_WITHOUT_SAYING = {code.name for code in (ATTRIBUTE_ADDED, ATTRIBUTE_UPDATED, MEASURE_ADDED)}
 """What filling reports of any new model."""
@@ -46,14 +52,35 @@ def from_rules(
     item_field: str | None = None,
     display_names: Mapping[Any, str] | None = None,
     weights: Mapping[Any, float] | None = None,
+    name_column: str | None = None,
+    weight_column: str | None = None,
     numbered_items: bool = False,
-    **reading: Any,
+    side_columns: tuple[str, str] | None = None,
+    side_separator: str | None = None,
+    **reading: Unpack[ReadingOptions],
 ) -> AssociationModel:
     """A model from pairs, a frame or saved table of rules or itemsets, or a miner's own result.
 
-    With `data`, every number is computed from it, and a given one that disagrees is an error unless
-    `recompute`. Without, the given numbers are kept and what they imply is derived. `weak` and `reading`
-    are as for `fill`. The model is transactional unless its items are a table's categories.
+    Args:
+        rules: Pairs of sides, `AssociationRule`s, a frame, a file or folder, or what a miner returned.
+        data: The transactions, from which every number is computed. Without them, the given numbers are
+            kept and what they imply is derived.
+        recompute: Take every number from the data. Otherwise, a given one that disagrees is an error.
+            Rules from several models are merged: each is kept once.
+        weak: What to do with a rule whose antecedent is never in the data, as for `fill`.
+        number_of_transactions: How many were mined, if neither the data nor the rules tell.
+        kind: By default, the model is transactional unless its items are a table's categories.
+        name: The model's name.
+        group_field: The name of a transactional model's field for the transaction.
+        item_field: The name of its field for the item.
+        display_names: A display name for each item.
+        weights: A weight, such as a price, for each item.
+        name_column: The column of long data that holds each item's display name.
+        weight_column: The column of long data that holds each item's weight.
+        numbered_items: The numbers in mlxtend's table are products, and not column positions.
+        side_columns: The table's columns for the antecedent and the consequent, if their names do not tell.
+        side_separator: What stands between the items of a side, such as `"|"`.
+        **reading: How to read the data, as for `read_transactions`.
 
     >>> print(from_rules([({"milk"}, {"bread"})], [["milk", "bread"], ["milk"], ["tea"], []]).rules[0])
     {milk} -> {bread} (support 0.25, confidence 0.5, lift 2, leverage 0.125, affinity 0.5)
@@ -61,21 +88,28 @@ def from_rules(
     require_choice("weak", weak, ("error", "drop", "keep"))
     settings = ModelSettings(kind, name, group_field, item_field, display_names, weights)
     if data is None:
-        _refuse_data_options(reading, recompute=recompute)
+        _refuse_data_options(
+            reading, recompute=recompute, name_column=name_column, weight_column=weight_column
+        )
     # With data, the encoding is the data's.
-    source = _opened(rules, reading.get("encoding") if data is None else None)
-    given = _GivenRules(source, settings, _number_of_transactions(source, number_of_transactions))
+    source = _opened(rules, reading.get("encoding") if data is None else None, _two_names(side_columns))
+    if recompute and not isinstance(source, RuleTable):
+        source = merged_without_numbers(source)
+    if side_separator == "":
+        raise UsageError(f"{option('side_separator')} cannot be empty")
+    n = _number_of_transactions(source, number_of_transactions)
+    given = _GivenRules(source, settings, n, side_separator)
     may_be_positions = not numbered_items and given.table is not None and given.table.may_be_positions
     if data is None:
         if may_be_positions:
             raise ModelError(_positions_message())
         return _without_data(given)
 
-    reading = reading_like_spark(rules, data) | reading
-    model, data = _with_commas_settled(given, data, reading)
+    options: dict[str, Any] = {**reading_like_spark(rules, data), **reading}
+    model, data = _settled_by_data(given, data, options)
     # No threshold is given, so no rule can fall below one.
     model = replace(model, minimum_support=0, minimum_confidence=0)
-    counts = _checked_counts(model, data, reading, recompute=recompute, may_be_positions=may_be_positions)
+    counts = _checked_counts(model, data, options, recompute=recompute, may_be_positions=may_be_positions)
     model = fill_from_counts(model, counts, weak)
     changes = tuple(change for change in model.changes if change.code not in _GOES_WITHOUT_SAYING)
     model = replace(model, minimum_support=None, minimum_confidence=None, changes=changes)
@@ -89,37 +123,49 @@ class _GivenRules:
     source: RuleTable | list[AssociationRule]
     settings: ModelSettings
     number_of_transactions: int | None
+    side_separator: str | None
 
     @property
     def table(self) -> RuleTable | None:
         return self.source if isinstance(self.source, RuleTable) else None
 
-    def model(self, names_with_commas: Collection[str] = ()) -> AssociationModel:
+    def model(self, spelling: SideSpelling | None = None) -> AssociationModel:
         """A model with only the numbers that were given."""
+        n = self.number_of_transactions
         if isinstance(self.source, RuleTable):
-            model = stated_model(self.source, names_with_commas)
+            table = self.source.with_shares(n) if n else self.source
+            model = stated_model(table, spelling or SideSpelling(self.side_separator or ","))
         else:
             model = AssociationModel(self.source)
-        model = replace(model, number_of_transactions=self.number_of_transactions)
-        return self.settings.before_counting(model)
+        return self.settings.before_counting(replace(model, number_of_transactions=n))
 
 
-def _refuse_data_options(reading: Mapping[str, Any], *, recompute: bool) -> None:
-    if recompute:
-        raise UsageError(f"{option('recompute')} needs data")
-    for keyword in reading:
+def _refuse_data_options(reading: Mapping[str, Any], **others: object) -> None:
+    for keyword in (*(keyword for keyword, value in others.items() if value), *reading):
         if keyword != "encoding":
             raise UsageError(f"{option(keyword)} needs data")
 
 
-def _opened(rules: Any, encoding: str | None) -> RuleTable | list[AssociationRule]:
-    if is_file(rules):
+def _two_names(side_columns: Sequence[str] | None) -> Sequence[str]:
+    if side_columns is None:
+        return ()
+    if isinstance(side_columns, str) or not len(side_columns) == len(set(side_columns)) == 2:
+        raise UsageError(f"{option('side_columns')} takes two columns: the antecedent's and the consequent's")
+    return list(map(str, side_columns))
+
+
+def _opened(
+    rules: Any, encoding: str | None, side_columns: Sequence[str]
+) -> RuleTable | list[AssociationRule]:
+    if is_folder(rules):
+        rules = read_folder(rules, encoding, side_columns)
+    elif is_file(rules):
         file = Input.of(rules)
         if is_pmml(file):
             raise UsageError(f"{file.name or 'this'} is PMML, not a table of rules: use read or fill")
-        rules = read_table(file, encoding)
+        rules = read_table(file, encoding, side_columns)
     found = frame_or_rules(rules)
-    return RuleTable.of(found) if isinstance(found, pl.DataFrame) else found
+    return RuleTable.of(found, side_columns) if isinstance(found, pl.DataFrame) else found
 
 
 def _number_of_transactions(source: RuleTable | list[AssociationRule], given: int | None) -> int | None:
@@ -133,32 +179,56 @@ def _number_of_transactions(source: RuleTable | list[AssociationRule], given: in
 
 
 def _without_data(given: _GivenRules) -> AssociationModel:
-    if given.table is not None and (cell := given.table.doubtful_comma):
-        raise ModelError(f"a comma in {cell!r} may be part of a name: give the data, which settles it")
+    if (table := given.table) is not None:
+        if given.side_separator is None:
+            _refuse_doubtful_sides(table)
+        if "support" in table.counts_for_shares and not given.number_of_transactions:
+            raise UsageError(
+                "the supports are counts, and PMML needs their share of all transactions: "
+                f"give the data, or {option('number_of_transactions')}"
+            )
     return given.settings.after_counting(with_derived_measures(given.model()))
 
 
-def _with_commas_settled(
+def _refuse_doubtful_sides(table: RuleTable) -> None:
+    if doubt := doubtful_joiner(table.unquoted_sides):
+        mark, name = doubt
+        raise ModelError(
+            f"{name!r} may be several items: give the data, which settles it, "
+            f"or {option('side_separator', mark)} if it is, or {option('side_separator', ',')} if it is one"
+        )
+    if cell := table.doubtful_comma:
+        raise ModelError(
+            f"a comma in {cell!r} may be part of a name: give the data, which settles it, "
+            f"or {option('side_separator', ',')} if no name has a comma"
+        )
+
+
+def _settled_by_data(
     given: _GivenRules, data: Data, reading: dict[str, Any]
 ) -> tuple[AssociationModel, Data]:
     """The model, and the data ready to be read.
 
-    Where names have no quotes, only the data's names tell a comma within a name from one between names.
+    A first pass over the data finds what a table may leave open: where names without quotes end,
+    and how many transactions its counts are out of.
     """
-    model = given.model()
-    if given.table is None or not given.table.has_bare_commas:
+    model, table = given.model(), given.table
+    if table is None:
+        return model, data
+    cells = table.unquoted_sides
+    marks = [given.side_separator] if given.side_separator else [",", *joiners_in(cells)]
+    if not (cells.str.contains_any(marks).any() or table.counts_for_shares):
         return model, data
     data = _rereadable(data)
-    names = tally(model, IntSets.of([]), data, **reading).items["value"]
-    return given.model(names.filter(names.str.contains(",")).to_list()), data
+    found = tally(model, IntSets.of([]), data, **reading)
+    given = replace(given, number_of_transactions=given.number_of_transactions or found.n)
+    return given.model(spelling_by_data(cells, found.items["value"], marks)), data
 
 
 def _rereadable(data: Any) -> Any:
     """The data in a form that can be read twice, as a stream and an iterator cannot."""
-    is_path = isinstance(data, str | os.PathLike) and str(data) != "-"
-    if is_file(data) and not is_path:
-        return Input.of(data)
-    return as_transactions(data) if isinstance(data, Iterator) else data
+    data = joined_if_frames(data)
+    return as_transactions(data) if isinstance(data, Iterator) else rereadable(data)
 
 
 def _checked_counts(

@@ -11,6 +11,7 @@ import numpy as np
 import polars as pl
 
 from ..data.sources.frames import pandas_column
+from ..data.sources.spark_frames import collected, is_spark
 from ..errors import ModelError, UsageError
 from ..int_sets import IntSets
 from ..model import AssociationRule, Item
@@ -28,6 +29,8 @@ def frame_or_rules(source: Any) -> pl.DataFrame | list[AssociationRule]:
     if isinstance(source, pl.DataFrame | pl.LazyFrame):
         return source.lazy().collect()
     if _package_of(source) == "pandas" and hasattr(source, "columns"):
+        if "ordered_statistics" in source.columns:
+            source = source.assign(ordered_statistics=source["ordered_statistics"].map(str))
         return pl.DataFrame(pandas_column(cells, _column).alias(str(name)) for name, cells in source.items())
     if _package_of(source) == "pyspark":
         return _from_spark(source)
@@ -51,6 +54,9 @@ def _from_rows(rows: list[Any], *, ordered: bool) -> pl.DataFrame | list[Associa
         return pl.DataFrame(_column([row.get(name) for row in rows]).alias(name) for name in rows[0])
     if all(_package_of(row) == "efficient_apriori" for row in rows):
         return _from_efficient_apriori(rows)
+    if all(hasattr(row, "ordered_statistics") for row in rows):  # apyori's records
+        statistics = [str(row.ordered_statistics) for row in rows]
+        return pl.DataFrame({"support": [row.support for row in rows], "ordered_statistics": statistics})
     return _from_pairs(rows, ordered=ordered)
 
 
@@ -63,7 +69,7 @@ def _from_pairs(pairs: list[Any], *, ordered: bool) -> pl.DataFrame | list[Assoc
         return _from_rows(list(map(AssociationRule, sides[::2], sides[1::2])), ordered=ordered)
     lists = _lists(sides)
     frame = pl.DataFrame({"antecedent": lists[::2], "consequent": lists[1::2]})
-    return frame if ordered else _sorted(frame)
+    return frame if ordered else sorted_by_items(frame)
 
 
 def _from_efficient_apriori(rules: list[Any]) -> pl.DataFrame:
@@ -88,10 +94,10 @@ def _from_efficient_apriori(rules: list[Any]) -> pl.DataFrame:
 def _from_spark(source: Any) -> pl.DataFrame:
     """A frame of rules, or a fitted FPGrowthModel. Sorted, since Spark's order varies from run to run."""
     fitted = hasattr(type(source), "associationRules")
-    if not (fitted or hasattr(source, "toArrow")):
+    if not (fitted or is_spark(source)):
         raise UsageError(f"expected a fitted FPGrowthModel or its rules, not {type(source).__name__}")
     rules = source.associationRules if fitted else source
-    frame = _sorted(pl.DataFrame(rules.toArrow()))
+    frame = sorted_by_items(collected(rules))
     if fitted and frame.height:
         n = _transactions_seen(source, frame.row(0, named=True))
         frame = frame.with_columns(number_of_transactions=n)
@@ -106,7 +112,7 @@ def _transactions_seen(fitted: Any, rule: dict[str, Any]) -> int:
     return n
 
 
-def _sorted(frame: pl.DataFrame) -> pl.DataFrame:
+def sorted_by_items(frame: pl.DataFrame) -> pl.DataFrame:
     """Rules that came in no order, by their items."""
     sides = [column for column in frame if column.name in SIDES and column.dtype == pl.List]
     keys = [pl.lit(side.list.eval(pl.element().sort())) for side in sides]

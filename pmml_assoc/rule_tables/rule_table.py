@@ -2,19 +2,24 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
 
-from ..data.layout.list_cells import NAMES, are_literals
-from ..errors import ModelError
-from ..model.item_names import loose, text
-from ..wording import first_few
-from .headings import ARULES_HEADINGS, MLXTEND_HEADINGS, RULE_SIDES, names_rules, role_of
-from .side_cells import doubtful_comma
+from ..data.layout.list_cells import NAMES, is_literal
+from ..errors import ModelError, UsageError
+from ..model.item_names import loose, pair_up, text
+from ..wording import first_few, option
+from .apyori import rules_of_records
+from .headings import ARULES_HEADINGS, MLXTEND_HEADINGS, RULE_SIDES, is_percentage, names_rules, role_of
+from .side_cells import doubtful_comma, sides_of
 
-_RULE = r"(?s)^\s*(\{.*?\})\s*[=-]>\s*(\{.*\})\s*$"
+_COUNTS = {"support": "count", **{f"{side}_support": f"{side}_count" for side in RULE_SIDES}}
+"""For each column of shares, the one that holds the same as numbers of transactions."""
+_SHARES = (*_COUNTS, "confidence")
+_ONLY_OF_RULES = (*RULE_SIDES, "confidence")
 
 
 @dataclass(frozen=True)
@@ -25,21 +30,53 @@ class RuleTable:
     """What the source calls all of its columns, without case or punctuation."""
 
     @classmethod
-    def of(cls, frame: pl.DataFrame) -> RuleTable:
+    def of(cls, frame: pl.DataFrame, side_columns: Sequence[str] = ()) -> RuleTable:
         if not frame.width:
             frame = pl.DataFrame(schema={"antecedent": NAMES, "consequent": NAMES})
-        if not names_rules(frame.columns):
+        if {"support", "ordered_statistics"} <= set(frame.columns):
+            frame = rules_of_records(frame)
+        columns = _by_role(frame, side_columns)
+        if not set(RULE_SIDES) <= set(columns):
+            if "rule" in columns:
+                columns |= sides_of(text(columns["rule"]))
+            else:
+                _require_itemsets(frame, columns)
+        table = cls(pl.DataFrame(columns), frozenset(map(loose, frame.columns)))
+        percentages = [role for role in _SHARES if role in columns and is_percentage(columns[role].name)]
+        return table._with_percentages_as_shares(percentages)._with_counts_named()
+
+    def _with_percentages_as_shares(self, names: list[str]) -> RuleTable:
+        """A cell that has its own percent sign is a share already."""
+        numbers = [
+            self.numbers(name) for name in names if not text(self.columns[name]).str.contains("%").any()
+        ]
+        if any(map(pl.Series.count, numbers)) and not any((column > 1).any() for column in numbers):
             raise ModelError(
-                "expected the columns antecedent and consequent, lhs and rhs, rules, or items, "
-                f"but there are {first_few(frame.columns, repr)}"
+                f"the heading of {numbers[0].name} says percent, but no number is above 1: "
+                "take that out of the heading if they are shares, or else put % after each number"
             )
-        columns: dict[str, pl.Series] = {}
-        for column in frame:
-            if role := role_of(column.name):
-                columns.setdefault(role, column)
-        if "antecedent" not in columns and "rule" in columns:
-            columns |= _sides_of(text(columns["rule"]))
-        return cls(pl.DataFrame(columns), frozenset(map(loose, frame.columns)))
+        shares = [(column / 100).round_sig_figs(15) for column in numbers]  # rid of the division's error
+        return replace(self, columns=self.columns.with_columns(shares))
+
+    def _with_counts_named(self) -> RuleTable:
+        """Supports that are all whole, and not all 1 or less, are counts, unless the table is in percent."""
+        if "count" in self.columns or (self.numbers("confidence") > 1).any():
+            return self
+        numbers = {share: self.numbers(share) for share in _COUNTS}
+        whole = [name for name, column in numbers.items() if (column > 1).any() and (column % 1 == 0).all()]
+        return replace(self, columns=self.columns.rename({share: _COUNTS[share] for share in whole}))
+
+    @property
+    def counts_for_shares(self) -> list[str]:
+        """The supports that are given only as counts."""
+        return [
+            share for share, count in _COUNTS.items() if count in self.columns and share not in self.columns
+        ]
+
+    def with_shares(self, n: int) -> RuleTable:
+        """The table with a support for each count, out of `n` transactions."""
+        shares = {share: self.numbers(_COUNTS[share]).to_numpy() / n for share in self.counts_for_shares}
+        return replace(self, columns=self.columns.with_columns(**shares))
 
     @property
     def sides(self) -> tuple[str, ...]:
@@ -48,15 +85,16 @@ class RuleTable:
         return RULE_SIDES if has_rules else ("items",)
 
     @property
-    def has_bare_commas(self) -> bool:
-        """Whether there are commas, and no quotes to say where a name ends."""
-        texts = (side.drop_nulls() for side in self.columns[list(self.sides)] if side.dtype == pl.String)
-        return any(cells.str.contains(",").any() and not are_literals(cells) for cells in texts)
+    def unquoted_sides(self) -> pl.Series:
+        """The distinct cells of text that have no quotes to say where a name ends."""
+        texts = [self.columns[side] for side in self.sides if self.columns[side].dtype == pl.String]
+        cells = pl.concat([pl.Series(dtype=pl.String), *texts]).unique(maintain_order=True)
+        return cells.filter(~is_literal(cells))
 
     @property
     def doubtful_comma(self) -> str | None:
         """A cell that arules wrote in which a comma may be part of a name, if there is one."""
-        if self.headings & ARULES_HEADINGS and self.has_bare_commas:
+        if self.headings & ARULES_HEADINGS and self.unquoted_sides.str.contains(",").any():
             return doubtful_comma([self.columns[side] for side in self.sides])
         return None
 
@@ -109,10 +147,32 @@ class RuleTable:
         return n if is_exact else None
 
 
-def _sides_of(rules: pl.Series) -> dict[str, pl.Series]:
-    """The two sides of rules that are written as `{a} => {b}`."""
-    is_rule = rules.str.contains(_RULE).fill_null(False)
-    if not is_rule.all():
-        row = (~is_rule).arg_true()[0]
-        raise ModelError(f"row {row + 1:,} has {rules[row]!r} for a rule such as {{a}} => {{b}}")
-    return {"antecedent": rules.str.extract(_RULE, 1), "consequent": rules.str.extract(_RULE, 2)}
+def _by_role(frame: pl.DataFrame, side_columns: Sequence[str]) -> dict[str, pl.Series]:
+    """The columns that we know, by our own names. Each still bears its heading."""
+    named = pair_up(side_columns, frame.columns)
+    if lacking := [name for name in side_columns if name not in named]:
+        raise UsageError(f"there is no column {lacking[0]!r}, only {first_few(frame.columns, repr)}")
+    columns = {side: frame[named[name]] for side, name in zip(RULE_SIDES, side_columns, strict=False)}
+    for column in frame:
+        if column.name not in named.values() and (role := role_of(column.name)):
+            columns.setdefault(role, column)
+    if "rule_support" in columns:  # SPSS Modeler's plain support is that of the antecedent
+        if "support" in columns:
+            columns.setdefault("antecedent_support", columns["support"])
+        columns["support"] = columns.pop("rule_support")
+    return columns
+
+
+def _require_itemsets(frame: pl.DataFrame, columns: dict[str, pl.Series]) -> None:
+    """Refuse a table that has neither two sides nor plain itemsets."""
+    advice = f"name the columns of the two sides with {option('side_columns')}"
+    if not names_rules(frame.columns):
+        raise ModelError(
+            "expected the columns antecedent and consequent, lhs and rhs, rules, or items, "
+            f"but there are {first_few(frame.columns, repr)}: {advice}"
+        )
+    for role in _ONLY_OF_RULES:
+        if role in columns and columns[role].count():
+            raise ModelError(
+                f"a table with the column {columns[role].name!r} holds rules, not itemsets: {advice}"
+            )

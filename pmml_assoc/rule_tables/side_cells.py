@@ -1,35 +1,113 @@
-"""A set of items in one cell of text, as JSON, Python, R and people spell it."""
+"""The sides of rules as text: where one name ends and the next begins."""
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 
 import polars as pl
 
-from ..data.layout.list_cells import PYTHON, from_literals
-from ..errors import ModelError
+from ..data.layout.list_cells import is_list, is_literal, parse_lists, split_names
+from ..errors import DataError, ModelError
+from ..model.item_names import keys
 
 _BRACED = r"(?s)^\{(.*)\}$"
+_BRACKETS = r"(?s)^\{(.*)\}$|^\[(.*)\]$"
+_ARROW = r"={1,2}>|-{1,2}>|→|⇒"
+_BRACED_RULE = rf"(?s)^\s*(\{{.*?\}})\s*(?:{_ARROW})\s*(\{{.*\}})\s*$"
+_BARE_RULE = rf"(?s)^\s*(.*?)\s*(?:{_ARROW})\s*(\S.*)$"
+_RARE_IN_NAMES = ("|", ";")
+_JOINERS = (*_RARE_IN_NAMES, " & ", " AND ", " and ", " + ", " ^ ", "&", "+", "/", " ")
+"""What people put between the items of a side, besides a comma."""
 
 
-def names_in(cells: pl.Series, known: Collection[str] = ()) -> pl.Series:
-    """The list of names in each cell. A comma separates bare names, except within one that is `known`.
+@dataclass(frozen=True)
+class SideSpelling:
+    """How to split a side whose names have no quotes."""
 
-    >>> names_in(pl.Series(["frozenset({'a, b', 'c'})"])).to_list(), names_in(pl.Series(["{a,b}"])).to_list()
-    ([['a, b', 'c']], [['a', 'b']])
-    """
-    cells = cells.str.strip_chars()
-    if (lists := from_literals(cells)) is not None:
-        return lists
-    if len(odd := cells.filter(cells.str.contains(r"""^(frozenset\(|\[['"]|\{')"""))):
-        odd = odd.filter(~odd.str.contains(PYTHON)).append(odd)
-        raise ModelError(f"cannot read the items in {odd[0]!r}; a JSON array will do, in every row")
-    whole = [pl.escape_regex(name) for name in sorted(known, key=len, reverse=True)]
-    is_bracketed = (cells.str.starts_with("[") & cells.str.ends_with("]")).all()
-    bare = cells.str.slice(1).str.head(-1) if is_bracketed else cells.str.replace(_BRACED, "${1}")
-    pieces = (bare + ",").str.extract_all(rf"\s*(?:{'|'.join([*whole, '[^,]*'])})\s*,")
-    names = pieces.list.eval(pl.element().str.strip_suffix(",").str.strip_chars())
-    return names.list.filter(pl.element() != "")
+    separator: str = ","
+    known: Collection[str] = ()
+    """Names that hold the separator."""
+
+    def names_in(self, cells: pl.Series) -> pl.Series:
+        """
+        >>> SideSpelling().names_in(pl.Series(["frozenset({'a, b', 'c'})", "{a,b}", "a, b"])).to_list()
+        [['a, b', 'c'], ['a', 'b'], ['a', 'b']]
+        """
+        cells = cells.str.strip_chars()
+        try:
+            lists = parse_lists(cells, self.known)
+        except DataError as error:
+            raise ModelError(error.args[0]) from None
+        is_plain = ~is_list(cells) if self.separator == "," else ~is_literal(cells)
+        if not is_plain.any():
+            return lists
+        plain = cells.set(~is_plain, None).str.replace(_BRACKETS, "${1}${2}")
+        if len(odd := plain.filter(plain.str.starts_with("{"))):
+            raise ModelError(f"cannot read the items in {odd[0]!r}: nothing may follow the closing brace")
+        return pl.select(pl.coalesce(split_names(plain, self.known, self.separator), lists)).to_series()
+
+
+def sides_of(rules: pl.Series) -> dict[str, pl.Series]:
+    """The two sides of rules that are written as `{a} => {b}` or `a -> b`."""
+    is_bare = rules.str.contains(_BARE_RULE) & (rules.str.count_matches(_ARROW) == 1)
+    is_rule = (is_bare | rules.str.contains(_BRACED_RULE)).fill_null(False)
+    if not is_rule.all():
+        row = (~is_rule).arg_true()[0]
+        raise ModelError(f"row {row + 1:,} has {rules[row]!r} for a rule such as {{a}} => {{b}}")
+
+    def side(group: int) -> pl.Series:
+        braced, bare = rules.str.extract(_BRACED_RULE, group), rules.str.extract(_BARE_RULE, group)
+        return braced.fill_null(bare).replace("", "{}")
+
+    return {"antecedent": side(1), "consequent": side(2)}
+
+
+def joiners_in(cells: pl.Series) -> list[str]:
+    """The marks other than a comma that may be what separates the names in these cells."""
+    return [mark for mark in _JOINERS if cells.str.contains(mark, literal=True).any()]
+
+
+def spelling_by_data(cells: pl.Series, names: pl.Series, separators: Sequence[str]) -> SideSpelling:
+    """The spelling under which the most cells hold nothing but these names. The first one wins a tie."""
+
+    def cells_explained(spelling: SideSpelling) -> int:
+        lists = spelling.names_in(cells).to_frame("name").with_row_index("cell").explode("name")
+        unknown = lists.filter(~keys(lists["name"]).is_in(keys(names).implode()))
+        return len(cells) - unknown["cell"].n_unique()
+
+    spellings = [
+        SideSpelling(
+            mark, names.filter(names.str.contains(mark, literal=True) & _named_in(cells, names)).to_list()
+        )
+        for mark in separators
+    ]
+    return max(spellings, key=cells_explained)
+
+
+def _named_in(cells: pl.Series, names: pl.Series) -> pl.Series:
+    """Which of the names are a part of some cell. A catalogue has far more than the rules do."""
+    found = cells.str.extract_many(names.filter(names != "").to_list(), overlapping=True)
+    return names.is_in(found.explode().implode())
+
+
+def doubtful_joiner(cells: pl.Series) -> tuple[str, str] | None:
+    """A mark that may join several items in what would be taken for one name, and that name."""
+    lists = SideSpelling().names_in(cells)
+    names = lists.explode().drop_nulls().unique(maintain_order=True)
+    commas_separate = (lists.list.len() > 1).any()
+    if commas_separate and is_list(cells).all():
+        return None
+    for mark in joiners_in(names):
+        marked = names.filter(names.str.contains(mark, literal=True))
+        if mark not in _RARE_IN_NAMES:
+            parts_are_names = split_names(marked, separator=mark).list.eval(
+                pl.element().is_in(names.implode())
+            )
+            marked = marked.filter(parts_are_names.list.all() & (not commas_separate))
+        if len(marked):
+            return mark, marked[0]
+    return None
 
 
 def doubtful_comma(sides: list[pl.Series]) -> str | None:
@@ -37,10 +115,12 @@ def doubtful_comma(sides: list[pl.Series]) -> str | None:
 
     It puts no space after its own commas, and mines a single item on the right.
     """
+    names_in = SideSpelling().names_in
     cells = pl.concat(sides).unique(maintain_order=True)
-    doubtful = cells.filter(cells.str.contains(", ", literal=True))
+    doubtful = cells.filter(cells.str.contains(", ", literal=True) & (names_in(cells).list.len() > 1))
     if len(sides) == 2:
         alone, right = cells.str.replace(_BRACED, "${1}").implode(), sides[1].unique(maintain_order=True)
-        seen_apart = names_in(right).list.eval(pl.element().is_in(alone)).list.all()
-        doubtful = doubtful.append(right.filter(right.str.contains(",", literal=True) & ~seen_apart))
-    return doubtful.first()  # type: ignore[return-value]
+        names = names_in(right)
+        seen_apart = names.list.eval(pl.element().is_in(alone)).list.all()
+        doubtful = doubtful.append(right.filter((names.list.len() > 1) & ~seen_apart))
+    return doubtful[0] if len(doubtful) else None

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
 from dataclasses import replace
 
 import numpy as np
@@ -20,12 +19,11 @@ from ..model.item_names import text
 from .headings import RULE_SIDES
 from .model_settings import in_table
 from .rule_table import RuleTable
-from .side_cells import names_in
+from .side_cells import SideSpelling
 
 
-def stated_model(table: RuleTable, names_with_commas: Collection[str] = ()) -> AssociationModel:
-    """A comma separates names that have no quotes, except within `names_with_commas`."""
-    sides = [_lists(table, side, NAMES, names_with_commas) for side in table.sides]
+def stated_model(table: RuleTable, spelling: SideSpelling) -> AssociationModel:
+    sides = [_lists(table, side, NAMES, spelling) for side in table.sides]
     items, sets = _items_and_sets(_mentions(table, sides), sides)
     measures = {name: table.numbers(name) for name in MEASURES}
     if table.sides == RULE_SIDES:
@@ -77,7 +75,7 @@ def _mentions(table: RuleTable, sides: list[pl.Series]) -> pl.DataFrame:
     for detail, dtype in DETAILS.items():
         headings = [f"{side}_{detail}" for side in table.sides]
         if all(heading in table.columns for heading in headings):
-            details = [_lists(table, heading, pl.List(dtype)) for heading in headings]
+            details = [_lists(table, heading, pl.List(dtype), SideSpelling()) for heading in headings]
             if any((a.list.len() != b.list.len()).any() for a, b in zip(sides, details, strict=True)):
                 raise ModelError(f"the columns of {detail} must have one entry for each item beside them")
             columns[detail] = _flat(details)
@@ -101,7 +99,7 @@ def _items_and_sets(mentions: pl.DataFrame, sides: list[pl.Series]) -> tuple[lis
     return items, sets
 
 
-def _lists(table: RuleTable, name: str, dtype: pl.List, names_with_commas: Collection[str] = ()) -> pl.Series:
+def _lists(table: RuleTable, name: str, dtype: pl.List, spelling: SideSpelling) -> pl.Series:
     """A column as lists of this type, whether it holds lists or text that spells them."""
     column = table.columns[name]
     if not column.dtype.is_nested():
@@ -111,7 +109,7 @@ def _lists(table: RuleTable, name: str, dtype: pl.List, names_with_commas: Colle
         row = column.is_null().arg_true()[0]
         raise ModelError(f"row {row + 1:,} has no {name}; write an empty set as [] or {{}}")
     if column.dtype == pl.String:
-        column = names_in(column, names_with_commas)
+        column = spelling.names_in(column)
     try:
         sizes = column.cast(pl.List(column.explode().dtype)).list.len()  # a fixed-size array has no `list`
         members = text(_flat([column])).cast(dtype.inner)

@@ -1,28 +1,27 @@
-"""A saved table of rules as a frame. data/sources decodes it, splits it and finds its header row."""
+"""A saved table of rules as a frame. data/sources decodes it and splits it into cells."""
 
 from __future__ import annotations
 
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Sequence
 
 import polars as pl
 
 from ..data.layout.reading import ROW
-from ..data.options import ReadOptions
-from ..data.sources.delimited import Text
-from ..data.sources.formats import Frame, open_file
-from ..data.sources.grid import Grid
+from ..data.sources import delimited
 from ..data.sources.objects import column_names
+from ..data.sources.parquet import is_parquet, scan_parquet
+from ..data.sources.text import Text
+from ..data.sources.workbooks import is_workbook, sheet_rows
 from ..errors import DataError, ModelError
 from ..runtime.files import Input, file_errors
-from .headings import known_headings, names_rules, role_of
+from ..wording import option
+from .headings import known_headings
 from .writing import unguarded
 
 _TOP = 30
 """How far down the header may be."""
-_BINARY_STARTS = (b"PAR1", b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-"""How Parquet, .xlsx and .xls files start."""
 _BETWEEN_HEADINGS = {",": ",", ";": ";", "\t": "\t", "|": "|", " ": '" "'}
 """What each separator puts between two headings. A space counts only between quoted ones, as R writes."""
 _BEFORE_XML = b"\xef\xbb\xbf\xff\xfe\0 \t\r\n"
@@ -35,12 +34,14 @@ def is_pmml(file: Input) -> bool:
     return has_pmml_name or _start(file).lstrip(_BEFORE_XML).startswith(b"<")
 
 
-def read_table(file: Input, encoding: str | None = None) -> pl.DataFrame:
+def read_table(file: Input, encoding: str | None = None, side_columns: Sequence[str] = ()) -> pl.DataFrame:
     try:
         with file_errors("read", file.name):
-            if _start(file).startswith(_BINARY_STARTS):
-                return _from_binary(file)
-            return _from_text(Text(file, encoding))
+            if is_parquet(file):
+                return scan_parquet(file).collect()
+            if is_workbook(file):
+                return _known_columns(sheet_rows(file), side_columns)
+            return _from_text(Text.of(file, encoding), side_columns)
     except (DataError, json.JSONDecodeError, pl.exceptions.PolarsError) as error:
         reason = str(error).partition("\n")[0]
         raise ModelError(f"cannot read {file.name or 'the table'} as rules: {reason}") from error
@@ -51,30 +52,23 @@ def _start(file: Input) -> bytes:
         return stream.read(256)
 
 
-def _from_binary(file: Input) -> pl.DataFrame:
-    source = open_file(file, ReadOptions(layout="table"))
-    if isinstance(source, Frame):
-        return source.frame.lazy().collect()
-    assert isinstance(source, Grid)
-    top = next(source.rows()).filter(~pl.col("blank"))["cells"].head(_TOP)
-    return _known_columns(source.rows, known_headings(top.to_list()))
+def _from_text(text: Text, side_columns: Sequence[str]) -> pl.DataFrame:
+    if re.match(r'\s*(\[\s*[{\]]|\{\s*")', text.start):
+        return _from_json(text.whole().strip())
+    top = text.start.split("\n", _TOP)[:_TOP]
 
-
-def _from_text(text: Text) -> pl.DataFrame:
-    with text.open() as stream:
-        content = stream.read().removeprefix("\ufeff")
-    if re.match(r'\s*(\[\s*[{\]]|\{\s*")', content):
-        return _from_json(content.strip())
     # Cells are full of commas whatever separates them, so the separator is the one that gives known headings.
-    top = content.split("\n", _TOP)[:_TOP]
-    headings_by_separator = {
-        separator: known_headings(line.split(between) for line in top)
-        for separator, between in _BETWEEN_HEADINGS.items()
-    }
-    separator, headings = max(headings_by_separator.items(), key=lambda pair: len(pair[1]))
+    def headings_found(separator: str) -> int:
+        return max(
+            len(known_headings(line.split(_BETWEEN_HEADINGS[separator]), side_columns)) for line in top
+        )
+
+    separator = max(_BETWEEN_HEADINGS, key=headings_found)
+    if not headings_found(separator):
+        raise _no_header(side_columns)
     if any(line.startswith(('"rules"', '"items"')) for line in top):  # R escapes a quote where CSV doubles it
-        text = Text(Input(text.source.name, content.replace('\\"', '""').encode()), "utf-8")
-    return unguarded(_known_columns(lambda: text.rows(separator), headings))
+        text = Text.of(Input(text.source.name, text.whole().replace('\\"', '""').encode()), "utf-8")
+    return unguarded(_known_columns(pl.concat(delimited.rows(text, separator)), side_columns))
 
 
 def _from_json(content: str) -> pl.DataFrame:
@@ -88,15 +82,25 @@ def _from_json(content: str) -> pl.DataFrame:
     return pl.read_ndjson(content.encode(), infer_schema_length=None)
 
 
-def _known_columns(rows: Callable[[], Iterator[pl.DataFrame]], headings: list[str]) -> pl.DataFrame:
-    """The cells under each of these headings, as text."""
-    grid = Grid(None, rows, ReadOptions.of(id_column=headings)) if headings else None
-    if grid is None or not names_rules(grid.header):
-        raise DataError(
-            "no header names the rules: expected antecedent and consequent, lhs and rhs, rules, or items"
-        )
-    body = pl.concat(rows()).filter(pl.col(ROW) > grid.start, ~pl.col("blank"))
-    header = ["", *grid.header] if _has_row_names(body["cells"], grid.header) else grid.header
+def _no_header(side_columns: Sequence[str]) -> DataError:
+    if side_columns:
+        return DataError(f"no header has the columns {side_columns[0]!r} and {side_columns[1]!r}")
+    return DataError(
+        "no header names the rules: expected antecedent and consequent, lhs and rhs, rules, or items; "
+        f"name other columns with {option('side_columns')}"
+    )
+
+
+def _known_columns(rows: pl.DataFrame, side_columns: Sequence[str]) -> pl.DataFrame:
+    """The cells under each heading that we know, as text. The header is the row with the most of those."""
+    rows = rows.filter(~pl.col("blank"))
+    top = rows["cells"].head(_TOP).to_list()
+    header = max(top, key=lambda row: len(known_headings(row, side_columns)), default=[])
+    if not (known := known_headings(header, side_columns)):
+        raise _no_header(side_columns)
+    body = rows[top.index(header) + 1 :]
+    if _has_row_names(body["cells"], header):
+        header = ["", *header]
     cells = pl.col("cells").list
     too_wide = body.filter(cells.slice(len(header)).list.join("") != "")
     if len(too_wide):
@@ -104,7 +108,7 @@ def _known_columns(rows: Callable[[], Iterator[pl.DataFrame]], headings: list[st
             f"row {too_wide[ROW][0]:,} has more cells than the header has names: "
             "put quotes around text that holds the separator (in R, quote = TRUE)"
         )
-    places = [place for place, heading in enumerate(header) if role_of(heading)]
+    places = [place for place, heading in enumerate(header) if heading in known]
     names = column_names(header[place] for place in places)
     return body.select(
         cells.get(place, null_on_oob=True).alias(name) for name, place in zip(names, places, strict=True)

@@ -37,6 +37,7 @@ _LOOKALIKES = (
     rf"^\{{\s*{_QUOTED}\s*:",  # a dict
     r"""^[\[{]\s*(?:u?'.*'|np\.\w+\()|^\[\s*\"""",  # a literal list that is broken
     r"^\[\s*[\[{].*[\]}]\s*\]$",  # a list of lists
+    r"^\{[^{}\"]*\}.|^\[[^\[\]()\"]*\].",  # several cells, each in brackets
     r"\s\.\.\.[\s\]]",  # a list that NumPy or pandas cut short
 )
 _NO_LIST = f"(?s){'|'.join(_LOOKALIKES)}"
@@ -58,6 +59,14 @@ def is_list(cells: pl.Series) -> pl.Series:
     """
     cells = cells.str.strip_chars()
     return cells.str.contains(_LITERAL) | _is_bare(cells)
+
+
+def are_lists(cells: pl.Series) -> bool:
+    """Whether every cell that is not empty is a list. Beside R's vectors, so is a single name."""
+    cells = cells.str.strip_chars()
+    cells = cells.filter(cells != "")
+    listed = is_list(cells)
+    return len(cells) > 0 and (listed.all() or (listed & cells.str.starts_with("c(")).any())
 
 
 def parse_lists(cells: pl.Series, known: Collection[str] = ()) -> pl.Series:
@@ -83,18 +92,19 @@ def parse_lists(cells: pl.Series, known: Collection[str] = ()) -> pl.Series:
     return pl.select(pl.coalesce(lists, split_names(inside, known), alone)).to_series().alias(cells.name)
 
 
-def split_names(cells: pl.Series, known: Collection[str] = ()) -> pl.Series:
-    """The names between commas: the inside of a bare list.
+def split_names(cells: pl.Series, known: Collection[str] = (), separator: str = ",") -> pl.Series:
+    """The names between separators, as in a bare list. One within quotes, brackets or a `known` name stays.
 
     >>> split_names(pl.Series(["tea, green, age=(30,60]"]), known=["tea, green"]).to_list()
     [['tea, green', 'age=(30,60]']]
     """
     if known or cells.str.contains(r'["\[(]').any():
         whole = [pl.escape_regex(name) for name in sorted(known, key=len, reverse=True)]
-        name = "|".join([*whole, _DOUBLE_QUOTED, rf"(?:{_BRACKETED}|[^,])*"])
-        pieces = (cells + ",").str.extract_all(rf"\s*(?:{name})\s*,").list.eval(pl.element().str.head(-1))
+        name = "|".join([*whole, _DOUBLE_QUOTED, rf"(?:{_BRACKETED}|.)*?"])
+        pieces = (cells + separator).str.extract_all(rf"(?s)\s*(?:{name})\s*?{pl.escape_regex(separator)}")
+        pieces = pieces.list.eval(pl.element().str.strip_suffix(separator))
     else:
-        pieces = cells.str.split(",")
+        pieces = cells.str.split(separator)
     piece = pl.element().str.strip_chars()
     unquoted = piece.str.slice(1).str.head(-1).str.replace_all(r"\\(.)", "$1")
     is_quoted = piece.str.contains(rf"^{_DOUBLE_QUOTED}$")

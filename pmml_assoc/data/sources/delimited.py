@@ -1,4 +1,4 @@
-"""Text files as rows of cells, a block at a time."""
+"""Text as rows of cells: frames of each row's number, its `cells`, and whether it is `blank`."""
 
 from __future__ import annotations
 
@@ -6,139 +6,122 @@ import csv
 import io
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
-from itertools import chain, islice, repeat
+from itertools import chain
 from typing import TextIO
 
 import polars as pl
 
-from ...errors import DataError, UsageError
-from ...finding_codes.data import ENCODING_GUESSED
-from ...findings import Finding
+from ...errors import DataError
 from ...int_sets import IntSets
 from ...model.item_names import SPACE
-from ...runtime.files import Input
 from ...wording import option
+from ..layout.list_cells import is_list
 from ..layout.reading import ROW
+from .limits import LONGEST_LINE, MOST_CELLS_IN_ROW
+from .text import Text, lines_of
 
-BLOCK = 1 << 21
-"""How many characters are parsed at once."""
-_HEAD = 1 << 16
-# One code page only: a few names are too little text to tell it from the others.
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
-_SEPARATORS = ",;\t|"
-_SPELT_OUT = {"\\t": "\t", "tab": "\t", "space": " "}
+_LAST_LIST = r'^([^"\[\]{}()]*?)((?:(?:frozenset|set|\bc)?\(|[\[{]).*)$'
+"""A line that ends in a list, and what stands before it."""
 
 
-class Text:
-    def __init__(self, source: Input, encoding: str | None) -> None:
-        self.source, self.notes = source, list[Finding]()
-        self.encoding = encoding or self._detect()
-        try:
-            "".encode(self.encoding)
-        except LookupError:
-            raise UsageError(f"unknown encoding {self.encoding!r}") from None
-        with self.open() as file:
-            self.head = (file.read(_HEAD) + file.readline()).lstrip("\ufeff")
+def rows(text: Text, separator: str) -> Iterator[pl.DataFrame]:
+    has_lists = ends_in_lists(text)
+    start = 1
+    for block, rest in text.blocks():
+        if has_lists:
+            frame = _split_before_lists(block, separator)
+        elif '"' in block:
+            frame = _parse(block, rest, separator, start)
+        else:  # with no quotes in it, a line is nothing but cells and separators
+            frame = _split(lines_of(block), separator)
+        frame = frame.with_row_index(ROW, start)
+        if len(wide := (frame["cells"].list.len() > MOST_CELLS_IN_ROW).arg_true()):
+            raise DataError(f"row {start + wide[0]:,} has more than the limit of {MOST_CELLS_IN_ROW:,} cells")
+        yield frame
+        start += len(frame)
 
-    def _detect(self) -> str:
-        with self.source.open() as file:
-            blocks = iter(lambda: file.read(_HEAD) + file.readline(_HEAD), b"")
-            telling = next((block for block in blocks if not block.isascii() or b"\0" in block), None)
-        if telling is None:
-            return "ascii"
-        import chardet
 
-        found = chardet.detect(telling, include_encodings=_ENCODINGS)["encoding"]
-        if found and found.lower().startswith("utf"):
-            return found
-        words = re.findall(r"\w*[^\0-\x7f]+\w*", telling.decode("cp1252", "replace"))
-        if not found or not words or any(re.search(r"[^\0-\x7f]{4}|\ufffd", word) for word in words):
-            raise DataError(
-                f"neither Unicode nor western Windows text: if it is text at all, give {option('encoding')}"
-            )
-        message = f"the file is not Unicode, and was read as Windows-1252, which gives {words[0]!r}"
-        self.notes.append(ENCODING_GUESSED.finding(message, (self.source.name, None)))
-        return "cp1252"
+def ends_in_lists(text: Text) -> bool:
+    """Whether each line, but for a header, ends in a list with no quotes around it, as in `7,[tea, jam]`."""
+    if not text.head.rstrip().endswith(("]", "}", ")")):
+        return False
+    below_header = text.first_lines[1:]
+    return len(below_header) > 0 and is_list(below_header.str.extract(_LAST_LIST, 2).fill_null("")).all()
 
-    @contextmanager
-    def open(self) -> Iterator[TextIO]:
-        try:
-            with io.TextIOWrapper(self.source.open(), self.encoding) as file:
-                yield file
-        except UnicodeError as error:
-            raise DataError(
-                f"not {self.encoding} text throughout ({error}): give {option('encoding')}"
-            ) from None
 
-    def blocks(self) -> Iterator[tuple[str, TextIO]]:
-        """Whole lines, each time with the rest of the file."""
-        with self.open() as file:
-            for size in chain([BLOCK // 8], repeat(BLOCK)):  # the first is parsed twice, once as a sample
-                if not (block := file.read(size) + file.readline()):
-                    return
-                yield block.removeprefix("\ufeff"), file
+def _split(lines: pl.Series, separator: str) -> pl.DataFrame:
+    line = pl.first()
+    return lines.to_frame().select(
+        cells=line.str.split(separator), blank=line.str.strip_chars_start(SPACE + separator) == ""
+    )
 
-    def separator(self, given: str | None, suffix: str) -> str:
-        if given is not None:
-            given = _SPELT_OUT.get(given, given)
-            if len(given) != 1 or given in '"\r\n':
-                raise UsageError(f"the separator must be one character, not {given!r}")
-            return given
-        if declared := re.match(r'"?sep=(.)', self.head):
-            return declared[1]
-        unquoted = re.sub(r'"[^"\n]*"', "q", self.head)
-        lines = [line for line in unquoted.split("\n", 500)[:500] if line.strip()]
-        spread = {mark: sum(mark in line for line in lines) for mark in _SEPARATORS}
-        marks = "".join(mark for mark, count in spread.items() if 4 * count > max(spread.values()))
-        if suffix == ".tsv" and (spread["\t"] or not marks):
-            return "\t"
-        if not marks:
-            return " " if suffix == ".dat" or re.fullmatch(r"[\d\s]*\d +\d[\d\s]*", self.head[:2000]) else ","
-        try:
-            return (
-                marks
-                if len(marks) == 1
-                else csv.Sniffer().sniff("\n".join(lines[:50])[:8000], marks).delimiter
-            )
-        except csv.Error:
-            choices = " or ".join(map(repr, marks))
-            raise DataError(
-                f"cannot tell whether {choices} separates the cells: give {option('separator')}"
-            ) from None
 
-    def rows(self, separator: str) -> Iterator[pl.DataFrame]:
-        """Frames of each row's number, its `cells`, and whether it is `blank`."""
-        start = 1
-        for block, rest in self.blocks():
-            if '"' in block:
-                frame = _parse(block, rest, separator, start)
-            else:  # with no quotes in it, a line is nothing but cells and separators
-                line = pl.first()
-                frame = pl.read_lines(block.encode()).select(
-                    cells=line.str.split(separator), blank=line.str.strip_chars_start(SPACE + separator) == ""
-                )
-            yield frame.with_row_index(ROW, start)
-            start += len(frame)
+def _split_before_lists(block: str, separator: str) -> pl.DataFrame:
+    lines = lines_of(block)
+    before, last = lines.str.extract_groups(_LAST_LIST).struct.unnest()
+    before = before.str.strip_chars_end(" :").str.strip_suffix(separator)
+    cells = pl.when(pl.lit(before) == "").then(pl.concat_list(pl.lit(last)))
+    cells = cells.when(last.is_not_null()).then(pl.concat_list(before.str.split(separator), last))
+    return _split(lines, separator).with_columns(cells=cells.otherwise("cells"))
 
 
 def _parse(block: str, rest: TextIO, separator: str, start: int) -> pl.DataFrame:
-    """As many rows as the block has lines. Line breaks in quotes make that reach into the rest."""
+    """The rows that start in the block. A line break in quotes makes the last one reach into the rest."""
     spaced = f'{separator} "' in block
     lines = io.StringIO(re.sub(r"(?m)^ +$", "", block) if spaced else block).readlines()
-    reader = csv.reader(chain(lines, rest), delimiter=separator, skipinitialspace=spaced, strict=True)
+    # The limit is the whole process's, so it is never lowered.
+    csv.field_size_limit(max(csv.field_size_limit(), 2 * LONGEST_LINE))
+    reader = csv.reader(
+        chain(lines, _some_lines(rest)), delimiter=separator, skipinitialspace=spaced, strict=True
+    )
     cells: list[str] = []
     sizes = []
     try:
-        for row in islice(reader, len(lines)):
+        for row in reader:
             cells += row
             sizes.append(len(row))
+            if reader.line_num >= len(lines):
+                break
     except csv.Error as error:
         raise DataError(
             f"row {start + len(sizes):,} has a misplaced or unclosed quote ({error}): "
             f"mend it, or give {option('separator')} if {separator!r} is not what separates the cells"
         ) from None
     lists = IntSets.from_sizes(sizes, ()).nest(pl.Series(cells, dtype=pl.String))
+    if reader.line_num > len(sizes):
+        _refuse_swallowed_rows(lists, separator, start)
     joined = lists.list.join("")
     is_empty_basket = (joined == "") & (lists.list.len() == 1)  # a lone "", as CSV writers mark an empty row
     return pl.DataFrame({"cells": lists, "blank": (joined.str.strip_chars(SPACE) == "") & ~is_empty_basket})
+
+
+def _some_lines(rest: TextIO) -> Iterator[str]:
+    """The lines that one quoted cell may take."""
+    room = LONGEST_LINE
+    while line := rest.readline(room + 1):
+        if (room := room - len(line)) < 0:
+            raise csv.Error(f"it does not close within the limit of {LONGEST_LINE:,} characters")
+        yield line
+
+
+def _refuse_swallowed_rows(rows: pl.Series, separator: str, start: int) -> None:
+    """Two stray quotes make one cell of the rows between them. Its lines then look like other rows."""
+    texts = rows.list.join(separator)
+    has_break = texts.str.contains("\n", literal=True)
+    others = rows.filter(~has_break & (texts != ""))
+    is_ragged = others.list.len().n_unique() != 1
+    known_cells = set(others.explode()) if is_ragged else set()
+    for row in has_break.arg_true():
+        lines = [line.split(separator) for line in texts[row].split("\n") if line]
+        if is_ragged:
+            held = [cell for cell in rows[row] if "\n" in cell and separator in cell]
+            pieces = [piece for cell in held for piece in cell.replace("\n", separator).split(separator)]
+            look_like_rows = 2 * sum(piece in known_cells for piece in pieces[1:-1]) > len(pieces[1:-1])
+        else:
+            forms = {(len(line), line[0][:1].isdigit()) for line in lines}
+            look_like_rows = len(lines) > 1 and len(forms) == 1 and len(lines[0]) == len(others[0]) > 1
+        if look_like_rows:
+            raise DataError(
+                f"row {start + row:,} has a stray quote, which makes one cell of {len(lines):,} rows: "
+                "remove it, or double it and put quotes around its cell"
+            )

@@ -1,155 +1,97 @@
-"""Data in several files: which files a folder or a glob means, and reading them as one."""
+"""Data in several files, read as one."""
 
 from __future__ import annotations
 
-import glob
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from fnmatch import fnmatch
-from itertools import takewhile
-from pathlib import Path
+from dataclasses import replace
+from itertools import islice
 from typing import Any
-from urllib.parse import unquote
 
 import polars as pl
 
 from ...errors import DataError, FileError
 from ...finding_codes.data import FILES_READ
 from ...model.item_names import loose, pair_up
-from ...runtime.files import Input, PathLike, file_errors
-from ...wording import first_few, plural
+from ...runtime.files import Input, is_file
+from ...wording import first_few, option, plural
 from ..layout.column_names import ID_NAME, ITEM_NAME
 from ..layout.headers import is_numbered
 from ..layout.reading import Reading
 from ..options import ReadOptions
-from .formats import naming, open_file, open_sheet
+from .file_names import Member, is_pipe, members_of, require_one_kind, workbook_and_sheet
+from .file_names import files_behind as files_behind
+from .formats import naming, open_file, open_sheet, open_text
 from .grid import EmptyFile, Grid, Source
-
-_NULL_KEY = "__HIVE_DEFAULT_PARTITION__"
+from .joined_files import Joiner
+from .text import Text
 
 
 def open_source(source: Any, options: ReadOptions) -> Source:
     """A file, a glob, a folder, or `book.xlsx#sheet`."""
     if not isinstance(source, str | os.PathLike) or (name := os.fspath(source)) == "-":
         return open_file(source, options)
-    if sheet := _workbook_and_sheet(name):
+    if sheet := workbook_and_sheet(name):
         return open_sheet(Input.of(sheet[0]), options, sheet[1])
-    members = _members_of(name)
+    members = members_of(name)
     return open_file(name, options) if members is None else Files(name, members, options)
 
 
-def files_behind(source: PathLike) -> list[str] | None:
-    """The files that a folder, a glob or `book.xlsx#sheet` stands for, none of them opened.
-
-    None for any other path, which stands for itself.
-    """
-    name = os.fspath(source)
-    if name == "-":
-        return None
-    if sheet := _workbook_and_sheet(name):
-        return [sheet[0]]
-    with file_errors("read", name):
-        members = _members_of(name)
-    return None if members is None else [member.path for member in members if not member.is_hidden]
-
-
-def _workbook_and_sheet(name: str) -> tuple[str, str] | None:
-    book, _, sheet = name.rpartition("#")
-    is_workbook = book.lower().endswith((".xlsx", ".xlsm", ".xls", ".ods"))
-    return (book, sheet) if is_workbook and not os.path.exists(name) else None  # noqa: PTH110
-
-
-def _members_of(name: str) -> list[Member] | None:
-    """The files in a folder or a glob. None if the name is neither."""
-    parts = Path(name).parts
-    if os.path.isdir(name):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
-        return _members([name], parts, ())
-    if os.path.exists(name) or glob.escape(name) == name:  # noqa: PTH110
-        return None
-    found = glob.glob(name, recursive=True)  # noqa: PTH207
-    fixed = list(takewhile(lambda part: glob.escape(part) == part, parts))
-    return _members(found, fixed, [part for part in parts if part[0] in "._"])
-
-
-@dataclass(frozen=True)
-class Member:
-    path: str
-    size: int
-    parts: tuple[str, ...]
-    """Those of its path that the user did not spell out."""
-
-    @property
-    def is_hidden(self) -> bool:
-        """Spark leaves _SUCCESS and _temporary beside the data."""
-        return any(part.startswith("_") and "=" not in part for part in self.parts)
-
-    @property
-    def keys(self) -> dict[str, str | None]:
-        """The columns that its `key=value` folders stand for, as text."""
-        folders = list(takewhile(lambda part: "=" in part, reversed(Path(self.path).parent.parts)))
-        pairs = (unquote(part).split("=", 1) for part in reversed(folders))
-        return {key: None if value == _NULL_KEY else value for key, value in pairs}
-
-
-def _members(found: Sequence[str], fixed: Sequence[str], wanted: Sequence[str]) -> list[Member]:
-    """The files with content among these and within them, each once however many links lead to it.
-
-    Their paths start with the `fixed` parts. No name that fits a `wanted` pattern counts as hidden.
-    """
-    members, seen, rest = [], set(), sorted(map(Path, found), reverse=True)
-    while rest:
-        path = rest.pop()
-        parts = tuple(p for p in path.parts[len(fixed) :] if not any(fnmatch(p, each) for each in wanted))
-        if any(part.startswith(".") for part in parts):
-            continue
-        with file_errors("read", path):
-            member = Member(str(path), path.stat().st_size, parts)
-        if (real := path.resolve()) in seen:
-            continue
-        seen |= set() if member.is_hidden else {real}
-        if path.is_dir() and not member.is_hidden:
-            rest += sorted(path.iterdir(), reverse=True)
-        elif member.size:
-            members.append(member)
-    return members
+def rereadable(source: Any) -> Any:
+    """A pipe or a stream as an `Input`, which can be read again. Anything else stays what it is."""
+    is_stream = is_file(source) and not isinstance(source, str | os.PathLike)
+    return Input.of(source) if is_stream or is_pipe(source) else source
 
 
 class Files(Source):
-    """Several files of one kind. The first that has its fair share of rows settles how all are read."""
+    """Several files of one kind, which are all read as the `lead` is."""
 
     def __init__(self, name: str, members: Sequence[Member], options: ReadOptions) -> None:
-        self.members = [member for member in members if not member.is_hidden]
-        largest = max((member.size for member in self.members), default=0)
-        for member in sorted(self.members, key=lambda member: 2 * member.size < largest):
-            if (first := _opened(member, options)) and len(first.sample):
-                break
-        else:
-            raise FileError(f"cannot read {name}: it has no files with data")
-        if not first.is_named and (lead := _opened(self.members[0], options)) and lead.is_named:
-            member, first = self.members[0], lead  # a file that was cut into parts has one header
-        skipped = ["/".join(member.parts) for member in members if member.is_hidden]
-        message = f"read {plural(len(self.members), 'file')}" + f", but not {first_few(skipped)}" * bool(
-            skipped
-        )
-        keys = _keys(member, first)
-        if isinstance(first, Grid) or is_numbered(first.sample.columns):  # a key could upset the guesses
+        self.options = options
+        self.members = [member for member in members if not member.is_skipped]
+        require_one_kind(name, self.members)
+        member, self.lead = _lead(name, self.members, options)
+        self.joiner = Joiner.like(self.lead, member, options)
+        # The lead's neighbours join it in the sample, since one small file shows little.
+        place = self.members.index(member)
+        _, self.first = next(self._parts(self.members[place:] + self.members[:place]))
+        message = f"read {plural(len(self.members), 'file')}"
+        if skipped := [member.name for member in members if member.is_skipped]:
+            message += f", but not {first_few(skipped)}"
+        keys = _keys(member, self.first)
+        if isinstance(self.first, Grid) or is_numbered(
+            self.first.sample.columns
+        ):  # a key could upset the choice
             keys = {key: value for key, value in keys.items() if _is_asked_for(key, options)}
-        sample = first.sample.with_columns(_columns(keys))
-        super().__init__(first.name, sample, [FILES_READ.finding(message, (name, None)), *first.notes])
-        self.first, self.is_named = first, first.is_named
-        self.options = replace(options, separator=first.separator) if isinstance(first, Grid) else options
+        notes = [FILES_READ.finding(message, (name, None)), *self.lead.notes]
+        super().__init__(name, self.first.sample.with_columns(_columns(keys)), notes)
+        self.is_named, self.separator = self.lead.is_named, self.lead.separator
+
+    def _parts(self, members: Sequence[Member]) -> Iterator[tuple[Member, Source]]:
+        """Each file with data, or each run of small ones with its first."""
+        for member, content in self.joiner.runs(members):
+            if part := _opened(content, self.options, self.lead):
+                self._require_same_separator(part)
+                yield member, part
+
+    def _require_same_separator(self, part: Source) -> None:
+        """Only a header shows that another separator is not just a mark within names."""
+        if not part.is_named and part.separator != self.lead.separator:
+            with naming(part.name):
+                raise DataError(
+                    f"its cells seem to be separated by {part.separator!r}, and those of {self.lead.name} "
+                    f"by {self.lead.separator!r}: save them alike, or give {option('separator')} if they are"
+                )
 
     def frames(self, reading: Reading) -> Iterator[pl.DataFrame]:
-        self.blank_rows = 0
-        for member in self.members:
-            self.name = member.path
-            if part := _opened(member, self.options, self.first):
-                with naming(member.path):
-                    is_named = part.is_named or self.is_named
-                    yield from self._aligned(member, part, reading) if is_named else part.frames(reading)
-                self.blank_rows += part.blank_rows
-        self.name = None
+        self.blank_rows, name = 0, self.name
+        for member, part in self._parts(self.members):
+            self.name = part.name
+            with naming(part.name):
+                is_named = part.is_named or self.is_named
+                yield from self._aligned(member, part, reading) if is_named else part.frames(reading)
+            self.blank_rows += part.blank_rows
+        self.name = name
 
     def _aligned(self, member: Member, part: Source, reading: Reading) -> Iterator[pl.DataFrame]:
         """The frames of a file whose columns may be in another order or letter case."""
@@ -158,9 +100,9 @@ class Files(Source):
         own = part.sample.columns
         columns = pair_up(self.sample.columns, own) | ({"": ""} if "" in own else {})
         if lacking := [repr(name) for name in needed if name not in columns and name not in keys]:
-            raise DataError(f"no column {first_few(lacking)}, which {self.first.name} has")
+            raise DataError(f"no column {first_few(lacking)}, which {self.lead.name} has")
         if reading.layout == "table" and len(own) > self.first.sample.width:
-            raise DataError(f"more columns than {self.first.name} has")
+            raise DataError(f"more columns than {self.lead.name} has")
         ids, items = (
             tuple(columns[name] for name in names if name in columns)
             for names in (reading.ids, reading.items)
@@ -173,10 +115,29 @@ class Files(Source):
             yield renamed.with_columns(_columns(keys))
 
 
-def _opened(member: Member, options: ReadOptions, like: Source | None = None) -> Source | None:
-    with naming(member.path):
+def _lead(name: str, members: Sequence[Member], options: ReadOptions) -> tuple[Member, Source]:
+    """The largest file, unless only the first has a header, as when one was cut into parts."""
+    largest_first = sorted(members, key=lambda member: -member.size)
+    found: list[tuple[Member, Source]] = []
+    for order in (largest_first, members):
+        opened = ((member, _opened(member.path, options)) for member in order)
+        found += islice(((member, source) for member, source in opened if source and len(source.sample)), 1)
+        if found and found[-1][1].is_named:
+            return found[-1]
+    if not found:
+        raise FileError(f"cannot read {name}: it has no files with data")
+    return found[0]
+
+
+def _opened(content: str | Text, options: ReadOptions, like: Source | None = None) -> Source | None:
+    """The source for a path or for joined files, unless it is empty."""
+    with naming(content if isinstance(content, str) else content.source.name):
         try:
-            return open_file(member.path, options, like)
+            return (
+                open_text(content, options, like)
+                if isinstance(content, Text)
+                else open_file(content, options, like)
+            )
         except EmptyFile:
             return None
 

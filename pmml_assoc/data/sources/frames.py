@@ -2,30 +2,77 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
 import polars as pl
 
 from ...errors import DataError
+from ...model.item_names import text
+from ...runtime.files import is_file
+from ...wording import first_few
 from .objects import basket_cells, column_names, item_names, label_text
+from .spark_frames import collected, is_spark
 
 
 def is_frame(data: Any) -> bool:
     """Whether it is a frame or a single column, of polars, pandas or Arrow."""
     marks = ("__arrow_c_stream__", "__arrow_c_array__", "iloc")
-    return isinstance(data, pl.LazyFrame) or any(hasattr(type(data), mark) for mark in marks)
+    return (
+        isinstance(data, pl.LazyFrame) or is_spark(data) or any(hasattr(type(data), mark) for mark in marks)
+    )
 
 
 def is_pandas(data: Any) -> bool:
     return hasattr(type(data), "iloc")
 
 
+def joined_if_frames(data: Any) -> Any:
+    """One frame for a list or an iterator of frames, such as pandas' chunks. Other data stays what it is."""
+    if is_file(data) or is_frame(data) or not isinstance(data, Iterator | list | tuple):
+        return data
+    rest = iter(data)
+    first = list(islice(rest, 1))
+    if first and _has_columns(first[0]):
+        return _joined([_in_memory(frame) for frame in chain(first, rest)])
+    return chain(first, rest) if isinstance(data, Iterator) else data
+
+
+def _has_columns(data: Any) -> bool:
+    """A single column is left to be a basket."""
+    return is_frame(data) and hasattr(type(data), "columns")
+
+
+def _in_memory(frame: Any) -> pl.DataFrame:
+    if not _has_columns(frame):
+        raise DataError(f"expected a frame, as the first one is, not {type(frame).__name__}")
+    converted = to_polars(frame)
+    return converted.collect() if isinstance(converted, pl.LazyFrame) else converted
+
+
+def _joined(frames: list[pl.DataFrame]) -> pl.DataFrame:
+    names = frames[0].columns
+    for number, frame in enumerate(frames, 1):
+        if differing := sorted(set(names) ^ set(frame.columns)):
+            raise DataError(f"frames 1 and {number:,} differ in the columns {first_few(differing, repr)}")
+    return pl.DataFrame([_end_to_end([frame.get_column(name) for frame in frames]) for name in names])
+
+
+def _end_to_end(parts: list[pl.Series]) -> pl.Series:
+    """Parts of different types become text, in which no long number is rounded."""
+    if len({part.dtype for part in parts}) > 1 and not any(part.dtype.is_nested() for part in parts):
+        parts = list(map(text, parts))
+    return pl.concat([part.to_frame() for part in parts], how="vertical_relaxed").to_series()
+
+
 def to_polars(frame: Any) -> pl.DataFrame | pl.LazyFrame:
     """Any frame of data. A single column becomes a frame too."""
     if isinstance(frame, pl.DataFrame | pl.LazyFrame):
         return frame
+    if is_spark(frame):
+        return collected(frame)
     return _from_pandas(frame) if is_pandas(frame) else _from_arrow(frame)
 
 

@@ -21,6 +21,8 @@ from ...wording import first_few
 from ..cells import Cells
 
 _BASKETS_AT_ONCE = 20_000
+_ESCAPED_CONTROLS = {code: f"\\x{code:02x}" for code in range(32)}
+"""For binary ids. Otherwise these would be trimmed like white space, and two ids could become one."""
 
 
 def name_of(value: Any) -> str | None:
@@ -44,6 +46,8 @@ def item_names(values: Iterable[Any]) -> pl.Series:
 
 def label_text(value: Any) -> str:
     """The text of a frame's cell or column label, which may be anything: an interval, say, or a period."""
+    if isinstance(value, bytes):
+        return value.decode("utf-8", "backslashreplace").translate(_ESCAPED_CONTROLS)
     return str(value).removesuffix(".0") if isinstance(value, Real | Decimal) else str(value)
 
 

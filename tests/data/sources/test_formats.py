@@ -11,7 +11,7 @@ import pytest
 import xlsxwriter
 
 from pmml_assoc import DataError, PmmlAssocError, UsageError, read_transactions
-from pmml_assoc.data.sources import delimited
+from pmml_assoc.data.sources import text as text_files
 from tests.data.examples import BASKETS, ITEMS, PAIRS, codes, model_of, read
 from tests.support import FIXTURES
 
@@ -95,7 +95,7 @@ def test_json_lines_of_arrays_keep_empty_baskets():
 
 
 def test_a_key_that_comes_late_in_json_lines_is_read(monkeypatch):
-    monkeypatch.setattr(delimited, "BLOCK", 64)
+    monkeypatch.setattr(text_files, "BLOCK", 64)
     assert list(read('{"a": true}\n' * 40 + '{"b": true}\n'))[-2:] == [["a"], ["b"]]
 
 
@@ -122,7 +122,7 @@ def test_a_title_above_baskets_is_never_counted_unasked():
 
 
 def test_blocks_end_anywhere(monkeypatch):
-    monkeypatch.setattr(delimited, "BLOCK", 64)
+    monkeypatch.setattr(text_files, "BLOCK", 64)
     baskets = [["a", "two\nlines\nor three"], ["a", 'b "c"'], ["a"], ["a", "b"]] * 30
     assert list(read(as_csv(baskets))) == baskets
 
@@ -173,7 +173,7 @@ def test_standard_input(run):
         (b"a;b,c\nd;e;f,g,h,i\nj\nk,l\nm;n\n", "give separator"),
         (b"<?xml version='1.0'?><PMML/>", "the model first"),
         (b'{"a": true}\n{"a": tr\n', "JSON Lines"),
-        (b"PAR1 cut short", "(?i)parquet"),
+        (b"PAR1\x15 cut short", "(?i)parquet"),
         (b"PK\x03\x04 cut short", "spreadsheet"),
         (gzip.compress(b"a,b\n" * 100, mtime=0)[:-12], "cannot read"),
         (bytes(range(256)), "give encoding"),

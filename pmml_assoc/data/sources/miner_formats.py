@@ -1,0 +1,92 @@
+"""The formats of SPMF and Orange. Those that hold plain baskets are read, and the others refused by name."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+import polars as pl
+
+from ...errors import DataError
+from .parts import SAMPLE_ROWS, Parts
+from .text import Text, filled_lines
+
+_SPMF_COMMENT = r"^[#%@]"
+_SPMF_NAME = r"^@ITEM=(-?\d+)=(.*)$"
+_NUMBERS = r"^\d+(?: +\d+)*$"
+_SPMF_VARIANTS = {
+    r"^(?:[\d<>()\[\]. ]+ -1 +)+-2$|^[\d ]+ -1 [-\d ]+$": "sequences, with -1 after each itemset",
+    r"^\d[\d ]*:-?[\d.]+:[-\d. ]+(?::\d+)?$": "transactions with utilities after a colon",
+    r"^\d[\d ]*\|\d+$": "transactions with a time after a bar",
+    r"^(?:\d+\([\d.]+\) *)+$": "uncertain transactions, with a probability after each item",
+    r"#(?:SUP|UTIL): ?\d": "results, and not transactions",
+}
+_ORANGE_TYPE = r"d|discrete|c|continuous|s|string|t|time|basket|text"
+_ORANGE_ROLE = r"(?:\s*(?:class|meta|ignore|weight|[cmiw]|\S+=\S*)\b)*\s*"
+
+
+def refuse_other_formats(text: Text) -> None:
+    """Those that would pass for plain text with odd items."""
+    lines = _without_comments(text.first_lines)
+    if lines.str.contains(r"^[^|:]* ").any():  # SPMF puts spaces between items
+        for pattern, content in _SPMF_VARIANTS.items():
+            if lines.str.contains(pattern).all():
+                raise DataError(f"this is SPMF's format for {content}: save just the items of each basket")
+    if _is_orange_table(text):
+        raise DataError(
+            "this is an Orange table, whose second and third lines give each column's type and role: "
+            "remove those lines and any column that holds no items, or save it from Orange as CSV without them"
+        )
+    if text.suffix == ".basket" and lines.str.contains(r"=[\d.]+\s*(?:,|$)").any():
+        raise DataError("this is Orange's basket format, with quantities after '=': save just the items")
+
+
+def _is_orange_table(text: Text) -> bool:
+    top = [line.split("\t") for line in text.head.split("\n", 3)[:3]]
+    if len(top) < 3 or len(top[1]) < 2:
+        return False
+    _, types, roles = top
+    typed = [cell for cell in types if re.fullmatch(_ORANGE_TYPE, cell.strip())]
+    others = [cell for cell in types if cell not in typed and cell]  # these list a column's values
+    if not all(" " in cell for cell in others) or not all(re.fullmatch(_ORANGE_ROLE, cell) for cell in roles):
+        return False
+    # Single letters could as well be items.
+    return text.suffix == ".tab" or (bool(typed) and ("" in roles or max(map(len, typed + roles)) > 1))
+
+
+def has_spmf_comments(text: Text) -> bool:
+    """Whether it is baskets of numbers among SPMF's comments, which may name the items."""
+    if text.head.startswith(("@CONVERTED_FROM", "@ITEM=")):
+        return True
+    baskets = _without_comments(text.first_lines)
+    has_comments = len(baskets) < len(text.first_lines)
+    return has_comments and baskets.str.contains(" ").any() and baskets.str.contains(_NUMBERS).all()
+
+
+def spmf_baskets(text: Text) -> Parts:
+    declared = pl.concat(
+        filled_lines(block).str.extract_groups(_SPMF_NAME).struct.unnest().drop_nulls()
+        for block, _ in text.blocks()
+    )
+    numbers, names = declared.unique("1", keep="last")
+
+    def baskets() -> Iterator[pl.DataFrame]:
+        for block, _ in text.blocks():
+            lines = _without_comments(filled_lines(block))
+            if len(odd := lines.filter(~lines.str.contains(_NUMBERS))):
+                raise DataError(f"the line {odd[0]!r:.80} is not a basket of numbers, as SPMF's format has")
+            if len(lines):
+                yield (
+                    lines.str.extract_all(r"\d+")
+                    .list.eval(pl.element().replace(numbers, names))
+                    .to_frame("items")
+                )
+
+    sample = next(baskets(), None)
+    if sample is None:
+        raise DataError("there are no transactions in it, only a header")
+    return Parts(text.source.name, baskets, sample.head(SAMPLE_ROWS), text.notes, layout="baskets")
+
+
+def _without_comments(lines: pl.Series) -> pl.Series:
+    return lines.filter(~lines.str.contains(_SPMF_COMMENT))

@@ -1,0 +1,50 @@
+"""What separates the cells of a text file. A wrong guess shows in the result, where it is caught."""
+
+import re
+from itertools import chain
+
+from ...errors import UsageError
+from .delimited import ends_in_lists
+from .text import HEAD, Text
+
+_MARKS = ("\t", ";", ",", "|")
+"""Those that are rarer in names come first, and win a tie. `|` is mostly used within a cell."""
+_SPELT_OUT = {"\\t": "\t", "tab": "\t", "space": " "}
+_QUOTED = r'"[^"\n]*"'
+_LAST_LIST = r"(?m)[\[{(].*$"
+_LINES_COUNTED = 500
+
+
+def separator_of(text: Text, given: str | None = None, usual: str | None = None) -> str:
+    """The one that is given or declared, or else the one on the most lines. The `usual` one wins a tie."""
+    if given is not None:
+        return _checked(given)
+    if declared := re.match(r'"?sep=(.)', text.head):
+        return declared[1]
+    if text.suffix == ".tsv":
+        usual = "\t"
+    hidden = _LAST_LIST if ends_in_lists(text) else _QUOTED
+    # The first baskets may all have one item.
+    for block in chain([text.head], (block for block, _ in text.blocks())):
+        if mark := commonest_mark(block, usual, hidden):
+            return "\t" if text.suffix == ".tsv" and "\t" in block else mark
+        if " " in block and (text.suffix == ".dat" or re.fullmatch(r"[\d\s]*\d +\d[\d\s]*", block[:HEAD])):
+            return " "
+    return usual or ","
+
+
+def commonest_mark(block: str, usual: str | None, hidden: str = _QUOTED) -> str | None:
+    """The mark that is on the most lines, outside of what is `hidden`. None if there is no mark."""
+    present = [mark for mark in dict.fromkeys([usual, *_MARKS]) if mark and mark in block]
+    if not present:
+        return None
+    lines = re.sub(hidden, "", block).split("\n")
+    marked = [line for line in lines if any(mark in line for mark in present)][:_LINES_COUNTED]
+    return max(present, key=lambda mark: sum(mark in line for line in marked)) if marked else None
+
+
+def _checked(given: str) -> str:
+    given = _SPELT_OUT.get(given, given)
+    if len(given) != 1 or given in '"\r\n':
+        raise UsageError(f"the separator must be one character, not {given!r}")
+    return given

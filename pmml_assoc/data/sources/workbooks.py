@@ -1,0 +1,87 @@
+"""A sheet of a workbook as rows of cells, each with the text that it shows."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from ...errors import DataError
+from ...model.item_names import SPACE
+from ...runtime.files import Input
+from ...wording import first_few
+from ..layout.reading import ROW
+from .limits import all_bytes, first_bytes
+from .xlsx_details import SheetDetails, sheet_details
+
+_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_MIDNIGHT = r"^(\d{4}-\d\d-\d\d) 00:00:00$"
+_DAY_ZERO = r"^1899-12-3[01] (\d\d:\d\d:\d\d)"
+"""A time with no date."""
+
+
+def is_workbook(file: Input) -> bool:
+    return first_bytes(file).startswith(_SIGNATURES)
+
+
+def sheet_rows(file: Input, name: str | None = None) -> pl.DataFrame:
+    """Each row's number, its `cells`, and whether it is `blank`. By default, of the one sheet with data."""
+    import fastexcel
+
+    content = all_bytes(file)
+    details = sheet_details(content, name)  # this comes first, since it holds the file to the limits
+    try:
+        sheet = _sheet_with_data(fastexcel.read_excel(content), name)
+        filled = (_without_date_padding(column.fill_null("")) for column in sheet.to_polars())
+        columns = dict(enumerate(filled, sheet.available_columns()[0].absolute_index))
+    except fastexcel.FastExcelError as error:
+        raise DataError(f"not a spreadsheet that can be read: {str(error).splitlines()[0]}") from None
+    if sheet.name in details:
+        _show_texts(details[sheet.name], columns)
+        _show_merged(details[sheet.name], columns)
+    cells = pl.concat_list(pl.all())
+    rows = pl.DataFrame(list(columns.values())).select(
+        cells=cells, blank=cells.list.join("").str.strip_chars(SPACE) == ""
+    )
+    return rows.with_row_index(ROW, 1)
+
+
+def _sheet_with_data(book: Any, name: str | None) -> Any:
+    names = book.sheet_names if name is None else [name]
+    sheets = (book.load_sheet(each, header_row=None, skip_rows=0, dtypes="string") for each in names)
+    found = [sheet for sheet in sheets if sheet.height and (name or sheet.visible == "visible")]
+    if not found:
+        raise DataError("no sheet holds any data")
+    if len(found) > 1:
+        listed = first_few([repr(sheet.name) for sheet in found])
+        raise DataError(f"several sheets hold data ({listed}): name one, as in book.xlsx#{found[0].name}")
+    return found[0]
+
+
+def _without_date_padding(column: pl.Series) -> pl.Series:
+    """fastexcel gives every date a time, and every time a date."""
+    if not column.str.contains(":", literal=True).any():
+        return column
+    return column.str.replace(_MIDNIGHT, "$1").str.replace(_DAY_ZERO, "$1")
+
+
+def _show_texts(details: SheetDetails, columns: dict[int, pl.Series]) -> None:
+    for place, texts in details.texts.items():
+        columns[place] = columns[place].scatter(list(texts), list(texts.values()))
+
+
+def _show_merged(details: SheetDetails, columns: dict[int, pl.Series]) -> None:
+    """Each cell of a merged range gets its value. A title that is merged across its row stays one cell."""
+    if not details.merged:
+        return
+    first = min(columns)
+    cells = np.column_stack([column.to_numpy() for column in columns.values()])
+    for (top, left), (bottom, right) in details.merged:
+        if left not in columns or top >= len(cells):
+            continue
+        is_title = right > left and np.count_nonzero(cells[top] != "") == 1
+        if not is_title:
+            cells[top : bottom + 1, left - first : right - first + 1] = cells[top, left - first]
+    for place, column in columns.items():
+        columns[place] = pl.Series(column.name, cells[:, place - first].tolist(), pl.String)

@@ -1,0 +1,137 @@
+"""What an .xlsx file says of its sheets that fastexcel does not tell: extent, merged cells and errors."""
+
+from __future__ import annotations
+
+import io
+import re
+import zipfile
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from decimal import Decimal, InvalidOperation
+from functools import reduce
+from typing import IO
+from xml.etree import ElementTree
+
+import polars as pl
+
+from ...errors import DataError
+from .limits import FREE_CELLS, is_too_empty, require_modest_inflation
+
+Place = tuple[int, int]
+"""A cell's row and column, from 0."""
+_CHUNK = 1 << 22
+_FILLED_CELL = r"""\sr\s*=\s*["'][A-Za-z]+[0-9]+["'](?:[^>]*[^/>])?>"""
+_NEEDS_A_LOOK = r"""mergeCell |\st=["']e["']|v>-?(?:[0-9]{16}|[0-9.]+[eE]\+?[0-9]{2})"""
+"""A merged range, an error or a long number. Most sheets have none, and are spared a slow second parse."""
+_DIGITS_KEPT = 15
+"""Spreadsheets round numbers to this many digits."""
+
+
+@dataclass
+class SheetDetails:
+    merged: list[tuple[Place, Place]] = field(default_factory=list)
+    """The first and last cell of each range."""
+    texts: dict[int, dict[int, str]] = field(default_factory=lambda: defaultdict(dict))
+    """By column and row, what the cells show that hold an error or a rounded number."""
+
+
+def sheet_details(content: bytes, wanted: str | None) -> dict[str, SheetDetails]:
+    """The details of the wanted sheet, or else of each, if it has any. Other formats than .xlsx give none."""
+    if not zipfile.is_zipfile(io.BytesIO(content)):
+        return {}
+    details = {}
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as book:
+            require_modest_inflation(len(content), sum(member.file_size for member in book.infolist()))
+            for name, path in _sheet_paths(book):
+                if wanted in (None, name) and _survey(name, book.open(path)):
+                    details[name] = _details(book.open(path))
+    except (zipfile.BadZipFile, ElementTree.ParseError, KeyError, RuntimeError, InvalidOperation) as error:
+        raise DataError(f"not a spreadsheet that can be read: {error}") from None
+    return details
+
+
+def _sheet_paths(book: zipfile.ZipFile) -> Iterator[tuple[str, str]]:
+    if "xl/workbook.xml" not in book.namelist():
+        return
+    relations = ElementTree.fromstring(book.read("xl/_rels/workbook.xml.rels"))
+    targets = {relation.get("Id"): relation.attrib["Target"] for relation in relations}
+    for sheet in ElementTree.fromstring(book.read("xl/workbook.xml")).iterfind("{*}sheets/{*}sheet"):
+        for key, value in sheet.items():
+            if key.endswith("}id"):
+                yield sheet.attrib["name"], "xl/" + targets[value].removeprefix("/").removeprefix("xl/")
+
+
+def _survey(name: str, xml: IO[bytes]) -> bool:
+    """Refuse a sheet that is past the limit, and say whether it has details."""
+    height = width = filled = 0
+    has_details = False
+    for chunk in _whole_tags(xml):
+        has_details |= chunk.str.contains(_NEEDS_A_LOOK).any()
+        cells = chunk.str.extract_all(_FILLED_CELL).explode().drop_nulls()
+        references = cells.str.splitn("=", 2).struct[1].str.strip_chars_start(" \"'")
+        rows = references.str.extract("([0-9]{1,18})").cast(pl.Int64)
+        height = max([height, *rows.top_k(1)])
+        width = max([width, *map(_column_number, references.str.extract("([A-Za-z]+)").unique())])
+        filled += len(cells)
+    if is_too_empty(height, width, filled):
+        raise DataError(
+            f"sheet {name!r} reaches to row {height:,} and column {width:,}, and is nearly empty; "
+            f"the limit for such a sheet is {FREE_CELLS:,} cells: delete the stray cells, or save it as CSV"
+        )
+    return has_details
+
+
+def _whole_tags(xml: IO[bytes]) -> Iterator[pl.Series]:
+    """The text in chunks that each end before a tag."""
+    rest = b""
+    while block := xml.read(_CHUNK):
+        chunk, bracket, after = (rest + block).rpartition(b"</")
+        rest = bracket + after
+        yield pl.Series([chunk.decode("utf-8", "replace")])
+
+
+def _details(xml: IO[bytes]) -> SheetDetails:
+    details = SheetDetails()
+    for _, element in ElementTree.iterparse(xml):
+        tag = element.tag.rpartition("}")[2]
+        if tag == "c" and (text := _shown(element.get("t", "n"), element.findtext("{*}v"))):
+            row, column = _place(element.attrib["r"])
+            details.texts[column][row] = text
+        elif tag == "mergeCell":
+            first, _, last = element.attrib["ref"].partition(":")
+            details.merged.append((_place(first), _place(last or first)))
+        elif tag == "row":
+            element.clear()
+    return details
+
+
+def _shown(kind: str, value: str | None) -> str | None:
+    """The text of an error, or of a number so long that its last digits may be lost. Otherwise None."""
+    if kind == "e":
+        return value
+    if kind != "n" or not value:
+        return None
+    number = Decimal(value).normalize()
+    if number.adjusted() < _DIGITS_KEPT:
+        return None
+    is_exact = len(number.as_tuple().digits) > _DIGITS_KEPT and number.adjusted() < len(
+        number.as_tuple().digits
+    )
+    return f"{number:f}" if is_exact else f"{number:E}"
+
+
+def _place(reference: str) -> Place:
+    """
+    >>> _place("AB3")
+    (2, 27)
+    """
+    parts = re.fullmatch(r"\$?([A-Za-z]+)\$?([0-9]+)", reference)
+    if parts is None:
+        raise DataError(f"not a spreadsheet that can be read: {reference!r:.40} names no cell")
+    return int(parts[2]) - 1, _column_number(parts[1]) - 1
+
+
+def _column_number(letters: str) -> int:
+    return reduce(lambda number, letter: 26 * number + ord(letter) - ord("A") + 1, letters.upper(), 0)
