@@ -3,6 +3,9 @@
 from . import testing as testing
 from .auditing.filling import fill as fill
 from .auditing.verification import verify as verify
+from .auditing.weak_rules import Weak as Weak
+from .data.loading import Data as Data
+from .data.options import Layout as Layout
 from .data.options import ReadingOptions as ReadingOptions
 from .data.transactions import Transactions as Transactions
 from .data.transactions import read_transactions as read_transactions
@@ -18,10 +21,13 @@ from .evaluation.intervals import Estimate as Estimate
 from .evaluation.result import Evaluation as Evaluation
 from .evaluation.trials import Comparison as Comparison
 from .findings import Finding as Finding
+from .findings import Severity as Severity
 from .html_report.rendering import write_html as write_html
 from .measures import FurtherMeasure as FurtherMeasure
 from .measures import Measure as Measure
+from .mining.miner import Names as Names
 from .mining.miner import mine as mine
+from .mining.settings import Itemsets as Itemsets
 from .model import Application as Application
 from .model import AssociationModel as AssociationModel
 from .model import AssociationRule as AssociationRule
@@ -41,7 +47,9 @@ from .model.expressions import MapValues as MapValues
 from .model.expressions import NormContinuous as NormContinuous
 from .model.expressions import NormDiscrete as NormDiscrete
 from .model.extensions import extension_values as extension_values
+from .pmml.reading.document import ModelLike as ModelLike
 from .pmml.reading.document import read as read
+from .pmml.schema.versions import Version as Version
 from .pmml.writing.document import to_bytes as to_bytes
 from .recommending.output_fields import OutputEvaluator as OutputEvaluator
 from .recommending.ranking import Algorithm as Algorithm
@@ -52,7 +60,10 @@ from .recommending.sample_records import with_verification as with_verification
 from .recommending.with_outputs import with_outputs as with_outputs
 from .reports import Report as Report
 from .rule_tables.importing import from_rules as from_rules
+from .rule_tables.writing import TableFormat as TableFormat
 from .rule_tables.writing import write_rules as write_rules
+from .runtime.files import Readable as Readable
+from .runtime.files import Writable as Writable
 from .saving import write as write
 from .significance.assessment import Leverage as Leverage
 from .significance.assessment import assess as assess
