@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
-from typing import Any
+from typing import Any, cast
 
 from .auditing.filling import fill, with_output
 from .auditing.weak_rules import Weak
@@ -22,7 +22,7 @@ from .reports import Report
 from .rule_tables.derived_measures import with_contradictions_noted
 from .rule_tables.importing import from_rules
 from .rule_tables.table_files import is_pmml
-from .rule_tables.writing import table_format, write_rules
+from .rule_tables.writing import TableFormat, table_format, write_rules
 from .runtime.files import Input, Readable, refuse_overwrite
 from .saving import findings_in, save
 from .wording import option, plural
@@ -40,11 +40,13 @@ class Destination:
     """The format, whatever the file's name."""
     itemsets: bool = False
     """Whether a table lists the itemsets of a model that has rules too."""
+    measures: Sequence[Any] = ()
+    """Further measures for a table."""
 
     def __post_init__(self) -> None:
         if self.is_table and (self.version or self.exporting):
             raise UsageError("a table has no PMML version, Header, Output or ModelVerification")
-        if self.itemsets and not self.is_table:
+        if (self.itemsets or self.measures) and not self.is_table:
             raise UsageError("to write a table, end the name in .csv, .xlsx, .parquet, .json or .jsonl")
 
     @property
@@ -58,7 +60,8 @@ class Destination:
     def write(self, model: AssociationModel, reading: Mapping[str, Any], *, alone: bool = False) -> Report:
         """Write the model, `alone` or with the other models of its document. The report holds no error."""
         if self.is_table:
-            write_rules(model, self.out, itemsets=self.itemsets, format=self.format)  # type: ignore[arg-type]
+            format = cast(TableFormat, self.format)
+            write_rules(model, self.out, itemsets=self.itemsets, measures=self.measures, format=format)
             return Report(change for change in model.changes if change.code != OUTPUT_SUPPLIED.name)
         model = exported(model, self.exporting, reading)
         document = build_document([model] if alone else model, self.version, note_changes=True)
@@ -75,7 +78,7 @@ def _as_warnings(findings: Report, known: set[str]) -> Iterator[Finding | Report
             others = f" (and {plural(group.count - 1, 'other')})" if group.count > 1 else ""
             message = f"kept as it is: {first.message}{others}"
             yield replace(first, severity="warning", message=message, hint="validate fails the written file")
-    yield Report(part for part in findings.only("warning", "note").parts if part.code not in known)
+    yield Report(part for part in findings.only("warning").parts if part.code not in known)
 
 
 def exported(

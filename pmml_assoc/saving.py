@@ -31,8 +31,8 @@ def write(
         name: Which model to take from a file that has several.
 
     Returns:
-        What was mended or changed on the way, and what `validate` would say of the models. The report fails
-        for numbers that contradict each other. They are written all the same, as only data can correct them.
+        What was mended or changed on the way, and the errors and warnings that `validate` would give.
+        A model whose numbers contradict each other is written all the same, and its report fails.
 
     >>> from io import BytesIO
     >>> from pmml_assoc import AssociationModel, AssociationRule
@@ -55,8 +55,9 @@ def save(document: BuiltDocument, target: Writable) -> None:
 
 
 def findings_in(document: BuiltDocument) -> Report:
-    """What `validate` would say, worked out from the models and the skeleton and not from the whole text."""
-    return Report([*_declaration_findings(document.skeleton), *map(model_findings, document.models)])
+    """The errors and warnings that `validate` would give, without reading the whole text back."""
+    findings = Report([*_declaration_findings(document.skeleton), *map(model_findings, document.models)])
+    return findings.only("error", "warning")
 
 
 def _declaration_findings(skeleton: bytes) -> Iterator[Finding]:

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import Any, cast
 
@@ -12,11 +11,12 @@ from ..finding_codes.model import VERIFICATION_REMOVED
 from ..findings import Finding
 from ..reports import Report
 from ..runtime.forks import require_polars
-from . import equality, frames, previews, selection
+from . import equality, frames, plain_data, previews, selection
 from .arguments import as_tuple_of
 from .attributes import ATTRIBUTES, THRESHOLDS, as_attribute
 from .columns import ItemSetColumns, RuleColumns
-from .elements import AssociationRule, Item, ItemSet
+from .converted import Converted, frozen_dataclass
+from .elements import AssociationRule, Item, ItemSet, from_fields
 from .extensions import Extensions, as_extensions
 from .fields import Field, OutputField, default_fields, portable_outputs
 from .header import Header
@@ -25,22 +25,47 @@ from .merging import assemble
 from .provenance import Origin, Verification, origin_to_pickle
 
 
-@dataclass(frozen=True, init=False, eq=False, repr=False)
+@frozen_dataclass(init=False, eq=False, repr=False)
 class AssociationModel:
     """Rules, the itemsets and items that they are made of, and what is known of the data behind them.
 
     Only the rules (or itemsets) need be given: ids, fields, an Output and the thresholds follow.
+    `dataclasses.replace` gives a changed copy.
+
+    Args:
+        rules: The rules, in order.
+        itemsets: Itemsets besides the rules' sides, or supports for those.
+        items: Items besides those in use, or display names and weights for those.
+        fields: The inputs. The default is a transaction and an item field, or the fields that items name.
+        outputs: What consumers return. The default is the three best rules by confidence.
+        header: The document's copyright, description and so on.
+        extensions: A dict of names and values, or the XML of Extension elements. It is kept as XML.
+        name: The model's name.
+        algorithm_name: What mined it.
+        number_of_transactions: How many were mined. It is needed for writing.
+        max_number_of_items_per_transaction: The size of the largest one.
+        avg_number_of_items_per_transaction: Their mean size.
+        minimum_support: The threshold. The default is the least support of the rules.
+        minimum_confidence: The same for confidence.
+        length_limit: The most items that a rule was allowed.
+        number_of_data_items: How many items the data has, if that is more than the model lists.
+        is_scorable: Whether consumers may apply it.
+        verification: Its sample records, which `with_verification` makes.
+        origin: The file behind it, which `read` sets.
+        changes: What has been mended, added or recomputed, which `write` reports.
 
     >>> AssociationModel([AssociationRule(ItemSet(["milk"]), ItemSet(["bread"]), 0.5, 1.0)])
     <AssociationModel: 1 rule, 2 itemsets, 2 items>
     """
 
-    rules: RuleColumns
-    itemsets: ItemSetColumns
-    items: tuple[Item, ...]
-    fields: tuple[Field, ...]
-    outputs: tuple[OutputField, ...]
-    header: Header
+    rules: Converted[RuleColumns, Iterable[AssociationRule]]
+    itemsets: Converted[ItemSetColumns, Iterable[Iterable[Item | str]]]
+    items: Converted[tuple[Item, ...], Iterable[Item | str]]
+    fields: Converted[tuple[Field, ...], Iterable[Field] | None]
+    outputs: Converted[tuple[OutputField, ...], Iterable[OutputField] | None]
+    header: Converted[Header, Header | None]
+    extensions: Converted[str | None, Extensions | None]
+    """The XML of the model's own Extension elements."""
     name: str | None = None
     algorithm_name: str | None = None
     number_of_transactions: int | None = None
@@ -52,8 +77,6 @@ class AssociationModel:
     number_of_data_items: int | None = None
     """PMML's numberOfItems, where that counts the data's items rather than the model's."""
     is_scorable: bool = True
-    extensions: str | None = None
-    """The XML of the model's own Extension elements."""
     verification: Verification | None = None
     origin: Origin | None = None
     changes: tuple[Finding, ...] = ()
@@ -63,11 +86,12 @@ class AssociationModel:
         self,
         rules: Iterable[AssociationRule] = (),
         *,
-        itemsets: Iterable[ItemSet | Iterable[Item | str]] = (),
+        itemsets: Iterable[ItemSet | Iterable[Item | str]] | None = None,
         items: Iterable[Item | str] = (),
         fields: Iterable[Field] | None = None,
         outputs: Iterable[OutputField] | None = None,
         header: Header | None = None,
+        extensions: Extensions | None = None,
         name: str | None = None,
         algorithm_name: str | None = None,
         number_of_transactions: int | None = None,
@@ -78,7 +102,6 @@ class AssociationModel:
         length_limit: int | None = None,
         number_of_data_items: int | None = None,
         is_scorable: bool = True,
-        extensions: Extensions | None = None,
         verification: Verification | None = None,
         origin: Origin | None = None,
         changes: Iterable[Finding] = (),
@@ -158,9 +181,24 @@ class AssociationModel:
             return Report()
         return origin.findings
 
+    @classmethod
+    def from_dict(cls, data: Mapping[str, Any]) -> AssociationModel:
+        """The model that `to_dict` gave this data for.
+
+        Args:
+            data: Dicts, lists, text and numbers, such as `json.load` gives.
+
+        >>> model = AssociationModel([AssociationRule(["milk"], ["bread"], 0.5, 1.0)])
+        >>> AssociationModel.from_dict(model.to_dict()) == model
+        True
+        """
+        return from_fields(cls, plain_data.arguments_from(data))
+
+    to_dict = plain_data.to_dict
     select = selection.select
     take_rows = selection.take_rows
     to_frame = frames.to_frame
+    to_pandas = frames.to_pandas
     _repr_html_ = previews.as_html
 
     def __eq__(self, other: object) -> bool:

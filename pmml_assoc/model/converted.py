@@ -1,6 +1,8 @@
-"""An annotation for a dataclass field that takes more kinds of value than it keeps."""
+"""Frozen dataclasses with fields that take more kinds of value than they keep, as type checkers see them."""
 
-from typing import TYPE_CHECKING, Generic, TypeVar
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Generic, TypeVar, dataclass_transform
 
 Kept = TypeVar("Kept")
 Taken = TypeVar("Taken")
@@ -23,3 +25,9 @@ else:
             return kept
 
     Converted = _AtRunTime
+
+
+@dataclass_transform(frozen_default=True, field_specifiers=(field,))
+def frozen_dataclass(**options: bool) -> Callable[[type[Kept]], type[Kept]]:
+    """`dataclass(frozen=True)`. Under that name itself, mypy would not see `Converted` as a descriptor."""
+    return dataclass(frozen=True, **options)

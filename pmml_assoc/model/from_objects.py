@@ -9,12 +9,13 @@ from typing import Any, TypeVar
 import numpy as np
 import polars as pl
 
+from ..errors import ModelError
 from ..int_sets import Ints, IntSets, first_equal
 from ..measures import MEASURES
 from .arguments import as_tuple_of
 from .columns import ItemSetColumns, RuleColumns
-from .elements import AssociationRule, Item, ItemSet
-from .ids import without_gaps
+from .elements import AssociationRule, Item, ItemSet, as_itemset
+from .ids import rule_ids
 
 Element = TypeVar("Element")
 
@@ -23,7 +24,9 @@ def as_itemset_columns(itemsets: Iterable[ItemSet | Iterable[Item | str]]) -> It
     """The itemsets in the order given, or sorted if they came in a set."""
     if isinstance(itemsets, ItemSetColumns):
         return itemsets
-    objects = [itemset if isinstance(itemset, ItemSet) else ItemSet(itemset) for itemset in itemsets]
+    if isinstance(itemsets, str | dict) or not isinstance(itemsets, Iterable):
+        raise ModelError(f"itemsets must be a list of ItemSets, not {type(itemsets).__name__}")
+    objects = list(map(as_itemset, itemsets))
     columns, _ = _itemset_columns(sorted(objects, key=str) if isinstance(itemsets, Set) else objects)
     return columns
 
@@ -32,9 +35,8 @@ def as_rule_columns(rules: Iterable[AssociationRule]) -> RuleColumns:
     """The rules in the order given, or sorted if they came in a set. If some have ids, all get one."""
     if isinstance(rules, RuleColumns):
         return rules
-    objects: Sequence[AssociationRule] = as_tuple_of(
-        AssociationRule, "rules", rules, "; from_rules takes pairs"
-    )
+    advice = "; from_dict takes what to_dict gives" if isinstance(rules, dict) else "; from_rules takes pairs"
+    objects: Sequence[AssociationRule] = as_tuple_of(AssociationRule, "rules", rules, advice)
     if isinstance(rules, Set):
         objects = sorted(objects, key=repr)
     sides = list(chain.from_iterable(map(attrgetter("antecedent", "consequent"), objects)))
@@ -42,7 +44,7 @@ def as_rule_columns(rules: Iterable[AssociationRule]) -> RuleColumns:
     attributes = _attribute_columns(objects, (*MEASURES, "id", "extensions"))
     columns = RuleColumns.of(itemsets, antecedent=rows[0::2], consequent=rows[1::2], **attributes)
     if "id" in attributes:
-        columns = columns.with_columns(id=without_gaps(columns.table["id"]))
+        columns = columns.with_columns(id=rule_ids(columns.table["id"]))
     return columns
 
 

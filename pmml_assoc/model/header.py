@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import date
 
 from .. import __version__
 from ..errors import ModelError
 from .arguments import as_text
-from .converted import Converted
+from .converted import Converted, frozen_dataclass
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_dataclass(slots=True)
 class Application:
     """The program that made a model.
 
@@ -36,7 +36,7 @@ class Application:
 THIS_APPLICATION = Application("pmml-assoc", __version__)
 
 
-@dataclass(frozen=True, slots=True, init=False)
+@frozen_dataclass(slots=True, init=False)
 class Header:
     """Who made a model, and what it is for.
 

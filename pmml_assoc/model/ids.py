@@ -13,12 +13,24 @@ def without_gaps(ids: pl.Series) -> pl.Series:
     if not ids.has_nulls():
         return ids
     positions = pl.int_range(1, len(ids) + 1, eager=True).cast(pl.String)
+    if not ids.count():
+        return positions
     clashes = (ids.is_null() & positions.is_in(ids.drop_nulls().implode())).arg_true()
     if len(clashes):
         taken = set(ids)
         unused = (text for text in map(str, count(len(ids) + 1)) if text not in taken)
         positions = positions.scatter(clashes, [next(unused) for _ in clashes])
     return ids.fill_null(positions)
+
+
+def rule_ids(given: pl.Series) -> pl.Series:
+    """The ids for rules that are put together. Only the first rule that comes with a number keeps it.
+
+    Every model numbers its rules from 1, so numbers repeat as soon as rules come from two. A repeated name
+    is a mistake, and stays for `validate` to report.
+    """
+    is_taken = ~given.is_first_distinct() & given.str.contains("^[0-9]+$").fill_null(False)
+    return without_gaps(given.set(is_taken, None))
 
 
 def with_unique_ids(itemsets: ItemSetColumns) -> ItemSetColumns:
@@ -38,4 +50,4 @@ def with_unique_ids(itemsets: ItemSetColumns) -> ItemSetColumns:
 
 
 def _made_unique(ids: pl.Series) -> pl.Series:
-    return without_gaps(ids.set(~ids.is_first_distinct(), None))
+    return without_gaps(ids.set(~ids.is_first_distinct(), None) if ids.count() else ids)

@@ -31,7 +31,7 @@ class _MergedPart:
 
 def assemble(
     items: Iterable[Item | str],
-    itemsets: Iterable[ItemSet | Iterable[Item | str]],
+    itemsets: Iterable[ItemSet | Iterable[Item | str]] | None,
     rules: Iterable[AssociationRule],
 ) -> RuleColumns:
     """Rules over all the itemsets and items that are given or needed, each of those with an id."""
@@ -39,7 +39,12 @@ def assemble(
         items = tuple(items)
     items_are_new = not _repeats_items_of(items, itemsets, rules)
     itemsets_are_new = isinstance(rules, RuleColumns) and not isinstance(itemsets, ItemSetColumns)
-    listed = as_itemset_columns(itemsets)
+    listed = as_itemset_columns(() if itemsets is None else itemsets)
+    if isinstance(rules, RuleColumns) and not rules and itemsets is not None and listed is not rules.itemsets:
+        # No rule needs the old itemsets, so those that are given replace them.
+        rules = replace(
+            rules, itemsets=listed if isinstance(itemsets, ItemSetColumns) else rules.itemsets[:0]
+        )
 
     if isinstance(rules, RuleColumns) and _adds_nothing(listed, rules.itemsets):
         if not items or items is rules.itemsets.items:

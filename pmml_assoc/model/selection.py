@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import replace
+from numbers import Integral
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -12,14 +13,16 @@ from ..errors import ModelError, UsageError
 from ..int_sets import Ints, Mask
 from ..measures import MEASURES
 from ..runtime.forks import require_polars
-from ..wording import first_few, option
+from ..wording import first_few, option, plural
 from .arguments import as_number
 from .elements import Item, as_items
+from .mining_record import marked_partial
 
 if TYPE_CHECKING:
     from .association_model import AssociationModel
 
 Items = Item | str | Iterable[Item | str]
+_SHARES = ("support", "confidence", "affinity")
 
 
 def select(
@@ -34,23 +37,76 @@ def select(
     containing: Items = (),
     antecedent: Items = (),
     consequent: Items = (),
+    exclude: Items = (),
 ) -> AssociationModel:
     """A smaller model: the rules that meet every minimum and hold all the items named, on the side named.
 
-    Rules keep their ids. In a model without rules, it selects among the itemsets.
+    Rules keep their ids. In a model without rules, it selects among the itemsets. Naming an item that the
+    model lacks is an error, since it is usually misspelt.
+
+    Args:
+        min_support: A share, or a whole number of transactions: 1 is one transaction and 1.0 is all.
+        min_confidence: The least confidence, from 0 to 1.
+        min_lift: The least lift.
+        min_leverage: The least leverage.
+        min_affinity: The least affinity, from 0 to 1.
+        max_length: The most items on both sides together.
+        containing: An item, or several, that a rule must have on either side.
+        antecedent: The same for its left side.
+        consequent: The same for its right side.
+        exclude: An item, or several, of which a rule must have none.
+
+    >>> from pmml_assoc import read
+    >>> [rule.id for rule in read("fixtures/shop.pmml").select(min_lift=3, exclude="jam").rules]
+    ['4', '5']
     """
     require_polars()
-    minima = (min_support, min_confidence, min_lift, min_leverage, min_affinity)
+    minima = (_as_share(model, min_support), min_confidence, min_lift, min_leverage, min_affinity)
     selected = np.ones(len(model.rows), bool)
     if max_length is not None:
-        selected &= model.rows.sets.sizes <= max_length
+        selected &= model.rows.sets.sizes <= _as_length(max_length)
     for measure, minimum in zip(MEASURES, minima, strict=True):
-        selected &= _reach(model, measure, as_number(option(f"min_{measure}"), minimum))
+        selected &= _reach(model, measure, _as_minimum(measure, minimum))
     for wanted in _item_masks(model, containing):
         selected &= model.rows.sets.hits(wanted) > 0
+    for unwanted in _item_masks(model, exclude):
+        selected &= model.rows.sets.hits(unwanted) == 0
     selected &= _hold_on_side(model, model.rules.antecedents, antecedent)
     selected &= _hold_on_side(model, model.rules.consequents, consequent)
-    return take_rows(model, np.flatnonzero(selected))
+    return marked_partial(take_rows(model, np.flatnonzero(selected)), model, "select")
+
+
+def _as_share(model: AssociationModel, min_support: float | None) -> float | None:
+    """The least support that meets the minimum, which may be a number of transactions, as in `mine`."""
+    number = as_number(option("min_support"), min_support)
+    if not number or not (isinstance(min_support, Integral) or number > 1):
+        return min_support
+    if number < 0 or not number.is_integer():
+        forms = "a share from 0 to 1, or a whole number of transactions"
+        raise UsageError(f"{option('min_support')} must be {forms}, not {min_support!r}")
+    n = model.number_of_transactions
+    if not n or number > n:
+        has = f"has {n:,}" if n else "does not say how many it has"
+        raise UsageError(
+            f"{option('min_support')} is {plural(int(number), 'transaction')}, but the model {has}"
+        )
+    return (number - 0.5) / n  # a rounded support stands for the nearest count
+
+
+def _as_minimum(measure: str, minimum: float | None) -> float | None:
+    name = option(f"min_{measure}")
+    number = as_number(name, minimum)
+    if minimum is not None and number is None:
+        raise UsageError(f"{name} must be a number, not {minimum!r}")
+    if number is not None and measure in _SHARES and not 0 <= number <= 1:
+        raise UsageError(f"{name} must be from 0 to 1, not {minimum!r}")
+    return number
+
+
+def _as_length(max_length: int) -> int:
+    if not isinstance(max_length, Integral) or max_length < 0:
+        raise UsageError(f"{option('max_length')} must be a whole number of items, not {max_length!r}")
+    return max_length
 
 
 def _reach(model: AssociationModel, measure: str, minimum: float | None) -> Mask:

@@ -19,7 +19,7 @@ def read_header(root: Element) -> Header:
     if (producer := element.find("Application")) is not None:
         application = Application(producer.get("name", ""), producer.get("version"))
     return Header(
-        **{field: element.get(attribute) for field, attribute in _ATTRIBUTES.items()},  # type: ignore[arg-type]
+        **{field: element.get(attribute) for field, attribute in _ATTRIBUTES.items()},
         application=application,
         annotations=map(_text_of, element.iterfind("Annotation")),
         timestamp=next(map(_text_of, element.iterfind("Timestamp")), None),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 from pathlib import Path
@@ -22,7 +23,7 @@ _CREATED = datetime(1980, 1, 1)
 
 def write_workbook(frames: Iterable[pl.DataFrame], path: Path) -> None:
     """Write frames of text, numbers and truth values. Scratch files go beside `path`."""
-    options = {"constant_memory": True, "tmpdir": path.parent, "nan_inf_to_errors": True, "use_zip64": True}
+    options = {"constant_memory": True, "tmpdir": path.parent, "use_zip64": True}
     try:
         with xlsxwriter.Workbook(path, options) as workbook:
             workbook.set_properties({"created": _CREATED})
@@ -48,6 +49,8 @@ def _write_row(sheet: Any, row: int, cells: Sequence[object]) -> None:
     for column, cell in enumerate(cells):
         if isinstance(cell, str):
             _write_text(sheet, row, column, cell)
+        elif isinstance(cell, float) and not math.isfinite(cell):  # a sheet has no such numbers
+            sheet.write_string(row, column, str(cell))
         elif cell is not None:
             sheet.write(row, column, cell)
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import shutil
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from io import BytesIO
@@ -15,6 +15,7 @@ from typing import BinaryIO, Literal
 import polars as pl
 
 from ..errors import UsageError, require_choice
+from ..measures import FurtherMeasure
 from ..model import AssociationModel
 from ..pmml.reading.document import ModelLike, as_model
 from ..runtime.files import Writable, file_errors, output
@@ -34,6 +35,7 @@ def write_rules(
     target: Writable,
     *,
     itemsets: bool = False,
+    measures: Sequence[FurtherMeasure] = (),
     format: TableFormat | None = None,
     name: str | None = None,
 ) -> None:
@@ -43,6 +45,7 @@ def write_rules(
         model: A model or its file.
         target: A path or a binary file. A path that ends in `.gz` is gzipped.
         itemsets: Save the itemsets instead.
+        measures: Further measures to add as columns, as in `to_frame`. JSON has null for infinity.
         format: "csv", "tsv", "xlsx", "parquet", "json" or "jsonl". The default is the file name's.
         name: Which model to take from a file that has several.
 
@@ -54,7 +57,7 @@ def write_rules(
     refuse_model_as_target(target)
     model = as_model(model, name)
     has_only_itemsets = bool(model.itemsets) and not model.rules
-    frame = model.to_frame(itemsets=itemsets or has_only_itemsets)
+    frame = model.to_frame(itemsets=itemsets or has_only_itemsets, measures=measures)
     n = pl.lit(model.number_of_transactions or None, pl.Int64)
     write_table([frame.with_columns(number_of_transactions=n)], target, format)
 

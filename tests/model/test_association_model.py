@@ -205,7 +205,7 @@ def test_a_plain_item_beside_categories_is_a_true_false_field():
         (lambda: AssociationModel(is_scorable="false"), "is_scorable must be True or False"),
         (lambda: AssociationModel([MILK_BREAD]).select(min_support="high"), "min_support must be a number"),
         (lambda: Field("item", values="milk"), "expected a collection of values"),
-        (lambda: Field("item", values=[None]), "a field's value must be text"),
+        (lambda: Field("item", values=[None]), "value must be text, not None"),
         (lambda: OutputField(None), "an output's name must be text"),
     ],
 )

@@ -53,6 +53,9 @@ _import_options = options.together(
     help="Write this, whatever OUT's name.",
 )
 @click.option("--itemsets", is_flag=True, help="Write a table of the itemsets rather than the rules.")
+@click.option(
+    "--measure", "measures", multiple=True, metavar="NAME", help="Add a column, such as conviction."
+)
 @writing_options.pmml_version
 @click.option(
     "--model", "name", metavar="NAME", help="Extract this model from the file, or name the new model."
@@ -69,6 +72,7 @@ def convert(
     out: str,
     to: str | None,
     itemsets: bool,
+    measures: tuple[str, ...],
     version: str | None,
     exporting: options.Keywords,
     importing: options.Keywords,
@@ -81,7 +85,7 @@ def convert(
     """
     from ...conversion import Destination, convert
 
-    destination = Destination(out, version, exporting, to, itemsets)
+    destination = Destination(out, version, exporting, to, itemsets, measures)
     for keyword in importing.keys() & {"display_names", "weights"}:
         importing[keyword] = dict(importing[keyword])
     changes = convert(source, data, destination, importing=importing, **choices)

@@ -14,7 +14,7 @@ from ...finding_codes import reading as codes
 from ...model import AssociationModel, Field, Item, Origin, Verification
 from ...model.fields import field_and_category
 from ...reports import Report
-from ...runtime.files import Input, Readable
+from ...runtime.files import Input, Readable, is_file
 from ...runtime.forks import require_polars
 from ...wording import first_few, option
 from ..fields import read_fields
@@ -119,7 +119,11 @@ def read(source: Readable, *, name: str | None = None) -> AssociationModel:
 def as_model(model: ModelLike, name: str | None = None) -> AssociationModel:
     """The model itself, or the one in this file."""
     require_polars()
-    return model if isinstance(model, AssociationModel) else read_document(model).pick(name)
+    if isinstance(model, AssociationModel):
+        return model
+    if not is_file(model) and not isinstance(model, bytearray | memoryview):
+        raise UsageError(f"expected a model, a path, bytes or a binary file, not {type(model).__name__}")
+    return read_document(model).pick(name)
 
 
 def read_document(source: Readable | Input) -> Document:

@@ -18,7 +18,6 @@ from ...model import AssociationModel
 from ...model.header import noting
 from ...model.invariants import broken_invariants, missing_numbers
 from ...reports import Report
-from ...runtime.files import Writable, output
 from ...wording import option
 from ..header import read_header, write_header
 from ..reading.document import ModelLike, as_model
@@ -86,7 +85,8 @@ def build_document(
     changes += updates + repair(root, version)
     rule_elements = [RuleElements.of(each, version) for each in models]
     changes += [change for each in rule_elements for change in each.changes]
-    if note_changes and any(change.code != UNCHECKED_MODEL.name for change in changes):
+    is_from_a_file = any(each.origin for each in models)
+    if note_changes and is_from_a_file and any(change.code != UNCHECKED_MODEL.name for change in changes):
         write_header(root, noting(read_header(root), f"rewrote this file as PMML {version}"))
     skeleton = b"".join(document_chunks(deepcopy(root), [() for _ in models], version))
     chunks = document_chunks(root, [each.chunks() for each in rule_elements], version)
@@ -179,10 +179,3 @@ def _invalid_output(schema_error: str, version: str) -> Finding:
     if names_element_without_namespace:
         code = code.with_hint("put it in the document's namespace")
     return code.finding(schema_error.replace(f"{{{namespace(version)}}}", ""))
-
-
-def write(model: ModelLike, target: Writable, *, version: str | None = None) -> Report:
-    document = build_document(model, version)
-    with output(target) as file:
-        file.writelines(document.chunks)
-    return document.changes

@@ -65,8 +65,9 @@ def _refuse_unwritable_text(model: AssociationModel) -> None:
     require_xml_text("header's text", [*texts, *application, *header.annotations])
     require_xml_text("output", [output.name for output in model.outputs])
     for field in model.fields:
-        texts = [field.name, field.missing_value_replacement, *field.values, *field.missing_values]
-        require_xml_text("field", texts)
+        replacements = [field.missing_value_replacement, field.invalid_value_replacement]
+        values = [*field.values, *field.missing_values, *field.invalid_values]
+        require_xml_text("field", [field.name, *replacements, *values])
 
 
 def _update_attributes(element: Element, model: AssociationModel, version: str) -> None:

@@ -115,7 +115,7 @@ def test_arules_reads_the_same_rules_and_measures(arules, tmp_path):
             {
                 "antecedent": set(values(rule.antecedent)),
                 "consequent": set(values(rule.consequent)),
-                **({"id": int(rule.id)} if rule.id else {}),
+                **({"id": int(rule.id)} if models[kind].rules.table["id"].count() else {}),
                 **{name: getattr(rule, name) for name in MEASURES},
             }
             for rule in models[kind].rules

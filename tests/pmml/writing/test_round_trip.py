@@ -137,7 +137,7 @@ def test_oddities_are_written_and_each_change_is_listed(old, new, kept, code):
     out = io.BytesIO()
     changes = pmml_assoc.write(EVERYTHING.read_bytes().replace(old.encode(), new.encode()), out)
     assert kept.encode() in out.getvalue()
-    assert changes.codes == {code} - {None}
+    assert changes.codes == {code, "output-lacks-measure"} - {None}  # as validate warns of the original
 
 
 @pytest.mark.parametrize("version", ["3.2", "4.1", "4.4"])
