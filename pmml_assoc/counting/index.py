@@ -94,17 +94,14 @@ class BasketIndex:
         later_items = np.arange(len(self.items))[::-1]
         return np.minimum(later_items, self.frequencies * self.longest // min_count)
 
-    def frequent_pairs(self, pivots: Ints, min_count: int) -> tuple[Ints, Ints, Ints]:
-        """The pivot, the later item and the count of every pair that at least `min_count` baskets hold."""
-        room = self.most_pairs(min_count)[pivots]
-        partners = IntSets.from_sizes(room, np.empty(room.sum(), np.int32))
-        counts = np.zeros(room.sum(), np.int32)
+    def frequent_pairs(self, pivots: Ints, min_count: int) -> Ints:
+        """Three rows: the pivot, the later item and the count of every pair that `min_count` baskets hold."""
         later_items = len(self.items) - 1 - pivots
-        arguments = self.arrays, np.ascontiguousarray(pivots), min_count, as_flat(partners), counts
-        run("Counting pairs", kernels.count_pairs, self.reading_work[pivots], later_items, *arguments)
-        filled = np.flatnonzero(counts > 0)
-        pairs_each = np.diff(np.searchsorted(filled, partners.offsets))
-        return np.repeat(pivots, pairs_each), partners.members[filled], counts[filled]
+        reading = self.reading_work[pivots] + later_items // 4
+        arguments = self.arrays, np.ascontiguousarray(pivots), self.most_pairs(min_count)[pivots], min_count
+        return np.hstack(
+            run("Counting pairs", kernels.count_pairs, reading, np.zeros_like(reading), *arguments)
+        )
 
     @cached_property
     def reading_work(self) -> Ints:

@@ -20,6 +20,8 @@ Words = NDArray[np.uint64]
 
 AHEAD = 8
 """How many baskets ahead to prefetch. An item's baskets lie far apart in memory."""
+BLOCK = 32
+"""How many counts are tested at once. Most pairs are rare, so most blocks are passed over."""
 
 
 class IndexArrays(NamedTuple):
@@ -66,22 +68,18 @@ def end_of_run(values: Ints, start: int, stop: int) -> int:
 
 
 @kernel
-def count_pairs(
-    index: IndexArrays, pivots: Ints, min_count: int, partners: Flat, counts: Ints, start: int, stop: int
-) -> None:
-    """Fill each pivot's row of `partners` with the later items that share `min_count` baskets with it.
+def count_pairs(index: IndexArrays, pivots: Ints, room: Ints, min_count: int, start: int, stop: int) -> Ints:
+    """The pairs of a pivot and a later item that share `min_count` baskets: at most `room` for each pivot.
 
-    Their counts go in the same positions of `counts`.
+    The result has three rows: the pivot, the later item and their count.
     """
     item_count = len(index.holders[0]) - 1
-    offsets, members = partners
-    for row in range(start, stop):
-        pivot, position = pivots[row], offsets[row]
-        later = _count_later_items(index.baskets, row_of(index.holders, pivot), pivot, item_count)
-        for i in range(len(later)):
-            if later[i] >= min_count:
-                members[position], counts[position] = pivot + 1 + i, later[i]
-                position += 1
+    found, used = np.empty((3, room[start:stop].sum()), np.int32), 0
+    for pivot in pivots[start:stop]:
+        holders = row_of(index.holders, pivot)
+        end = _frequent_later_items(index.baskets, holders, pivot, item_count, min_count, found, used)
+        found[0, used:end], used = pivot, end
+    return found[:, :used]
 
 
 @kernel
@@ -125,15 +123,24 @@ def _basket_end(baskets: Flat, holders: Ints, i: int) -> Any:
     return np.uint64(offsets[np.uint32(holders[i] + 1)])
 
 
-def _count_later_items_in_numpy(baskets: Flat, holders: Ints, pivot: int, item_count: int) -> Ints:
+def _frequent_later_items_in_numpy(
+    baskets: Flat, holders: Ints, pivot: int, item_count: int, min_count: int, found: Ints, used: int
+) -> int:
     counts = np.bincount(_take(baskets, holders).members, minlength=item_count)
-    return counts[pivot + 1 :]
+    items = pivot + 1 + np.flatnonzero(counts[pivot + 1 :] >= min_count)
+    found[1:, used : used + len(items)] = items, counts[items]
+    return used + len(items)
 
 
-@loop_for(_count_later_items_in_numpy)
-def _count_later_items(baskets: Flat, holders: Ints, pivot: int, item_count: int) -> Ints:
-    """How many of the pivot's baskets hold each item that ranks after it."""
-    members, counts = baskets[1], np.zeros(item_count, np.int32)
+@loop_for(_frequent_later_items_in_numpy)
+def _frequent_later_items(
+    baskets: Flat, holders: Ints, pivot: int, item_count: int, min_count: int, found: Ints, used: int
+) -> int:
+    """Write the later items that `min_count` of the pivot's baskets hold, and their counts, to `found`.
+
+    They go in the columns from `used` on. Returns how many columns are used then.
+    """
+    members, counts = baskets[1], np.zeros(item_count + BLOCK, np.int32)
     one = np.uint64(1)
     for i in range(len(holders)):
         position, item = _basket_end(baskets, holders, i), -1
@@ -141,7 +148,16 @@ def _count_later_items(baskets: Flat, holders: Ints, pivot: int, item_count: int
             position -= one
             item = members[position]
             counts[np.uint32(item)] += 1
-    return counts[pivot + 1 :]
+    for block in range(pivot + 1, item_count, BLOCK):
+        most = np.int32(0)
+        for i in range(BLOCK):
+            most = max(most, counts[np.uint64(block + i)])
+        if most >= min_count:
+            for item in range(block, block + BLOCK):
+                if counts[np.uint64(item)] >= min_count:
+                    found[1, used], found[2, used] = item, counts[item]
+                    used += 1
+    return used
 
 
 def _set_bits_in_numpy(

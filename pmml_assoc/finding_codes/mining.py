@@ -8,7 +8,7 @@ MINED = Code(
     "note",
     "mined 15 rules from 9,835 transactions of 169 items (baskets)."
     " Looked for rules in at least 99 transactions, with confidence at least 0.5."
-    " The rules have something to suggest for 12.1% of a random sample of 2,000 transactions",
+    " The rules have something to suggest for 12.1% of a random sample of 1,000 transactions",
     hint="evaluate the model on other transactions, to see whether it does better than the best sellers",
 )
 NOTHING_MINED = Code(

@@ -28,11 +28,6 @@ class BoundedGoal:
         self.n = results.n
 
     @property
-    def frequent_first(self) -> bool:
-        """Whether to grow the frequent items first, since they are likely to give the best results."""
-        return self.settings.rank_by == "leverage"
-
-    @property
     def min_count(self) -> int:
         """No itemset with a lower count can give a result. It may rise as better results come in."""
         cutoff = self.results.ranking.cutoff

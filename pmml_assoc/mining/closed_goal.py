@@ -36,7 +36,6 @@ class ClosedGoal:
     settings: MiningSettings
     index: BasketIndex
     ranking: Ranking
-    frequent_first = False
 
     @property
     def min_count(self) -> int:

@@ -12,7 +12,7 @@ import numpy as np
 from ..int_sets import Ints, IntSets, Mask
 from .itemset_tree import ItemsetTree
 
-CHUNK = 1 << 20
+CHUNK = 1 << 18
 """About the most rules or subsets that are looked at at once."""
 
 
@@ -32,6 +32,8 @@ class Level:
 
     @classmethod
     def stack(cls, parts: list[Level]) -> Level:
+        if len(parts) == 1:
+            return parts[0]
         columns = zip(*(part._columns for part in parts), strict=True)
         return cls(parts[0].tree, parts[0].length, *map(np.concatenate, columns))
 
@@ -57,6 +59,9 @@ class Level:
     @cached_property
     def keys(self) -> Ints:
         return key_of(self.parents, self.last_items)
+
+    def first_key(self) -> int:
+        return int(key_of(self.parents[:1], self.last_items[:1])[0])
 
     @cached_property
     def items(self) -> Ints:

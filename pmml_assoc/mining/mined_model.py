@@ -10,6 +10,8 @@ from ..findings import Finding
 from ..int_sets import Ints, IntSets
 from ..measures import MEASURES, measure
 from ..model import AssociationModel, Item, ItemSetColumns, RuleColumns
+from ..model.columns import instances
+from ..model.extensions import Extensions
 from ..model.fields import fields_for
 from .itemset_tree import ItemsetTree
 from .settings import MiningSettings
@@ -31,7 +33,7 @@ def mined_columns(
     else:
         nodes, counts, sides = _distinct_sides(mined, tree)
         both, left, right = (
-            mined[name].to_numpy().astype(np.int64) for name in ("count", "left_count", "right_count")
+            mined[name].to_numpy().astype(np.float64) for name in ("count", "left_count", "right_count")
         )
         measures = {name: measure(name, both, left, right, n) for name in MEASURES}
 
@@ -68,7 +70,11 @@ def _first_mentions(values: Ints, bound: int) -> tuple[Ints, Ints]:
 
 
 def mined_model(
-    data: CodedTransactions, settings: MiningSettings, rules: RuleColumns, note: Finding
+    data: CodedTransactions,
+    settings: MiningSettings,
+    rules: RuleColumns,
+    note: Finding,
+    extensions: Extensions,
 ) -> AssociationModel:
     n = len(data)
     return AssociationModel(
@@ -82,6 +88,7 @@ def mined_model(
         minimum_support=settings.min_share(n),
         minimum_confidence=settings.min_confidence,
         length_limit=settings.max_length,
+        extensions=extensions,
         changes=[*data.notes, note],
     )
 
@@ -92,9 +99,6 @@ def _is_table(data: CodedTransactions) -> bool:
 
 
 def _items(data: CodedTransactions, codes: Ints) -> list[Item]:
-    is_table = _is_table(data)
-    rows = data.items[codes].select("value", "field", "category").rows()
-    return [
-        Item(value, field=field if is_table else None, category=category, id=str(number))
-        for number, (value, field, category) in enumerate(rows, 1)
-    ]
+    names = ["value", "field", "category"] if _is_table(data) else ["value"]
+    columns = data.items.select(names)[codes].to_dict(as_series=False)
+    return instances(Item, len(codes), {**columns, "id": map(str, range(1, len(codes) + 1))})

@@ -17,8 +17,9 @@ from ..errors import DataError, UsageError
 from ..int_sets import Ints, Mask
 from ..measures import Measure
 from ..model import AssociationModel, Item, RuleColumns
+from ..model.extensions import Extensions
 from ..model.item_names import key, keys, loose
-from ..model.mining_record import with_mining_settings
+from ..model.mining_record import settings_extension
 from ..significance.flaws import ALPHA, Drop, Significance, as_flaws
 from ..wording import first_few
 from .advice import SearchTooLargeError, advice_for_nothing
@@ -119,7 +120,7 @@ def mine(
     )
     used = vars(settings) | {"drop": sorted(settings.drop) or "none", "alpha": alpha}
     used |= {"antecedent": left_names, "consequent": right_names}
-    return with_mining_settings(miner.model(settings, explain), used)
+    return miner.model(settings, explain, settings_extension(used))
 
 
 def _default_rank_by(top: int | None, itemsets: Itemsets) -> Measure:
@@ -138,7 +139,7 @@ class _Miner:
     allowed_right: Mask
     significance: Significance
 
-    def model(self, settings: MiningSettings, explain: bool) -> AssociationModel:
+    def model(self, settings: MiningSettings, explain: bool, extensions: Extensions) -> AssociationModel:
         data = self.data
         rules, codes = self._search(settings)
         if count := _result_count(rules):
@@ -147,7 +148,7 @@ class _Miner:
         else:
             advice = advice_for_nothing(settings, len(data), self._count_results) if explain else None
             note = nothing_mined_note(data, settings, advice)
-        return mined_model(data, settings, rules, note)
+        return mined_model(data, settings, rules, note, extensions)
 
     def _search(self, settings: MiningSettings) -> tuple[RuleColumns, Ints]:
         """The results, and the data's code for each of their items."""
@@ -158,7 +159,7 @@ class _Miner:
         codes = _sorted_by_name(data.items, np.flatnonzero(is_frequent & (left | right)))
 
         index = BasketIndex.build(data.baskets, frequencies, codes)
-        search = Search(index)
+        search = Search(index, settings)
         ranking = Ranking(settings)
         goal: Goal
         if settings.is_condensed:
@@ -167,7 +168,7 @@ class _Miner:
             sides = left[index.items], right[index.items]
             goal = BoundedGoal(Results(settings, search, ranking, *sides, self.significance))
         try:
-            search.run(goal, settings.limit)
+            search.run(goal)
         except SearchTooLargeError as error:
             raise error.explained(settings, data.baskets.sizes) from None
         return mined_columns(data, ranking.best_first(), search.tree, codes, index.ranks[codes])

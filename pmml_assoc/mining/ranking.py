@@ -52,7 +52,7 @@ class Ranking:
         settings = self.settings
         if table.is_empty():
             return
-        self._tables[source.length, int(source[:1].keys[0])] = table
+        self._tables[source.length, source.first_key()] = table
         if settings.top and len(self) >= settings.top:
             self._keep_only_the_top(settings.top)
         if len(self) > settings.limit:

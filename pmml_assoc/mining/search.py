@@ -19,6 +19,7 @@ from .advice import SearchTooLargeError
 from .itemset_tree import ROOT, ItemsetTree
 from .joins import PairBits
 from .level import Level, key_of
+from .settings import MiningSettings
 
 BATCH = 1 << 22
 """About the most candidates that are counted at once."""
@@ -35,10 +36,6 @@ class Goal(Protocol):
     def min_count(self) -> int:
         """No itemset with a lower count can give a result. It may rise as better results come in."""
 
-    @property
-    def frequent_first(self) -> bool:
-        """Whether to grow the frequent items first."""
-
     def visit(self, itemsets: Level) -> Level:
         """Take the results that new itemsets give, and return those to keep. Single items are all kept."""
 
@@ -49,8 +46,9 @@ class Goal(Protocol):
 class Search:
     """Grows itemsets a level at a time, and keeps the levels so that it can look up subsets."""
 
-    def __init__(self, index: BasketIndex) -> None:
+    def __init__(self, index: BasketIndex, settings: MiningSettings) -> None:
         self.index = index
+        self.settings = settings
         self.tree = ItemsetTree(index.n)
         self._levels: dict[int, Level] = {}
         """The itemsets that were kept, by their length."""
@@ -58,13 +56,13 @@ class Search:
         """The node of each level's first itemset. The others follow it."""
         self._shorter_by_one: dict[int, Ints] = {}
 
-    def run(self, goal: Goal, limit: int) -> None:
+    def run(self, goal: Goal) -> None:
         """Have the goal visit every itemset that it lets the search reach."""
         ranks = np.arange(len(self.index.items), dtype=np.int32)
         singles = self._new_level(1, np.full_like(ranks, ROOT), ranks, ranks, self.index.frequencies)
-        kept, held, most = [goal.visit(singles)], 0, HELD_PER_RESULT * limit
-        while any(kept):
-            level, kept = Level.stack(kept[::-1] if goal.frequent_first else kept), []
+        kept, held, most = [goal.visit(singles)], 0, HELD_PER_RESULT * self.settings.limit
+        while any(map(len, kept)):
+            level, kept = Level.stack(sorted(filter(len, kept), key=Level.first_key)), []
             for longer in self._grow(level, goal):
                 kept.append(goal.visit(longer))
                 held += len(kept[-1])
@@ -78,7 +76,7 @@ class Search:
         siblings = _later_siblings(level.parents)
         candidates = self.index.most_pairs(goal.min_count) if level.length == 1 else siblings
         task = f"Itemsets of {level.length + 1} items"
-        for rows in _batches(task, candidates * level.may_grow, goal.frequent_first):
+        for rows in self._batches(task, candidates * level.may_grow):
             rows = rows[goal.promising(level[rows])]
             if not len(rows):
                 continue
@@ -92,6 +90,23 @@ class Search:
                 pivots = level.pivots.take(parents - nodes[0])
             if len(counts):
                 yield self._new_level(level.length + 1, parents, last_items, pivots, counts)
+
+    def _batches(self, task: str, candidates: Ints) -> Iterator[Ints]:
+        """The rows that have candidates, in batches.
+
+        A search for the top results needs a good bound early. So its first batches are small and, since
+        leverage never exceeds support, it starts with the frequent items if that is its measure.
+        """
+        top = self.settings.top
+        direction = -1 if top and self.settings.rank_by == "leverage" else 1
+        rows = np.flatnonzero(candidates > 0)[::direction]
+        ends = np.cumsum(candidates[rows])
+        start, size = 0, BATCH // 256 if top else BATCH
+        while start < len(rows):
+            stop = int(np.searchsorted(ends, ends[start] + size, "right"))
+            yield rows[start:stop][::direction]
+            progress.advance(task, int(ends[stop - 1]), int(ends[-1]))
+            start, size = stop, min(4 * size + 1, BATCH)
 
     def _new_level(self, length: int, parents: Ints, last_items: Ints, pivots: Ints, counts: Ints) -> Level:
         pivots, counts = pivots.astype(np.int32, copy=False), counts.astype(np.int64, copy=False)
@@ -155,15 +170,3 @@ def _later_siblings(parents: Ints) -> Ints:
     """For each itemset, how many of the later ones have the same parent."""
     family_ends = np.append(np.flatnonzero(parents[1:] != parents[:-1]), len(parents) - 1)
     return np.repeat(family_ends, np.diff(family_ends, prepend=-1)) - np.arange(len(parents))
-
-
-def _batches(task: str, candidates: Ints, backwards: bool) -> Iterator[Ints]:
-    """The rows that have candidates, in batches. The first are small, so that a good bound comes early."""
-    rows = np.flatnonzero(candidates > 0)[:: -1 if backwards else 1]
-    ends = np.cumsum(candidates[rows])
-    start, size = 0, BATCH // 256
-    while start < len(rows):
-        stop = int(np.searchsorted(ends, ends[start] + size, "right"))
-        yield rows[start:stop][:: -1 if backwards else 1]
-        progress.advance(task, int(ends[stop - 1]), int(ends[-1]))
-        start, size = stop, min(4 * size + 1, BATCH)

@@ -9,8 +9,10 @@ import numpy as np
 from ..int_sets import Ints, IntSets, Mask
 from ..model import RuleColumns
 
-SAMPLE = 2000
-"""The most baskets that are looked at. They give the share to within about two percentage points."""
+SAMPLE = 1000
+"""The most baskets that are looked at. They give the share to within about three percentage points."""
+FIRST_RULES = 1024
+"""How many rules are tried on all those baskets."""
 WORDS_AT_ONCE = 1 << 18
 """About the most words of bits, one bit for each rule and basket, that are compared at once."""
 
@@ -29,17 +31,25 @@ def served(rules: RuleColumns, baskets: IntSets, item_rows: Ints) -> Served:
     """
     sample = np.random.default_rng(0).choice(len(baskets), min(SAMPLE, len(baskets)), replace=False)
     waiting = baskets.take(sample).recode(item_rows)
-    # A served basket drops out, so many rules soon have only a few baskets left to try.
-    start = 0
-    while start < len(rules) and len(waiting):
-        bits = _bits_by_item(waiting, len(rules.itemsets.items))
-        some = slice(start, start + WORDS_AT_ONCE // bits.shape[1])
-        sides = rules.itemsets.members
-        fires = _held(sides, rules.antecedents[some], bits) & ~_held(sides, rules.consequents[some], bits)
-        is_served = _as_mask(np.bitwise_or.reduce(fires), len(waiting))
-        waiting = waiting.take(np.flatnonzero(~is_served))
-        start = some.stop
+    # A served basket drops out. The last rules go first, since a rule that never fails serves no basket here.
+    stop, size = len(rules), FIRST_RULES
+    while stop and len(waiting):
+        some = slice(max(0, stop - size), stop)
+        waiting = waiting.take(np.flatnonzero(~_are_served(waiting, rules, some)))
+        stop, size = some.start, min(4 * size, WORDS_AT_ONCE // (len(waiting) // 64 + 1))
     return Served(len(sample) - len(waiting), len(sample))
+
+
+def _are_served(baskets: IntSets, rules: RuleColumns, some: slice) -> Mask:
+    left, right = rules.antecedents[some], rules.consequents[some]
+    is_side = np.zeros(len(rules.itemsets), bool)
+    is_side[left] = is_side[right] = True
+    held = _held(
+        rules.itemsets.members, np.flatnonzero(is_side), _bits_by_item(baskets, len(rules.itemsets.items))
+    )
+    rows = np.cumsum(is_side) - 1
+    fires = held.take(rows.take(left), axis=0) & (~held).take(rows.take(right), axis=0)
+    return _as_mask(np.bitwise_or.reduce(fires), len(baskets))
 
 
 def _bits_by_item(baskets: IntSets, item_count: int) -> Ints:

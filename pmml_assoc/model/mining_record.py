@@ -31,14 +31,14 @@ RECORDED = (
 """The keywords of `mine` that decide its results, other than the three that PMML has attributes for."""
 
 
-def with_mining_settings(model: AssociationModel, settings: Mapping[str, Any]) -> AssociationModel:
-    """The model, recording the `RECORDED` ones among these keywords of `mine`. Sets become sorted lists."""
+def settings_extension(settings: Mapping[str, Any]) -> dict[str, str]:
+    """The Extension that records the `RECORDED` ones among these keywords. Sets become sorted lists."""
 
     def plain(value: Any) -> Any:
         return value.item() if hasattr(value, "item") else sorted(value)  # a NumPy number, or a set
 
     recorded = {name: settings[name] for name in RECORDED if name in settings}
-    return with_extension(model, _SETTINGS, json.dumps(recorded, default=plain))
+    return {_SETTINGS: json.dumps(recorded, default=plain)}
 
 
 def mining_settings(model: AssociationModel) -> dict[str, Any] | None:

@@ -4,7 +4,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pmml_assoc.counting.kernels import _count_later_items, set_bits, transpose
+from pmml_assoc.counting.kernels import _frequent_later_items, set_bits, transpose
 from pmml_assoc.int_sets import IntSets
 from pmml_assoc.runtime.jit import force, sized
 
@@ -37,12 +37,15 @@ def kernel_arguments(baskets, pivot):
     return (sets.offsets, sets.members), holders, pivot
 
 
-@given(BASKETS, st.integers(0, 7))
-def test_the_two_forms_of_counting_later_items_are_equal(baskets, pivot):
-    expected = [sum(pivot in basket and item in basket for basket in baskets) for item in range(pivot + 1, 8)]
+@given(BASKETS, st.integers(0, 7), st.integers(1, 40))
+def test_the_two_forms_of_counting_later_items_are_equal(baskets, pivot, least):
+    counts = {item: sum(pivot in b and item in b for b in baskets) for item in range(pivot + 1, 8)}
+    expected = [[item, count] for item, count in counts.items() if count >= least]
     for compiled in (False, True):
+        found = np.zeros((3, 10), np.int32)
         with force(compiled):
-            assert sized(_count_later_items, 1)(*kernel_arguments(baskets, pivot), 8).tolist() == expected
+            used = sized(_frequent_later_items, 1)(*kernel_arguments(baskets, pivot), 8, least, found, 2)
+        assert found[1:, 2:used].T.tolist() == expected
 
 
 @given(BASKETS, st.lists(st.integers(0, 7), min_size=1, unique=True))

@@ -22,6 +22,7 @@ def share_by_definition(model, baskets):
     ids=str,
 )
 def test_the_share_served_is_exact_for_few_baskets(monkeypatch, settings):
+    monkeypatch.setattr(served, "FIRST_RULES", 2)
     monkeypatch.setattr(served, "WORDS_AT_ONCE", 20)
     baskets = random_baskets(300)
     model = mine(baskets, **{"min_confidence": 0.4} | settings)
@@ -35,5 +36,5 @@ def test_many_baskets_are_sampled_and_the_note_says_so():
     model = mine(baskets, min_confidence=0.31, max_length=2)
     (note,) = model.changes
     assert note.details["served"] == pytest.approx(share_by_definition(model, baskets), abs=0.03)
-    assert note.message.endswith("of a random sample of 2,000 transactions")
+    assert note.message.endswith("of a random sample of 1,000 transactions")
     assert "served" not in mine(baskets, min_confidence=0.31, explain=False).changes[0].details
