@@ -35,7 +35,9 @@ from .model import Field as Field
 from .model import Header as Header
 from .model import Item as Item
 from .model import ItemSet as ItemSet
+from .model import ItemSetColumns as ItemSetColumns
 from .model import OutputField as OutputField
+from .model import RuleColumns as RuleColumns
 from .model.expressions import Apply as Apply
 from .model.expressions import Bin as Bin
 from .model.expressions import Constant as Constant
@@ -46,6 +48,7 @@ from .model.expressions import Interval as Interval
 from .model.expressions import MapValues as MapValues
 from .model.expressions import NormContinuous as NormContinuous
 from .model.expressions import NormDiscrete as NormDiscrete
+from .model.extensions import Extensions as Extensions
 from .model.extensions import extension_values as extension_values
 from .pmml.reading.document import ModelLike as ModelLike
 from .pmml.reading.document import read as read
