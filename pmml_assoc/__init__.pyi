@@ -73,6 +73,7 @@ from .significance.assessment import assess as assess
 from .significance.assessment import itemset_leverage as itemset_leverage
 from .significance.assessment import prune as prune
 from .significance.flaws import Drop as Drop
+from .validation.validator import ConsumerName as ConsumerName
 from .validation.validator import validate as validate
 
 __version__: str
