@@ -101,3 +101,13 @@ def test_a_near_miss_is_pointed_out(run):
         "no item 'Bread', only 'bread'"
         in run("recommend", FIXTURES / "shop.pmml", "--basket", "Bread").stderr
     )
+
+
+def test_baskets_that_get_nothing_are_counted_and_can_fall_back(run):
+    rules, baskets = read(MODEL).rules, [line.split(",") for line in BASKETS.read_text().splitlines()]
+    unserved = sum(not expected_ids(rules, basket) for basket in baskets)
+    assert f"{unserved} of 20 transactions got nothing" in run("recommend", MODEL, BASKETS).stderr
+    result = run("recommend", MODEL, BASKETS, "--items", "--fallback", "--top", 1, "--format", "json")
+    assert [row["is_fallback"] for row in json.loads(result.stdout)].count(True) == unserved
+    assert "got nothing" not in result.stderr
+    assert run("recommend", MODEL, BASKETS, "--fallback").exit_code == 2

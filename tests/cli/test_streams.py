@@ -49,3 +49,21 @@ def test_a_terminal_that_lacks_a_character():
         r"{\u8336}"
         in process("show", "-", input=model, encoding="utf-8", stdout=subprocess.PIPE, env=narrow).stdout
     )
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a shell")
+@pytest.mark.parametrize(
+    ("arguments", "closing", "status"),
+    [
+        (("show", SHOP), ">&-", 2),
+        (("convert", SHOP, "-o", "-"), ">&-", 2),
+        (("verify", VENDOR, SALES), ">&-", 1),
+        (("verify", VENDOR, SALES), "2>&-", 1),
+        (("show", SHOP, SALES), "2>&-", 0),
+        (("validate", "-"), "<&-", 2),
+    ],
+)
+def test_a_stream_that_is_closed_from_the_start(arguments, closing, status):
+    command = ["sh", "-c", f'"$@" {closing}', "sh", sys.executable, "-m", "pmml_assoc", *arguments]
+    result = subprocess.run(command, capture_output=True, text=True)
+    assert (result.returncode, "Traceback" in result.stderr) == (status, False)

@@ -135,7 +135,9 @@ def test_a_null_id_is_refused_before_the_table_is_computed(spark):
 
 def test_unused_columns_of_any_type(spark):
     frame = pl.read_csv(FIXTURES / "sales.csv").select("receipt", "product")
-    intervals = ["interval 1 month as a", "interval 2 days as b", "make_interval(1, 1, 1, 1) as c"]
+    intervals = ["interval 1 month as a", "interval 2 days as b"]
+    if spark.version >= "4":  # PySpark 3.5 cannot even list the columns of a frame that has one of these
+        intervals.append("make_interval(1, 1, 1, 1) as c")
     distributed = scattered(spark, frame).selectExpr("*", *intervals)
     columns = {"id_column": "receipt", "item_column": "product"}
     assert pmml_assoc.fill(SHOP, distributed, **columns) == pmml_assoc.fill(SHOP, frame)

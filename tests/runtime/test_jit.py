@@ -3,6 +3,7 @@ import subprocess
 import sys
 
 import numpy as np
+import pytest
 
 from pmml_assoc.runtime.jit import force, kernel, popcount, sized
 
@@ -52,3 +53,20 @@ def test_only_large_jobs_compile_and_need_nowhere_to_cache(tmp_path):
     blocked.touch()  # a file where each cache folder would go stops root too
     folders = dict.fromkeys(["HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"], str(blocked))
     subprocess.run([sys.executable, tmp_path / "job.py"], env=os.environ | folders, check=True)
+
+
+@pytest.mark.parametrize("damaged", ["*.nbi", "*.nbc"])
+def test_a_damaged_or_unwritable_cache_just_compiles(tmp_path, damaged):
+    def run():
+        variables = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
+        subprocess.run([sys.executable, tmp_path / "job.py"], env=variables, check=True)
+
+    (tmp_path / "job.py").write_text(SCRIPT)
+    run()
+    (file,) = tmp_path.rglob(damaged)
+    file.write_bytes(b"")
+    run()
+    assert file.stat().st_size  # mended for the next run
+    file.unlink()
+    file.mkdir()  # not even root can write to it now
+    run()
