@@ -10,7 +10,8 @@ import tempfile
 import pmml_assoc
 from pmml_assoc.cli import main
 
-for _name in pmml_assoc.__all__:  # imported once, by the server from which each process is forked
+# Imported once, by the server from which each process is forked.
+for _name in sorted(set(pmml_assoc.__all__) - {"testing"}):
     getattr(pmml_assoc, _name)
 
 

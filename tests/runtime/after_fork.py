@@ -17,6 +17,7 @@ from tests.support import FIXTURES
 
 SHOP, SALES = FIXTURES / "shop.pmml", FIXTURES / "sales.csv"
 BASKETS = [["bread", "butter"], ["jam", "bread"], ["tea"]] * 4
+NAMES = sorted(set(pmml_assoc.__all__) - {"testing"})
 OUTCOMES = {0: "works", 1: "fails", 2: "refused", -signal.SIGALRM: "hangs"}
 
 
@@ -65,7 +66,7 @@ def after_building():
     arguments |= dict.fromkeys(["frame", "matrix"], pl.DataFrame({"items": BASKETS}))
     arguments |= {"rules": [(["jam"], ["bread"])], "rows": [0], "measure": "support", "value": ["tea"]}
     arguments |= {"owner": model.items[0], "items": ["jam"], "name": "colour"}
-    calls = dict(public_calls(pmml_assoc, pmml_assoc.__all__, arguments))
+    calls = dict(public_calls(pmml_assoc, NAMES, arguments))
     calls |= {
         "read_transactions": partial(pmml_assoc.read_transactions, SALES),
         "AssociationModel": lambda: pmml_assoc.AssociationModel([model.rules[0]]),
@@ -95,7 +96,7 @@ def whole_job():
 
 
 def after_importing():
-    for name in pmml_assoc.__all__:
+    for name in NAMES:
         getattr(pmml_assoc, name)
     return {"whole job": whole_job}
 
