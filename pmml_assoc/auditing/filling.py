@@ -74,7 +74,7 @@ def _with_exact_numbers(model: AssociationModel, counts: Counts) -> AssociationM
     itemsets = model.itemsets.with_columns(support=counts.itemset_support)
     rules = model.rules.with_columns(**{name: counts.measure(name) for name in MEASURES})
     # The file's numbers are gone, and with them whatever the reader found wrong with them.
-    origin = replace(model.origin, attributes={}, findings=Report()) if model.origin else None
+    origin = replace(model.origin, attributes={}, printed={}, findings=Report()) if model.origin else None
     changes = tuple(change for change in model.changes if change.code != NUMBER_DROPPED.name)
     return replace(
         model,

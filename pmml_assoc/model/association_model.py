@@ -110,6 +110,8 @@ class AssociationModel:
         require_polars()
         state = vars(self)  # the dataclass is frozen, so its attributes cannot be assigned
         rules = assemble(items, itemsets, rules)
+        if origin is not None:
+            rules = origin.with_its_digits(rules)
         state.update(rules=rules, itemsets=rules.itemsets, items=rules.itemsets.items, origin=origin)
         state.update({attribute: as_attribute(attribute, arguments[attribute]) for attribute in ATTRIBUTES})
 

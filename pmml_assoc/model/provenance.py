@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from .association_model import AssociationModel
     from .columns import RuleColumns
     from .fields import Field, OutputField
+    from .printed_column import PrintedColumn
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,15 @@ class Origin:
     """
     source: Input | None = field(default=None, repr=False)
     """The file or the bytes that were read. A pickle leaves the bytes out."""
+    printed: Mapping[str, Mapping[str, PrintedColumn]] = field(default_factory=dict, repr=False)
+    """How the measures of the "rules" and of the "itemsets" were printed."""
+
+    def with_its_digits(self, rules: RuleColumns) -> RuleColumns:
+        """Rules and itemsets that were rebuilt from objects get the file's digits back."""
+        itemsets = rules.itemsets.printed_like(self.printed.get("itemsets", {}))
+        if itemsets is not rules.itemsets:
+            rules = replace(rules, itemsets=itemsets)
+        return rules.printed_like(self.printed.get("rules", {}))
 
 
 @dataclass(frozen=True)

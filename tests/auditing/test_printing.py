@@ -171,9 +171,10 @@ def test_numbers_are_written_with_the_digits_that_they_were_read_with(way):
     file = document(*true_numbers(some_baskets(0)), WAYS[way])
 
     def texts(xml):
-        return sorted(re.findall(rf' ({"|".join(MEASURES)})="([^"]+)"', xml.decode()))
+        return sorted(re.findall(rf' ({"|".join(MEASURES)}|minimum\w+|avg\w+)="([^"]+)"', xml.decode()))
 
-    assert texts(to_bytes(read(file))) == texts(file)
+    model = read(file)
+    assert texts(to_bytes(model)) == texts(to_bytes(replace(model, rules=list(model.rules)))) == texts(file)
 
 
 def test_a_selection_from_a_model_made_in_python_keeps_its_digits_too():

@@ -175,6 +175,7 @@ def _build_model(
         attributes=dict(element.attrib),
         findings=Report([document.findings, *log.findings]),
         source=document.source.input,
+        printed={"rules": rules.printed, "itemsets": rules.itemsets.printed},
     )
     return AssociationModel(
         rules,

@@ -170,7 +170,12 @@ def _as_findings(document: Document, found: Iterable[PlacedViolation]) -> list[R
         by_code[violation.code].append((violation, position))
     lines = document.lines
     return [
-        code.each(alike, message=lambda placed: placed[0].message, place=lambda placed: lines.at(*placed[1]))
+        code.each(
+            alike,
+            message=lambda placed: placed[0].message,
+            place=lambda placed: lines.at(*placed[1]),
+            varies_with=[violation.message for violation, _ in alike],
+        )
         for code, alike in by_code.items()
     ]
 

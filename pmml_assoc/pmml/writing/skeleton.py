@@ -16,6 +16,7 @@ from ...finding_codes.writing import ATTRIBUTE_UPDATED
 from ...findings import Finding
 from ...model import AssociationModel
 from ...model.attributes import ATTRIBUTES
+from ...model.printed_numbers import attribute_printing
 from ..fields import write_fields
 from ..model_extensions import write_extensions
 from ..outputs import write_outputs
@@ -73,7 +74,7 @@ def _refuse_unwritable_text(model: AssociationModel) -> None:
 def _update_attributes(element: Element, model: AssociationModel, version: str) -> None:
     values = {
         "functionName": "associationRules",
-        **{attribute: getattr(model, field) for field, (attribute, _) in ATTRIBUTES.items()},
+        **{attribute: _as_written(model, field, version) for field, (attribute, _) in ATTRIBUTES.items()},
         "numberOfItems": model.number_of_items,
         "numberOfItemsets": model.number_of_itemsets,
         "numberOfRules": model.number_of_rules,
@@ -86,10 +87,16 @@ def _update_attributes(element: Element, model: AssociationModel, version: str) 
     for attribute, value in values.items():
         if value is None:
             element.attrib.pop(attribute, None)
-        elif isinstance(value, float):
-            element.set(attribute, format_numbers(pl.Series([value]), version)[0])
         else:
             element.set(attribute, str(value))
+
+
+def _as_written(model: AssociationModel, field: str, version: str) -> object:
+    """An attribute's value. A fraction keeps the digits that it was read with."""
+    value = getattr(model, field)
+    if not isinstance(value, float):
+        return value
+    return format_numbers(pl.Series([value]), version, attribute_printing(model, field))[0]
 
 
 def _last_before_items(model: Element) -> Element:
