@@ -42,7 +42,8 @@ def _is_ours(value: object) -> bool:
 def _failed_reports(error: AssertionError) -> Iterator[str]:
     """The first findings of each failed report that the assertion shows.
 
-    pytest has no hook for an assertion without a comparison, but it leaves each value in the test's frame.
+    pytest cuts a repr short and has no hook for an assertion without a comparison.
+    But it leaves each value in the test's frame.
     """
     reports = sys.modules.get("pmml_assoc.reports")
     if reports is None:
@@ -50,7 +51,7 @@ def _failed_reports(error: AssertionError) -> Iterator[str]:
     *_, (frame, _) = walk_tb(error.__traceback__)
     found = {id(value): value for value in frame.f_locals.values() if isinstance(value, reports.Report)}
     for report in found.values():
-        if not report.ok and repr(report) in str(error):
+        if not report.ok and f"<Report {report.verdict}" in str(error):
             # What failed it comes first, and the notes on what was checked last.
             by_severity = reports.Report(map(report.only, ("error", "warning", "note")))
             yield "\n".join(_first(by_severity.lines()))

@@ -24,7 +24,7 @@ OUT_OF_RANGE = Code(
     "out-of-range",
     "error",
     "the model has minimumConfidence -1, which must be between 0 and 1",
-    hint="fill recomputes it from the data",
+    hint="verify compares it with the data",
 )
 VERIFICATION_REMOVED = Code(
     "verification-removed",

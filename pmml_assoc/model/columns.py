@@ -105,6 +105,10 @@ class _Columns(Sequence[Row]):
         unprinted = [name for name in MEASURES if name in self.table.columns and name not in self.printed]
         return {**self.printed, **{name: PrintedColumn.of(self.table[name]) for name in unprinted}}
 
+    def _with_ids(self) -> Self:
+        """The rows with the ids that they are known by, which they keep wherever they go."""
+        return self
+
     def numbers(self, name: str) -> Floats:
         """A column of measures, with NaN where there is none."""
         return self.table[name].to_numpy()
@@ -125,13 +129,14 @@ class _Columns(Sequence[Row]):
     def __getitem__(self, index: slice) -> Self: ...
     def __getitem__(self, index: int | slice) -> Row | Self:
         if isinstance(index, slice):
-            return self.take(np.arange(*index.indices(len(self))))
+            return self._with_ids().take(np.arange(*index.indices(len(self))))
         return self._row(range(len(self))[index])
 
     def __iter__(self) -> Iterator[Row]:
         require_polars()
+        rows = self._with_ids()
         for start in range(0, len(self), _BATCH):
-            yield from self._take(np.arange(start, min(start + _BATCH, len(self))))._rows()
+            yield from rows._take(np.arange(start, min(start + _BATCH, len(self))))._rows()
 
     def __add__(self, other: Iterable[Row]) -> list[Row]:
         return [*self, *other]
@@ -278,9 +283,13 @@ class RuleColumns(_Columns[AssociationRule]):
     def __eq__(self, other: object) -> bool:
         if isinstance(other, RuleColumns) and other is not self:
             require_polars()
-            # As between models, a rule without an id has its position for one.
-            return _Columns.__eq__(self.with_columns(id=self.ids), other.with_columns(id=other.ids))
+            if not self.ids.equals(other.ids):  # as between models, ids count
+                return False
         return super().__eq__(other)
+
+    def _with_ids(self) -> RuleColumns:
+        require_polars()
+        return self.with_columns(id=self.ids) if self.table["id"].has_nulls() else self
 
     def _take(self, rows: Ints) -> RuleColumns:
         return replace(self, table=self.table[rows])
@@ -288,7 +297,7 @@ class RuleColumns(_Columns[AssociationRule]):
     def _row(self, row: int) -> AssociationRule:
         antecedent, consequent, *measures, id, extensions, _ = self.table.row(row)
         sides = self.itemsets._row(antecedent), self.itemsets._row(consequent)
-        return _instance(AssociationRule, *sides, *measures, id, extensions)
+        return _instance(AssociationRule, *sides, *measures, str(row + 1) if id is None else id, extensions)
 
     def _rows(self) -> list[AssociationRule]:
         needed, sides = np.unique([self.antecedents, self.consequents], return_inverse=True)
