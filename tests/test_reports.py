@@ -1,6 +1,8 @@
 import pickle
 
-from pmml_assoc import Finding, ModelError, Report
+import pytest
+
+from pmml_assoc import Finding, ModelError, Report, UsageError
 from pmml_assoc.findings import Code
 
 BAD = Code("bad", "error", "it is bad")
@@ -42,3 +44,35 @@ def test_a_single_further_finding_is_shown_rather_than_summed_up():
         return list(Report([Code("n", "note", "").each(range(count), str)]).lines())[5:]
 
     assert (last_line(6), last_line(7)) == (["note[n]: 5"], ["  ... and 2 more n (7 in all)"])
+
+
+@pytest.mark.parametrize(("word", "meant"), [("errors", "error"), ("wrong_lift", "wrong-lift")])
+def test_a_misspelt_kind_raises(word, meant):
+    with pytest.raises(UsageError, match=f"did you mean '{meant}'"):
+        Report().only(word)
+    with pytest.raises(UsageError):
+        Report().count(word)
+
+
+def test_every_distinct_message_comes_before_a_repeat_and_few_are_worded():
+    names, worded = ["a"] * 100_000 + ["b", "c"], []
+
+    def message(name):
+        worded.append(name)
+        return name
+
+    (group,) = Report([BAD.each(names, message, varies_with=names), BAD.finding("d")]).groups()
+    assert [finding.message for finding in group.examples] == ["a", "b", "c", "d", "a"]
+    assert len(worded) < 20
+
+
+def test_ignored_findings_are_counted_through_merging_and_pickling():
+    report = Report([BAD.each(range(3), str), WARNING], ignore=["bad", "rare"])
+    merged = pickle.loads(pickle.dumps(Report([report, report])))
+    assert merged.verdict == "passed: 0 errors, 2 warnings, 6 ignored (6 bad, 0 rare)"
+    assert merged.to_dict()["ignored"] == {"bad": 6, "rare": 0}
+
+
+def test_a_failed_assert_shows_its_reasons():
+    assert repr(Report([WARNING])) == "<Report passed: 0 errors, 1 warning>"
+    assert repr(Report([WARNING], strict=True)) == "<Report failed: 0 errors, 1 warning | odd: it is odd>"
