@@ -34,36 +34,25 @@ class PrintedColumn:
 
     precision: PrintedPrecision = field(default_factory=PrintedPrecision)
     spellings: pl.DataFrame = field(default_factory=_no_spellings)
-    """The `text` of each distinct `number` that was not printed in its shortest form."""
+    """The `text` of each distinct `number` that was not printed in its shortest form, sorted by number."""
 
     @classmethod
     def of(cls, numbers: pl.Series, texts: pl.Series | None = None) -> PrintedColumn:
         """From the numbers and their texts. Without texts, they count as printed in their shortest form."""
         if not numbers.count():
             return cls()
-        if len(numbers) <= _SAMPLE:
-            return cls._of_all(numbers, texts)
-        sample = cls.of(numbers[:_SAMPLE], None if texts is None else texts[:_SAMPLE])
-        if not sample.precision.full or (sample.spellings["text"].str.len_bytes() >= _LONG).any():
-            return cls._of_all(numbers, texts)
+        sample = _distinct(numbers[:_SAMPLE], None if texts is None else texts[:_SAMPLE])
+        precision = PrintedPrecision.of(*sample)
+        if not precision.full:
+            pairs = sample if len(numbers) <= _SAMPLE else _distinct(numbers, texts)
+            return cls(PrintedPrecision.of(*pairs), _unusual(pairs))
         if texts is None:
-            return sample
-        # This producer spells long numbers as we do, which saves a costly look at most of the column.
-        is_short = texts.str.len_bytes() < _LONG
-        return cls.joined([sample, cls._of_all(numbers.filter(is_short), texts.filter(is_short))])
-
-    @classmethod
-    def _of_all(cls, numbers: pl.Series, texts: pl.Series | None) -> PrintedColumn:
-        if texts is None:
-            distinct = numbers.drop_nulls().unique()
-            return cls(PrintedPrecision.of(distinct, distinct.cast(pl.String)))
-        rows = texts.arg_unique()
-        pairs = pl.DataFrame({"number": numbers[rows], "text": texts[rows].str.strip_chars()}).drop_nulls()
-        unusual = pairs.filter(pairs["text"] != pairs["number"].cast(pl.String))
-        return cls(
-            PrintedPrecision.of(pairs["number"], pairs["text"]),
-            _one_for_each_number(unusual.filter(pl.col("text").str.contains(_PLAIN_NUMBER))),
-        )
+            return cls(precision)
+        if len(numbers) > _SAMPLE and (_unusual(sample)["text"].str.len_bytes() < _LONG).all():
+            # This producer spells long numbers as we do, which saves a costly look at most of the column.
+            is_short = texts.str.len_bytes() < _LONG
+            numbers, texts = numbers.filter(is_short), texts.filter(is_short)
+        return cls(precision, _unusual(_distinct(numbers, texts)))
 
     @classmethod
     def joined(cls, parts: Sequence[PrintedColumn]) -> PrintedColumn:
@@ -80,10 +69,10 @@ class PrintedColumn:
         shortest = numbers.cast(pl.String)
         if self.spellings.is_empty():
             return shortest
-        spelt = numbers.to_frame("number").join(
-            self.spellings, on="number", how="left", maintain_order="left"
-        )
-        return spelt["text"].fill_null(shortest).alias(numbers.name)
+        known = self.spellings["number"]
+        nearest = self.spellings[known.search_sorted(numbers).clip(upper_bound=len(known) - 1)]
+        is_spelt = (nearest["number"] == numbers).fill_null(False)
+        return nearest["text"].zip_with(is_spelt, shortest).alias(numbers.name)
 
     def shown_by(self, numbers: pl.Series) -> PrintedColumn:
         """This printing, for a file that is to hold only these of the numbers.
@@ -93,7 +82,7 @@ class PrintedColumn:
         sample = numbers[:_SAMPLE].drop_nulls()
         if self.precision.full and PrintedPrecision.of(sample, self.texts(sample)).full:
             return self
-        distinct = numbers.drop_nulls().unique()
+        distinct = numbers.drop_nulls().unique().sort()
         units = self.precision.unit(distinct.to_numpy())
         shown = PrintedPrecision.of(distinct, self.texts(distinct))
         if np.allclose(shown.unit(distinct.to_numpy()), units, atol=0):
@@ -102,8 +91,21 @@ class PrintedColumn:
         return PrintedColumn(self.precision, pl.DataFrame({"number": distinct, "text": padded}))
 
 
+def _distinct(numbers: pl.Series, texts: pl.Series | None) -> pl.DataFrame:
+    """Each distinct text, after its number."""
+    rows = (numbers if texts is None else texts).arg_unique()
+    spelt = numbers[rows].cast(pl.String) if texts is None else texts[rows].str.strip_chars()
+    return pl.DataFrame({"number": numbers[rows], "text": spelt}).drop_nulls()
+
+
+def _unusual(pairs: pl.DataFrame) -> pl.DataFrame:
+    """The spellings that are not the shortest, and that are fit to write again."""
+    unusual = pairs.filter(pairs["text"] != pairs["number"].cast(pl.String))
+    return _one_for_each_number(unusual.filter(unusual["text"].str.contains(_PLAIN_NUMBER)))
+
+
 def _one_for_each_number(spellings: pl.DataFrame) -> pl.DataFrame:
-    return spellings[spellings["number"].arg_unique()]
+    return spellings[spellings["number"].arg_unique()].sort("number")
 
 
 def _down_to_unit(number: float, unit: float) -> str:
