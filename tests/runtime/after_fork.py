@@ -58,12 +58,13 @@ def same_answers(score, other):
 
 
 def after_building():
+    import numpy as np
     import polars as pl
 
     model, data = pmml_assoc.read(SHOP), pmml_assoc.read_transactions(SALES)
     arguments = dict.fromkeys(["model", "old", "new", "other"], model)
     arguments |= {"source": SHOP, "data": data, "target": io.BytesIO(), "baskets": BASKETS, "basket": ["jam"]}
-    arguments |= dict.fromkeys(["frame", "matrix"], pl.DataFrame({"items": BASKETS}))
+    arguments |= {"frame": pl.DataFrame({"items": BASKETS}), "matrix": np.eye(3)}
     arguments |= {"rules": [(["jam"], ["bread"])], "rows": [0], "measure": "support", "value": ["tea"]}
     arguments |= {"owner": model.items[0], "items": ["jam"], "name": "colour"}
     calls = dict(public_calls(pmml_assoc, NAMES, arguments))
@@ -88,6 +89,7 @@ def after_building():
     for owner in owners:
         methods = public_calls(owner, dir(owner), arguments)
         calls |= {f"{type(owner).__name__}.{name}": call for name, call in methods}
+    calls["AssociationModel.from_dict"] = partial(model.from_dict, model.to_dict())
     return calls
 
 
