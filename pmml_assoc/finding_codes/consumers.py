@@ -23,6 +23,12 @@ JPMML_FIELDS = Code(
     "JPMML cannot score a model with no MiningSchema",
     hint="convert adds one",
 )
+JPMML_VALUE = Code(
+    "jpmml-value",
+    "warning",
+    "in 'age_band', JPMML fails where 'age' is missing",
+    hint="give the Apply a mapMissingTo, or the MiningField a missingValueReplacement",
+)
 JPMML_ITEM = Code(
     "jpmml-item",
     "error",
@@ -90,6 +96,12 @@ PMML4S_FIELDS = Code(
     "error",
     "PMML4S cannot score a model with no MiningSchema",
     hint="convert adds one",
+)
+PMML4S_VALUE = Code(
+    "pmml4s-value",
+    "warning",
+    "in 'age_band', PMML4S ignores the defaultValue",
+    hint="add bins, so that they hold every number",
 )
 PMML4S_ITEM = Code(
     "pmml4s-item",

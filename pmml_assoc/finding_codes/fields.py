@@ -41,3 +41,4 @@ UNSUPPORTED_FIELD = Code(
     "field 'mentions' has TextIndex, which is not supported",
     "to use the model here, give the data a column of that field",
 )
+COLUMN_BINNED = Code("column-binned", "note", "put 'age' into 3 bins, as 'age_band': <30, [30,60), >=60")

@@ -236,3 +236,26 @@ def _own_fields(expression: Expression) -> Iterable[str]:
     if isinstance(expression, Apply | Constant):
         return ()
     return expression.fields if isinstance(expression, MapValues) else [expression.field]
+
+
+def input_that_gives(expression: Expression | None, result: str) -> tuple[str, str] | None:
+    """A field and a value of it that give this result, where a bin or a row of a table shows one.
+
+    >>> input_that_gives(Discretize("age", [Bin("young", Interval(right=30))]), "young")
+    ('age', '29')
+    """
+    if isinstance(expression, Discretize):
+        numbers = (_number_within(each.interval) for each in expression.bins if each.value == result)
+        return next(((expression.field, repr(number).removesuffix(".0")) for number in numbers), None)
+    if isinstance(expression, MapValues) and len(expression.fields) == 1:
+        return next(((expression.fields[0], key) for key, value in expression.rows if value == result), None)
+    return None
+
+
+def _number_within(interval: Interval) -> float:
+    left, right = interval.left, interval.right
+    if left is None:
+        return 0.0 if right is None else right - 1
+    if interval.includes_left:
+        return left
+    return left + 1 if right is None else (left + right) / 2

@@ -4,15 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 
+from ..data.fields.derivation import in_order
+from ..data.fields.values import TYPES, FieldValues, ValueList
 from ..finding_codes.validation import UNCLEAR_INPUT, UNMATCHABLE_ITEM
 from ..findings import RowFindings
-from ..model import AssociationModel
-from ..model.fields import field_and_category
+from ..model import AssociationModel, Field
+from ..model.expressions import Apply, Constant, Discretize, Expression, FieldRef, MapValues, NormDiscrete
+from ..model.fields import SIDE_USAGES, field_and_category
+from ..model.item_bindings import Binding
 from ..model.provenance import about_model
 from ..wording import first_few
+from .derived_fields import is_empty
 from .placeholders import defined_items
 
-_NOT_INPUTS = (None, "group", "order", "supplementary", "frequencyWeight", "analysisWeight")
+_NOT_INPUTS = (None, *SIDE_USAGES)
 
 
 def item_fields(model: AssociationModel) -> Iterator[RowFindings]:
@@ -69,6 +74,57 @@ def _of_table(model: AssociationModel) -> Iterator[RowFindings]:
     yield _unmatchable(model, no_field, hint=UNMATCHABLE_ITEM.advice)
     yield _unmatchable(model, no_input, hint="make it an active MiningField")
     yield _unmatchable(model, no_value, hint="add the Value")
+    yield _unmatchable(
+        model, _underivable(model, bindings), hint="correct the item, or the bins or the mapping"
+    )
+
+
+def _underivable(model: AssociationModel, bindings: Mapping[int, Binding | None]) -> dict[int, str]:
+    """The items that their derived field can never give."""
+    fields = model.bindings.fields
+    results: dict[str, set[str] | None] = {}
+    for name in in_order(fields, model.bindings.derived)[0]:
+        expression = fields[name].expression if name in fields else None
+        results[name] = _results(expression, results) if expression else None
+    possible = {name: ValueList(sorted(texts)) for name, texts in results.items() if texts is not None}
+    reasons = {}
+    for row, binding in bindings.items():
+        name, category = binding or ("", None)
+        category = "true" if category is None else category
+        if name in possible and not _is_among(category, possible[name], fields[name]):
+            reasons[row] = f"needs {category!r}, which the definition of {name!r} never gives"
+    return reasons
+
+
+def _is_among(category: str, results: ValueList, field: Field) -> bool:
+    data_type = field.data_type if field.data_type in TYPES else "string"
+    as_typed = FieldValues.of_texts([category]).cast(data_type)
+    as_truth = FieldValues.of_texts([category]).cast("boolean")
+    return bool(results.holds(as_typed)[0] or results.holds(as_truth)[0])
+
+
+def _results(expression: Expression, of_field: Mapping[str, set[str] | None]) -> set[str] | None:
+    """All that an expression can give, or None if that cannot be listed."""
+    own: list[str | None]
+    parts: list[set[str] | None] = []
+    match expression:
+        case Discretize():
+            own = [each.value for each in expression.bins if not is_empty(each.interval)]
+            own += [expression.default_value, expression.map_missing_to]
+        case MapValues():
+            own = [*(row[-1] for row in expression.rows), expression.default_value, expression.map_missing_to]
+        case Constant():
+            own = [expression.value]
+        case NormDiscrete():
+            own = ["0", "1", None if expression.map_missing_to is None else str(expression.map_missing_to)]
+        case FieldRef():
+            own, parts = [expression.map_missing_to], [of_field.get(expression.field)]
+        case Apply(function="if"):
+            own = [expression.default_value, expression.map_missing_to]
+            parts = [_results(branch, of_field) for branch in expression.arguments[1:]]
+        case _:
+            return None
+    return None if None in parts else set(filter(None, own)).union(*filter(None, parts))
 
 
 def _input_names(model: AssociationModel) -> list[str]:
@@ -81,7 +137,7 @@ def _listed_values(model: AssociationModel) -> dict[str, set[str]]:
     return {
         field.name: set(field.values)
         for field in model.fields
-        if field.values and field.data_type == "string"
+        if field.values and field.data_type == "string" and not field.derived
     }
 
 

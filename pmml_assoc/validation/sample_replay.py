@@ -11,7 +11,6 @@ from ..errors import DataError, ModelError
 from ..finding_codes.consumers import VERIFICATION_MISMATCH, VERIFICATION_REPLAYED, VERIFICATION_SKIPPED
 from ..findings import Finding, Place, RowFindings
 from ..model import AssociationModel, OutputField
-from ..model.fields import field_and_category
 from ..pmml.model_verification import FieldTolerance, Record, read_records
 from ..recommending.output_fields import OutputEvaluator, is_of_a_rule
 from ..recommending.scorer import score_baskets
@@ -49,9 +48,6 @@ def _replay(
     records: Mapping[int, Record],
     tolerances: Mapping[str, FieldTolerance],
 ) -> Iterator[Finding | RowFindings]:
-    if derived := _derived_inputs(model):
-        yield _skipped(model, f"items come from derived {first_few(derived, repr)}")
-        return
     if not any(field.name in record for record in records.values() for field in outputs):
         yield _skipped(model, "it holds no expected output")
         return
@@ -65,13 +61,6 @@ def _replay(
     agreeing = len(replayed) - len(wrong)
     summary = f"replayed {plural(len(records), 'record')}: {agreeing:,} of {len(replayed):,} outputs agree"
     yield VERIFICATION_REPLAYED.finding(summary, _place(model))
-
-
-def _derived_inputs(model: AssociationModel) -> list[str]:
-    """The derived fields that items name. We do not compute those."""
-    fields = {field.name: field for field in model.fields}
-    named = {binding[0] for item in model.items if (binding := field_and_category(item, fields))}
-    return [name for name, field in fields.items() if field.derived and name in named]
 
 
 def _score(

@@ -34,7 +34,7 @@ class Calculator:
     """Computes expressions. It keeps the index of each look-up table, which one row should not pay for."""
 
     def __init__(self) -> None:
-        self._tables: dict[int, _LookUp] = {}
+        self._tables: dict[int, LookUp] = {}
 
     def __reduce__(self) -> tuple[type[Calculator], tuple[()]]:
         return Calculator, ()  # tables are known by their address, which another process does not share
@@ -50,7 +50,7 @@ class Calculator:
                 return _discretize(expression, known[expression.field].as_numbers())
             case MapValues():
                 if id(expression) not in self._tables:
-                    self._tables[id(expression)] = _LookUp(expression)
+                    self._tables[id(expression)] = LookUp(expression)
                 return self._tables[id(expression)].values([known[name] for name in expression.fields])
             case NormDiscrete():
                 return _norm_discrete(expression, known[expression.field])
@@ -74,7 +74,7 @@ def _discretize(expression: Discretize, numbers: FieldValues) -> FieldValues:
     return _results(expression, [each.value for each in expression.bins]).take(positions).after(numbers)
 
 
-class _LookUp:
+class LookUp:
     """The table of a MapValues, indexed by its keys."""
 
     def __init__(self, expression: MapValues) -> None:
@@ -102,17 +102,27 @@ class _LookUp:
     def _codes(self, inputs: Sequence[FieldValues]) -> list[Ints]:
         return [keys.positions(values) for keys, values in zip(self._key_lists, inputs, strict=True)]
 
+    def first_rows(self, types: Sequence[str]) -> list[int]:
+        """For each row, the first that has the same key, if the fields have these types."""
+        firsts: dict[tuple[int, ...], int] = {}
+        return [
+            row if -1 in key else firsts.setdefault(key, row) for row, key in enumerate(self._own_keys(types))
+        ]
+
+    def _own_keys(self, types: Sequence[str]) -> list[tuple[int, ...]]:
+        """Each row's key as codes. -1 is for a text that is not of its field's type."""
+        typed = [FieldValues.of_texts(keys).cast(kind) for keys, kind in zip(self._keys, types, strict=True)]
+        return list(zip(*(codes.tolist() for codes in self._codes(typed)), strict=True))
+
     def _index(self, types: Sequence[str]) -> tuple[dict[tuple[int, ...], int], Mask]:
         """The first row of each key, and whether a later row with that key has another result."""
-        rows = self._expression.rows
-        typed = [FieldValues.of_texts(keys).cast(kind) for keys, kind in zip(self._keys, types, strict=True)]
-        row_of_key: dict[tuple[int, ...], int] = {}
+        rows, firsts = self._expression.rows, self.first_rows(types)
         is_contradicted = np.zeros(len(self._results), bool)
-        for row, key in enumerate(zip(*(codes.tolist() for codes in self._codes(typed)), strict=True)):
-            if -1 not in key:
-                first = row_of_key.setdefault(key, row)
-                is_contradicted[first] |= rows[first][-1] != rows[row][-1]
-        return row_of_key, is_contradicted
+        is_contradicted[
+            [first for first, row in zip(firsts, rows, strict=True) if rows[first][-1] != row[-1]]
+        ] = True
+        keys = zip(self._own_keys(types), firsts, strict=True)
+        return {key: first for key, first in keys if -1 not in key}, is_contradicted
 
 
 def _norm_discrete(expression: NormDiscrete, values: FieldValues) -> FieldValues:
@@ -139,7 +149,7 @@ def _norm_continuous(expression: NormContinuous, numbers: FieldValues) -> FieldV
 def _apply(expression: Apply, arguments: Sequence[FieldValues]) -> FieldValues:
     result = BUILT_INS[expression.function].compute(*arguments)
     is_choice = expression.function == "if"
-    inherited = result.faults if is_choice else reduce(np.maximum, (each.faults for each in arguments))
+    inherited = result.faults if is_choice else _faults_of_arguments(expression, arguments)
     forgiven = np.zeros(len(result), bool)
     if expression.invalid_value_treatment == "asMissing":
         forgiven = result.faults == Fault.INVALID_RESULT
@@ -148,6 +158,15 @@ def _apply(expression: Apply, arguments: Sequence[FieldValues]) -> FieldValues:
         result, forgiven = result.filled(lacking, expression.map_missing_to), forgiven | lacking
     result = replace(result, faults=np.where(forgiven, inherited, np.maximum(result.faults, inherited)))
     return result.filled(result.missing, expression.default_value)
+
+
+def _faults_of_arguments(expression: Apply, arguments: Sequence[FieldValues]) -> Ints:
+    """With a `map_missing_to`, the arguments after a missing one are not looked at."""
+    faults = np.zeros(len(arguments[0]), np.int8)
+    for argument in reversed(arguments):
+        is_last = argument.missing & (expression.map_missing_to is not None)
+        faults = np.maximum(argument.faults, np.where(is_last, 0, faults))
+    return faults
 
 
 def _lacks_argument(arguments: Sequence[FieldValues], result: FieldValues, is_choice: bool) -> Mask:

@@ -44,12 +44,9 @@ def _booleans(states: Mask) -> FieldValues:
 
 
 def _in_one_type(left: FieldValues, right: FieldValues) -> tuple[FieldValues, FieldValues]:
-    """Beside a number, a text is read as a number."""
-    if left.is_text != right.is_text:
-        other = right if left.is_text else left
-        data_type = "double" if other.data_type == "integer" else other.data_type
-        return left.cast(data_type), right.cast(data_type)
-    return left, right
+    """As in JPMML, the left side gives the type. A whole number can still be compared with a fraction."""
+    data_type = "double" if left.data_type == "integer" else left.data_type
+    return left.cast(data_type), right.cast(data_type)
 
 
 def _equal(left: FieldValues, right: FieldValues) -> FieldValues:
@@ -76,7 +73,7 @@ def _ordered(compare: Callable[[Floats, Floats], Mask], left: FieldValues, right
     if left.is_text and right.is_text and (ranking := left.ranking or right.ranking):
         one, other = _ranks(left, ranking), _ranks(right, ranking)
     else:
-        one, other = (values.as_numbers() for values in _in_one_type(left, right))
+        one, other = _in_one_type(left.as_numbers(), right)
     return _needing([one, other], _booleans(compare(one.array, other.array)))
 
 

@@ -66,8 +66,7 @@ def _new_items(file: ModelInFile, program: ScoringProgram) -> Iterator[Finding]:
     """By default, a field that lists its Values makes any other product invalid."""
     for element in file.element.iterfind("MiningSchema/MiningField"):
         field = file.active_fields.get(element.get("name", ""))
-        treatment = element.get("invalidValueTreatment", "returnInvalid")
-        if field and field.values and treatment == "returnInvalid":
+        if field and field.values and field.invalid_value_treatment == "returnInvalid":
             message = (
                 f"{program.name} {program.on_new_item} a basket "
                 f"with a product that is not among the Values of {field.name!r}"

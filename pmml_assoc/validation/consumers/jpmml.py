@@ -13,6 +13,7 @@ from ...pmml.reading.document import Document
 from ...pmml.schema.versions import WITH_SCHEMA, namespace
 from .common import ScoringProgram, scoring_findings
 from .model_in_file import ModelInFile
+from .transformations import jpmml_findings
 
 _JPMML = ScoringProgram(
     name="JPMML",
@@ -46,6 +47,7 @@ def findings(file: ModelInFile) -> Iterator[Finding | RowFindings]:
     yield from scoring_findings(file, _JPMML, required_attributes=["functionName"])
     yield from _active_fields(file)
     yield from _items(file)
+    yield from jpmml_findings(file)
     yield from _outputs(file)
     yield from _verification(file)
 

@@ -14,6 +14,7 @@ from ...pmml.reading.document import Document
 from ...pmml.schema.content_model import elements
 from .common import ScoringProgram, scoring_findings
 from .model_in_file import ModelInFile
+from .transformations import pmml4s_findings
 
 _PMML4S = ScoringProgram(
     name="PMML4S",
@@ -57,6 +58,7 @@ def findings(file: ModelInFile) -> Iterator[Finding | RowFindings]:
     yield from _outputs(file)
     yield from _rankings(file)
     yield from _items(file)
+    yield from pmml4s_findings(file)
 
 
 def _outputs(file: ModelInFile) -> Iterator[Finding]:

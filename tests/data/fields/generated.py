@@ -9,6 +9,7 @@ from pmml_assoc import (
     AssociationRule,
     Bin,
     Constant,
+    DataError,
     Discretize,
     Field,
     FieldRef,
@@ -51,6 +52,8 @@ RESULTS = {
     "double": [*(str(n / 4) for n in range(-8, 25)), "0.1", "0.2", "1.1"],
     "boolean": ["true", "false"],
 }
+SEEDS = range(320)
+ROWS = 20
 DEPTH = 2
 NUMERIC = ("integer", "double", "float")
 CLOSURES = ["closedOpen", "openClosed", "closedClosed", "openOpen"]
@@ -68,6 +71,21 @@ def model_of(fields, items):
     """A rule for each item, which fires just when a row has that item, and has its name as an id."""
     rules = [AssociationRule([item], [items[0]], 0.5, 0.5, id=item.value) for item in items]
     return AssociationModel(rules, fields=fields, outputs=[RULE_IDS], number_of_transactions=2)
+
+
+def ids_for_one(recommender, row):
+    """The ids of the rules that fire, or None if the row is refused."""
+    try:
+        return {rule.id for rule in recommender.recommend(row)}
+    except DataError:
+        return None
+
+
+def ids_by_row(table, rows):
+    ids = [set() for _ in range(rows)]
+    for transaction, rule_id in table.select("transaction", "rule_id").rows():
+        ids[int(transaction) - 1].add(rule_id)
+    return ids
 
 
 def optype_of(data_type):
@@ -115,7 +133,7 @@ class Generator:
         return [Item(f"{field.name}={category}") for category in categories]
 
     def cell(self, field):
-        if self.chance(0.08):
+        if self.chance(0.05):
             return None
         return self.pick((ODD_SPELLINGS if self.chance(0.1) else VALUES)[field.data_type])
 

@@ -41,6 +41,7 @@ RECORDS = """<ModelVerification><VerificationFields>
     </VerificationFields><InlineTable><row><t>1</t><item>a</item><out>1</out></row></InlineTable>
     </ModelVerification></AssociationModel>"""
 VALUES = ("></DataField>", '><Value value="a"/><Value value="b"/><Value value="c"/></DataField>')
+NUMBER, TEXT = 'optype="continuous" dataType="double">', 'optype="categorical" dataType="string">'
 BOTH_FIRE = ('antecedent="2"', 'antecedent="1"')
 
 
@@ -65,7 +66,116 @@ def feature(attributes):
     return 'feature="entityId"', attributes
 
 
+def derived(expression, *edits, x, item='value="d=lo"', field=NUMBER, mining="", kind="string", **claims):
+    """A table model whose first rule needs an item of the field `d`, which is derived from `x`."""
+    optype = "categorical" if kind == "string" else "continuous"
+    local = f'<DerivedField name="d" optype="{optype}" dataType="{kind}">{expression}</DerivedField>'
+    return case(
+        (FIELDS, f'<DataField name="x" {field}</DataField><DataField name="y" {TEXT}</DataField>'),
+        (SCHEMA, f'<MiningField name="x" {mining}/><MiningField name="y"/>'),
+        (OUTPUT, f"{OUTPUT}<LocalTransformations>{local}</LocalTransformations>"),
+        ('id="1" value="a"', f'id="1" {item}'),
+        ('value="b"', 'value="y=b"'),
+        ('value="c"', 'value="y=c"'),
+        *edits,
+        record={"x": x, "y": "z"},
+        **claims,
+    )
+
+
+def bins(*intervals, attributes='dataType="string"'):
+    parts = (
+        f'<DiscretizeBin binValue="{name}"><Interval {ends}/></DiscretizeBin>' for name, ends in intervals
+    )
+    return f'<Discretize field="x" {attributes}>{"".join(parts)}</Discretize>'
+
+
+def mapping(*results):
+    rows = "".join(f"<row><k>a</k><v>{result}</v></row>" for result in results)
+    pair = '<FieldColumnPair field="x" column="k"/>'
+    return (
+        f'<MapValues outputColumn="v" dataType="string">{pair}<InlineTable>{rows}</InlineTable></MapValues>'
+    )
+
+
+def if_below(limit):
+    test = f'<Apply function="lessThan"><FieldRef field="x"/>{limit}</Apply>'
+    return f'<Apply function="if">{test}<Constant>lo</Constant><Constant>hi</Constant></Apply>'
+
+
+BELOW, ABOVE = 'closure="openOpen" rightMargin="0.7"', 'closure="closedOpen" leftMargin="0.7"'
+TWO_BINS = bins(("lo", BELOW), ("hi", ABOVE))
+THREE = '<Constant dataType="double">3</Constant>'
+INDICATOR = '<NormDiscrete field="x" value="a"/>'
+SIZES = 'optype="ordinal" dataType="string"><Value value="s"/><Value value="m"/><Value value="l"/>'
+
 CASES = {
+    "bins": derived(TWO_BINS, x="0"),
+    "bins, item with a field": derived(
+        TWO_BINS,
+        x="0",
+        item='value="d=lo" field="d" category="lo"',
+        codes="pmml4s-item arules-uneven-attributes",
+    ),
+    "bins, item by its category": derived(
+        TWO_BINS, x="0", item='value="lo" field="d" category="lo"', codes="arules-uneven-attributes"
+    ),
+    "bins overlap": derived(
+        bins(("hi", 'closure="openOpen" rightMargin="5"'), ("lo", ABOVE)), x="2", codes="pmml4s-value"
+    ),
+    "bins with a default": derived(
+        bins(("hi", ABOVE), attributes='defaultValue="lo"'), x="0", codes="pmml4s-value"
+    ),
+    "bins with a needless default": derived(
+        bins(("lo", BELOW), ("hi", ABOVE), attributes='defaultValue="hi"'), x="0"
+    ),
+    "bins with no type": derived(
+        bins(("hi", ABOVE), attributes='mapMissingTo="lo"'), x=None, codes="pmml4s-value"
+    ),
+    "bins of floats": derived(
+        TWO_BINS, x="0.7", field=NUMBER.replace("double", "float"), codes="pmml4s-value"
+    ),
+    "bins of a supplementary field": derived(
+        TWO_BINS, x="0", mining='usageType="supplementary"', codes="pmml4s-value"
+    ),
+    "mapping": derived(mapping("lo"), x="a", field=TEXT),
+    "repeated key": derived(mapping("lo", "lo"), x="a", field=TEXT, codes="jpmml-value"),
+    "replacement as is": derived(
+        mapping("lo"),
+        x="new",
+        field=f'{TEXT}<Value value="a"/>',
+        mining='invalidValueTreatment="asIs" invalidValueReplacement="a"',
+        codes="pmml4s-value",
+    ),
+    "indicator": derived(INDICATOR, x="a", field=TEXT, kind="double", item='value="d=1"'),
+    "indicator 1.0": derived(
+        INDICATOR, x="a", field=TEXT, kind="double", item='value="d=1.0"', codes="pmml4s-item"
+    ),
+    "if": derived(if_below(THREE), x=None, mining='missingValueReplacement="0"'),
+    "if missing": derived(
+        if_below(THREE), x=None, item='value="d=hi"', out=None, codes="jpmml-value pmml4s-value"
+    ),
+    "if categorical": derived(
+        if_below(THREE),
+        x="0",
+        field=NUMBER.replace("continuous", "categorical"),
+        mining='missingValueReplacement="0"',
+        codes="jpmml-value",
+    ),
+    "if ordinal": derived(
+        if_below("<Constant>l</Constant>"),
+        x="m",
+        field=SIZES,
+        mining='missingValueReplacement="s"',
+        codes="pmml4s-value",
+    ),
+    "untyped constants": derived(
+        '<Apply function="/"><Constant>1</Constant><Constant>2</Constant></Apply>',
+        x="0",
+        kind="double",
+        item='value="d=0"',
+        codes="pmml4s-value",
+    ),
     "sound": case(),
     "https": case(("http:", "https:"), codes="jpmml-document"),
     "no namespace": case((' xmlns="http://www.dmg.org/PMML-4_4"', ""), codes="jpmml-document"),

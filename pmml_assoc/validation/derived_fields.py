@@ -1,0 +1,96 @@
+"""Faults in the definitions of fields: overlapping bins, repeated keys, circles, and what we cannot apply."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+
+from ..data.fields.derivation import in_order, unsupported_definition
+from ..data.fields.expressions import LookUp
+from ..data.fields.treatments import unsupported_treatment
+from ..data.fields.values import TYPES
+from ..finding_codes.fields import CIRCULAR_FIELD, OVERLAPPING_BINS, REPEATED_KEY, UNSUPPORTED_FIELD
+from ..findings import RowFindings
+from ..model import AssociationModel, Field
+from ..model.expressions import Bin, Discretize, Interval, MapValues, parts_of
+from ..model.provenance import about_model
+
+
+def derived_fields(model: AssociationModel) -> Iterator[RowFindings]:
+    fields = model.bindings.fields
+    _, circles = in_order(fields, model.bindings.derived)
+    for message in sorted(set(circles.values())):
+        yield about_model(model, CIRCULAR_FIELD, message)
+    for field in fields.values():
+        for part in parts_of(field.expression) if field.expression else ():
+            if isinstance(part, Discretize):
+                for one, other in overlapping_bins(part):
+                    bins = f"{one.value!r} {one.interval} and {other.value!r} {other.interval}"
+                    yield about_model(model, OVERLAPPING_BINS, f"in {field.name!r}, the bins {bins} overlap")
+            elif isinstance(part, MapValues):
+                for keys, rows in repeated_keys(part, fields):
+                    key = ", ".join(map(repr, keys))
+                    message = f"the MapValues of {field.name!r} has the key {key} in {rows} rows"
+                    yield about_model(model, REPEATED_KEY, message)
+    yield from _unsupported(model)
+
+
+def _unsupported(model: AssociationModel) -> Iterator[RowFindings]:
+    """Only for the fields that items depend on."""
+    for field in fields_behind_items(model):
+        part = unsupported_definition(field) if field.derived else unsupported_treatment(field)
+        if part:
+            code = UNSUPPORTED_FIELD if field.derived else UNSUPPORTED_FIELD.with_hint("correct the field")
+            yield about_model(model, code, f"field {field.name!r} has {part}, which is not supported")
+
+
+def fields_behind_items(model: AssociationModel) -> list[Field]:
+    """The inputs, the derived fields that have items in use, and all that those are computed from."""
+    bindings = model.bindings
+    names, _ = in_order(
+        bindings.fields, [*bindings.inputs, *bindings.item_fields, *bindings.derived_in_itemsets]
+    )
+    reached = set(names)
+    return [field for name, field in bindings.fields.items() if name in reached]
+
+
+def overlapping_bins(expression: Discretize) -> Iterator[tuple[Bin, Bin]]:
+    """Each bin that starts before an earlier one has ended, after that one."""
+    bins = [each for each in expression.bins if not is_empty(each.interval)]
+    furthest = None
+    for each in sorted(bins, key=lambda each: _start(each.interval)):
+        if furthest and _start(each.interval) <= _end(furthest.interval):
+            yield furthest, each
+        if furthest is None or _end(each.interval) > _end(furthest.interval):
+            furthest = each
+
+
+def has_gaps(expression: Discretize) -> bool:
+    """Whether some number is in no bin."""
+    reached = (-math.inf, -1)
+    for interval in sorted((each.interval for each in expression.bins), key=_start):
+        if _start(interval) > (reached[0], reached[1] + 1):
+            return True
+        reached = max(reached, _end(interval))
+    return reached[0] < math.inf
+
+
+def is_empty(interval: Interval) -> bool:
+    return _start(interval) > _end(interval)
+
+
+def _start(interval: Interval) -> tuple[float, int]:
+    """An end of an interval is a number, and -1 for just below it, 0 for itself or 1 for just above it."""
+    return -math.inf if interval.left is None else interval.left, 0 if interval.includes_left else 1
+
+
+def _end(interval: Interval) -> tuple[float, int]:
+    return math.inf if interval.right is None else interval.right, 0 if interval.includes_right else -1
+
+
+def repeated_keys(expression: MapValues, fields: Mapping[str, Field]) -> list[tuple[Sequence[str], int]]:
+    """Each key that is in several rows, by the types of its fields, and in how many."""
+    types = [fields.get(name, Field(name)).data_type for name in expression.fields]
+    firsts = LookUp(expression).first_rows([name if name in TYPES else "string" for name in types])
+    return [(expression.rows[row][:-1], rows) for row, rows in Counter(firsts).items() if rows > 1]
