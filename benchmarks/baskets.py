@@ -4,7 +4,6 @@ import tempfile
 from dataclasses import replace
 from functools import cache
 
-import fim
 import numpy as np
 from mlxtend.preprocessing import TransactionEncoder
 
@@ -162,40 +161,3 @@ def recommend():
     for size, name in (("300k", "retail 20k"), ("100k", "retail 100k"), ("100k", "retail 1M")):
         run = command("recommend", model("retail", size), data(name), "--top", 5, "-o", SCRATCH / "top.csv")
         yield Row("`recommend`", f"{size} rules, {name}", run)
-
-
-def mine():
-    for name, support, confidence, length, target in (
-        ("retail", 0.0002, 0.5, 6, 2),
-        ("retail 1M", 0.0002, 0.5, 6, 2),
-        ("mushroom 100k", 0.2, 0.8, 5, 1),
-    ):
-        rows, lists = transactions(name), baskets(name)
-        settings = {
-            "target": "r",
-            "supp": support * 100,
-            "conf": confidence * 100,
-            "zmin": 2,
-            "zmax": length,
-            "mode": "o",
-        }
-        runs = [call(lambda: len(search(lists, **settings)), runs=3) for search in (fim.fpgrowth, fim.eclat)]
-        theirs = min(runs, key=lambda run: run.seconds)
-        ours = call(
-            lambda: len(
-                pmml_assoc.mine(rows, min_support=support, min_confidence=confidence, max_length=length).rules
-            )
-        )
-        agree(ours.result, theirs.result)
-        yield Row("mine", name, ours, "pyfim", theirs, target)
-        if name == "retail 1M":
-            options = ["--min-support", support, "--min-confidence", confidence, "--max-length", length]
-            ours = command("mine", data(name), "-o", SCRATCH / "mined.pmml", *options)
-            best = "fpgrowth" if theirs is runs[0] else "eclat"
-            program = (
-                f"import fim; fim.{best}([line.split() for line in open({str(data(name))!r})], **{settings})"
-            )
-            yield Row("`mine`", name, ours, "pyfim, load and mine", python(program), 2)
-    for name in ("retail", "mushroom"):
-        ours = call(lambda: pmml_assoc.mine(transactions(name), top=100, rank_by="leverage"), runs=2)
-        yield Row("mine top 100 by leverage", name, ours)

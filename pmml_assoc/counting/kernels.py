@@ -20,8 +20,6 @@ Words = NDArray[np.uint64]
 
 AHEAD = 8
 """How many baskets ahead to prefetch. An item's baskets lie far apart in memory."""
-BLOCK = 32
-"""How many counts are tested at once. Most pairs are rare, so most blocks are passed over."""
 
 
 class IndexArrays(NamedTuple):
@@ -74,7 +72,7 @@ def count_pairs(index: IndexArrays, pivots: Ints, room: Ints, min_count: int, st
     The result has three rows: the pivot, the later item and their count.
     """
     item_count = len(index.holders[0]) - 1
-    found, used = np.empty((3, room[start:stop].sum()), np.int32), 0
+    found, used = np.empty((3, room[start:stop].sum() + 1), np.int32), 0
     for pivot in pivots[start:stop]:
         holders = row_of(index.holders, pivot)
         end = _frequent_later_items(index.baskets, holders, pivot, item_count, min_count, found, used)
@@ -138,9 +136,9 @@ def _frequent_later_items(
 ) -> int:
     """Write the later items that `min_count` of the pivot's baskets hold, and their counts, to `found`.
 
-    They go in the columns from `used` on. Returns how many columns are used then.
+    They go in the columns from `used` on. Returns how many are used then, and needs one more to spare.
     """
-    members, counts = baskets[1], np.zeros(item_count + BLOCK, np.int32)
+    members, counts = baskets[1], np.zeros(item_count + 7, np.int32)
     one = np.uint64(1)
     for i in range(len(holders)):
         position, item = _basket_end(baskets, holders, i), -1
@@ -148,15 +146,16 @@ def _frequent_later_items(
             position -= one
             item = members[position]
             counts[np.uint32(item)] += 1
-    for block in range(pivot + 1, item_count, BLOCK):
-        most = np.int32(0)
-        for i in range(BLOCK):
-            most = max(most, counts[np.uint64(block + i)])
-        if most >= min_count:
-            for item in range(block, block + BLOCK):
-                if counts[np.uint64(item)] >= min_count:
-                    found[1, used], found[2, used] = item, counts[item]
-                    used += 1
+    # Most pairs are rare. So they are all compared in one fast loop, and then passed over eight at a time.
+    later = counts[pivot + 1 :]
+    is_frequent = np.empty(len(later) // 8 * 8, np.uint8)
+    for i in range(len(is_frequent)):
+        is_frequent[i] = later[i] >= min_count
+    for group, any_frequent in enumerate(is_frequent.view(np.uint64)):
+        if any_frequent:
+            for i in range(np.uint64(8 * group), np.uint64(8 * group + 8)):
+                found[1, used], found[2, used] = pivot + 1 + np.int64(i), later[i]
+                used += is_frequent[i]
     return used
 
 

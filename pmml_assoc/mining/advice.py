@@ -38,19 +38,16 @@ def advice_for_nothing(settings: MiningSettings, n: int, count_results: CountRes
             if count:
                 options = listed([option(name, value) for name, value in change.items()])
                 return f"set {options}, which gives {plural(count, settings.noun)}"
-        return f"lower the thresholds, and ask for only the best results with {option('top')}"
+        return f"lower the thresholds and raise {option('limit')}: each trial gave no results or too many"
     return "no lower threshold gives any: check how the data was read, and which items and lengths you allow"
 
 
 def _changes(settings: MiningSettings, n: int) -> Iterator[Change]:
-    """Ever larger changes: at each step, of one setting alone, and then of all of them together."""
-    tried: list[Change] = []
-    for share in LOOSENINGS:
-        together = _loosened(settings, n, share)
-        for change in [*({name: value} for name, value in together.items()), together]:
-            if change not in tried:
-                tried.append(change)
-                yield dict(change)
+    """Ever larger changes of one setting alone, and then of all of them together."""
+    together = [_loosened(settings, n, share) for share in LOOSENINGS]
+    alone = [(setting,) for change in together for setting in change.items()]
+    distinct = dict.fromkeys([*alone, *(tuple(change.items()) for change in together)])
+    return map(dict, distinct)
 
 
 def _loosened(settings: MiningSettings, n: int, share: float) -> Change:
@@ -95,7 +92,7 @@ class SearchTooLargeError(Exception):
         advice = [f"raise {option('min_support')}", *self._other_remedies(settings)]
         message = f"these settings {self}; {', '.join(advice)}, or raise {option('limit')} if memory allows"
         huge = _huge_baskets(basket_sizes, self.length)
-        if len(huge) >= settings.min_count(len(basket_sizes)):
+        if len(huge) >= settings.min_count(len(basket_sizes)) and not settings.is_condensed:
             message += (
                 f". Most combinations of items come from {plural(len(huge), 'huge basket')} of up to"
                 f" {huge.max():,} items, where the median has {np.median(basket_sizes):g}:"
@@ -106,6 +103,10 @@ class SearchTooLargeError(Exception):
     def _other_remedies(self, settings: MiningSettings) -> Iterator[str]:
         if self.length > max(2, settings.min_length) and settings.itemsets != "maximal":
             yield f"set {option('max_length', self.length - 1)}"
+        if settings.is_condensed:
+            return
+        if settings.itemsets and not settings.top:
+            yield "ask for only the closed or the maximal itemsets"
         if not settings.top:
             yield f"ask for only the best results with {option('top')}"
         elif not settings.drop:

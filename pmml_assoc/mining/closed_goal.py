@@ -12,7 +12,6 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 import numpy as np
-import polars as pl
 
 from ..counting.index import BasketIndex
 from ..counting.kernels import IndexArrays, Words, end_of_run, row_of
@@ -45,17 +44,21 @@ class ClosedGoal:
         return itemsets.may_grow
 
     def visit(self, itemsets: Level) -> Level:
-        settings = self.settings
         if itemsets.length > 1:  # an item that is in all the parent's baskets is in the parent's closure
             itemsets = itemsets.where(itemsets.counts < itemsets.tree.nodes.counts[itemsets.parents])
         if not len(itemsets):
             return itemsets
+        return Level.stack([self._offer(chunk) for chunk in itemsets.chunks(1)])
+
+    def _offer(self, itemsets: Level) -> Level:
+        """Keep the closures that are wanted, and mark the itemsets that can lead to further ones."""
+        settings = self.settings
         wanted = MAXIMAL if settings.itemsets == "maximal" else CLOSED
         kinds, closures = self._closures(itemsets, wanted)
         is_short_enough = closures.sizes <= (settings.max_length or self.index.longest)
         rows = np.flatnonzero((kinds == wanted) & is_short_enough & (closures.sizes >= settings.min_length))
         nodes = itemsets.tree.add_sets(closures.take(rows))
-        table = pl.DataFrame({"node": nodes, "count": itemsets.counts[rows], "length": closures.sizes[rows]})
+        table = {"node": nodes, "count": itemsets.counts[rows], "length": closures.sizes[rows]}
         self.ranking.add(table, itemsets)
         return replace(itemsets, may_grow=(kinds == CLOSED) & is_short_enough)
 

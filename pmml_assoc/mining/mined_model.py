@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import numpy as np
-import polars as pl
 
 from ..data.coded_transactions import CodedTransactions
 from ..findings import Finding
@@ -14,26 +13,27 @@ from ..model.columns import instances
 from ..model.extensions import Extensions
 from ..model.fields import fields_for
 from .itemset_tree import ItemsetTree
+from .ranking import Table
 from .settings import MiningSettings
 
 
 def mined_columns(
-    data: CodedTransactions, mined: pl.DataFrame, tree: ItemsetTree, codes: Ints, ranks: Ints
+    data: CodedTransactions, mined: Table, tree: ItemsetTree, codes: Ints, ranks: Ints
 ) -> tuple[RuleColumns, Ints]:
     """A ranking's results as a model stores them, and the data's code for each of their items.
 
     `codes` are the data's items in the order to write them, and `ranks` what the search called them.
     """
     n, no_rows = len(data), np.empty(0, np.int32)
-    if mined.is_empty():
+    if not mined:
         return RuleColumns.of(ItemSetColumns.of([], IntSets.of([])), no_rows, no_rows), no_rows
     if "node" in mined:
-        nodes, counts, sides = mined["node"].to_numpy(), mined["count"].to_numpy(), no_rows
+        nodes, counts, sides = mined["node"], mined["count"], no_rows
         measures = {}
     else:
         nodes, counts, sides = _distinct_sides(mined, tree)
         both, left, right = (
-            mined[name].to_numpy().astype(np.float64) for name in ("count", "left_count", "right_count")
+            mined[name].astype(np.float64) for name in ("count", "left_count", "right_count")
         )
         measures = {name: measure(name, both, left, right, n) for name in MEASURES}
 
@@ -44,13 +44,13 @@ def mined_columns(
     return RuleColumns.of(itemsets, *np.split(sides, 2), **measures), codes[is_used]
 
 
-def _distinct_sides(rules: pl.DataFrame, tree: ItemsetTree) -> tuple[Ints, Ints, Ints]:
+def _distinct_sides(rules: Table, tree: ItemsetTree) -> tuple[Ints, Ints, Ints]:
     """The node and the count of each distinct side, as first mentioned, and which of them each side is.
 
     All the left sides come before the right sides.
     """
-    nodes = np.concatenate([rules["left"].to_numpy(), rules["right"].to_numpy()])
-    counts = np.concatenate([rules["left_count"].to_numpy(), rules["right_count"].to_numpy()])
+    nodes = np.concatenate([rules["left"], rules["right"]])
+    counts = np.concatenate([rules["left_count"], rules["right_count"]])
     firsts, sides = _first_mentions(nodes, tree.size)
     if tree.may_repeat:
         sets, _ = tree.sets(nodes[firsts], codes=np.arange(tree.nodes.last_items[: tree.size].max() + 1))

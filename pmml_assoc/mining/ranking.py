@@ -4,15 +4,33 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-import polars as pl
+from numpy.typing import NDArray
 
 from ..int_sets import Floats, Ints, Mask
 from .advice import SearchTooLargeError
 from .level import Level
 from .settings import MiningSettings
+
+Table = dict[str, NDArray[Any]]
+"""Columns with a row for each result.
+
+An itemset has its `node` in the tree, its `count` and its `length`. A rule has the nodes `left` and `right`
+in place of `node`, with their `left_count` and `right_count`. Unless results are ranked by support, they have
+the `value` of the measure that ranks them.
+"""
+
+
+def stack(tables: list[Table]) -> Table:
+    if len(tables) == 1:
+        return tables[0]
+    return {name: np.concatenate([table[name] for table in tables]) for name in tables[0]}
+
+
+def take(table: Table, rows: Ints) -> Table:
+    return {name: column.take(rows) for name, column in table.items()}
 
 
 class Cutoff(NamedTuple):
@@ -30,27 +48,22 @@ NO_CUTOFF = Cutoff(-math.inf, 0)
 
 
 class Ranking:
-    """Tables with a row for each result.
-
-    An itemset has its `node` in the tree, its `count` and its `length`. A rule has the nodes `left` and
-    `right` in place of `node`, with their `left_count` and `right_count`. Unless results are ranked by
-    support, they have the `value` of the measure that ranks them.
-    """
+    """Collects results, up to the limit or the top ones only, and sorts them."""
 
     def __init__(self, settings: MiningSettings) -> None:
         self.settings = settings
         self.cutoff = NO_CUTOFF
         """Set once there are `top` results."""
-        self._tables: dict[tuple[int, int], pl.DataFrame] = {}
+        self._tables: dict[tuple[int, int], Table] = {}
         """Each table, under the length and the key of the first itemset that it came from."""
 
     def __len__(self) -> int:
-        return sum(map(len, self._tables.values()))
+        return sum(len(table["count"]) for table in self._tables.values())
 
-    def add(self, table: pl.DataFrame, source: Level) -> None:
+    def add(self, table: Table, source: Level) -> None:
         """Add the results that some neighbouring itemsets gave, in the order of those itemsets."""
         settings = self.settings
-        if table.is_empty():
+        if not len(table["count"]):
             return
         self._tables[source.length, source.first_key()] = table
         if settings.top and len(self) >= settings.top:
@@ -58,32 +71,33 @@ class Ranking:
         if len(self) > settings.limit:
             raise SearchTooLargeError(f"give more than {settings.limit:,} {settings.noun}s", source.length)
 
-    def best_first(self) -> pl.DataFrame:
+    def best_first(self) -> Table:
         """Every result. The table has no columns if there is none."""
         if not self._tables:
-            return pl.DataFrame()
+            return {}
         table, order = self._ranked()
-        return table.drop("value", "length", strict=False)[order]
+        return take({name: table[name] for name in table.keys() - {"value", "length"}}, order)
 
-    def _ranked(self) -> tuple[pl.DataFrame, Ints]:
+    def _ranked(self) -> tuple[Table, Ints]:
         """Of equals, the shorter comes first, then the more frequent, and then the one with rarer items."""
-        table = pl.concat((self._tables[place] for place in sorted(self._tables)), rechunk=True)
-        lengths, counts = table["length"].to_numpy(), table["count"].to_numpy()
+        table = stack([self._tables[place] for place in sorted(self._tables)])
+        lengths, counts = table["length"], table["count"]
         less_frequent = counts.max() - counts
         if "value" not in table:
             return table, _stable_order(less_frequent, lengths)
-        return table, _stable_order(_descending(table["value"].to_numpy()), lengths, less_frequent)
+        return table, _stable_order(_descending(table["value"]), lengths, less_frequent)
 
     def _keep_only_the_top(self, top: int) -> None:
         table, order = self._ranked()
-        self.cutoff = Cutoff(*table.select("value", "length").row(int(order[top - 1])))
-        is_top = np.zeros(len(table), bool)
+        last = order[top - 1]
+        self.cutoff = Cutoff(float(table["value"][last]), int(table["length"][last]))
+        is_top = np.zeros(len(order), bool)
         is_top[order[:top]] = True
         for place in sorted(self._tables):
             part = self._tables.pop(place)
-            kept, is_top = is_top[: len(part)], is_top[len(part) :]
-            if kept.any():
-                self._tables[place] = part if kept.all() else part.filter(kept)
+            is_kept, is_top = np.split(is_top, [len(part["count"])])
+            if is_kept.any():
+                self._tables[place] = take(part, np.flatnonzero(is_kept))
 
 
 def _descending(values: Floats) -> Ints:

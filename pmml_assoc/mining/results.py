@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-import polars as pl
 
 from ..int_sets import Ints, Mask
 from ..measures import measure
@@ -15,7 +14,7 @@ from ..significance.fisher import log_p
 from ..significance.flaws import Flaws, Significance
 from ..significance.subsets import splits
 from .level import Level, as_sets, choices, complements
-from .ranking import Ranking
+from .ranking import Ranking, Table, stack, take
 from .search import MISSING, Search
 from .settings import MiningSettings
 
@@ -65,12 +64,13 @@ class Results:
         if not right_sizes:
             return
         for chunk in itemsets.chunks(sum(math.comb(itemsets.length, size) for size in right_sizes)):
-            rules = pl.concat(self._rules(chunk, size) for size in right_sizes)
+            rules = stack([self._rules(chunk, size) for size in right_sizes])
+            rows = rules.pop("row")
             if len(right_sizes) > 1:
-                rules = rules.sort("row", maintain_order=True)
-            self.ranking.add(rules.drop("row"), chunk)
+                rules = take(rules, np.argsort(rows, kind="stable"))
+            self.ranking.add(rules, chunk)
 
-    def _rules(self, itemsets: Level, right_size: int) -> pl.DataFrame:
+    def _rules(self, itemsets: Level, right_size: int) -> Table:
         """The rules that pass with so many of an itemset's items on the right, and that itemset's `row`."""
         length = itemsets.length
         on_left, on_right = complements(length, right_size), choices(length, right_size)
@@ -136,11 +136,9 @@ class Results:
             good[good] = log_p(both[good], left[good], right[good], self.n) <= log_level
         return good
 
-    def _table(
-        self, columns: dict[str, Ints], both: Ints, left: Ints, right: Ints, length: int
-    ) -> pl.DataFrame:
+    def _table(self, columns: Table, both: Ints, left: Ints, right: Ints, length: int) -> Table:
         """These columns, and those by which the results are ranked."""
         rank_by = self.settings.rank_by
         value = {} if rank_by == "support" else {"value": measure(rank_by, both, left, right, self.n)}
         lengths = np.full(len(both), length, np.int32)
-        return pl.DataFrame({**columns, **value, "count": both.astype(np.int32), "length": lengths})
+        return {**columns, **value, "count": both.astype(np.int32), "length": lengths}
