@@ -8,6 +8,7 @@ import os
 import re
 from contextlib import suppress
 from pathlib import Path
+from threading import Lock
 
 import polars as pl
 
@@ -18,13 +19,16 @@ _FORKED_WITHOUT_EXEC = 0x40
 
 _home: int | None = None
 """The process in which polars' threads are known to run."""
+_starting = Lock()
 
 
 def require_polars() -> None:
     """Start polars' threads, or raise if a fork has left them behind in another process."""
     global _home
-    if _home is None and _start_threads():
-        _home = os.getpid()
+    if _home is None:
+        with _starting:
+            if _home is None and _start_threads():
+                _home = os.getpid()
     if _home != os.getpid():
         raise UsageError(
             "this process was forked from one that had used polars, which cannot work after that. "
