@@ -3,14 +3,15 @@
 import subprocess
 import sys
 
-from . import baskets, files, spark
+from . import baskets, evaluation, files, mining, spark
 from .timing import Row
 
 JOBS = {
     job.__name__: job
     for job in (
         *(files.read, files.validate, files.write, files.objects, files.start),
-        *(baskets.small, baskets.load, baskets.fill, baskets.large, baskets.recommend, baskets.mine),
+        *(baskets.small, baskets.load, baskets.fill, baskets.large, baskets.recommend, mining.mine),
+        evaluation.evaluate,
         spark.spark,
     )
 }
