@@ -199,13 +199,16 @@ def _noise(values: ArrayLike) -> Floats:
 
 def _digits(texts: pl.Series) -> tuple[Floats, Floats, Mask]:
     """The decimals and the significant digits of each text, and whether the last digit is 0."""
-    parts = texts.str.to_lowercase().str.split_exact("e", 1).struct.unnest()
-    mantissas, exponents = parts.to_series(0), parts.to_series(1).cast(pl.Float64).fill_null(0)
+    mantissas, exponents = texts, np.zeros(len(texts))
+    if len(rows := texts.str.contains_any(["e", "E"]).arg_true()):
+        parts = texts.gather(rows).str.to_lowercase().str.split_exact("e", 1).struct.unnest()
+        mantissas = texts.clone().scatter(rows, parts.to_series(0))
+        exponents[rows] = parts.to_series(1).cast(pl.Float64)
     decimals = (mantissas.str.len_bytes() - mantissas.str.find(".", literal=True) - 1).fill_null(0)
     figures = mantissas.str.strip_chars_start("+-0.")
     significant = figures.str.len_bytes() - figures.str.contains(".", literal=True)
     return (
-        decimals.to_numpy() - exponents.to_numpy(),
+        decimals.to_numpy() - exponents,
         significant.to_numpy().astype(np.float64),
         mantissas.str.ends_with("0").to_numpy(),
     )

@@ -172,7 +172,8 @@ def _hidden_gaps(recounted: RecountedMeasure, counts: Counts) -> Floats:
     # A last digit that is worth exactly one transaction still shows it, whatever the floating-point noise.
     too_coarse = last_digit > one_basket * (1 + 1e-9)
     rows = recounted.fit.agrees & ~identical(stored, exact) & too_coarse
-    return np.abs(stored - exact)[rows] / one_basket[rows]
+    gaps: Floats = np.abs(stored - exact)[rows] / one_basket[rows]
+    return gaps
 
 
 def _baskets(gap: float) -> str:

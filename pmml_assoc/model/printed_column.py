@@ -48,11 +48,18 @@ class PrintedColumn:
             return cls(PrintedPrecision.of(*pairs), _unusual(pairs))
         if texts is None:
             return cls(precision)
-        if len(numbers) > _SAMPLE and (_unusual(sample)["text"].str.len_bytes() < _LONG).all():
+        first = cls(precision, _unusual(sample))
+        return first if len(numbers) <= _SAMPLE else first.continued(numbers, texts)
+
+    def continued(self, numbers: pl.Series, texts: pl.Series) -> PrintedColumn:
+        """The printing of a later stretch of this column. It is quick once all the digits have been seen."""
+        if not self.precision.full:
+            return PrintedColumn.of(numbers, texts)
+        if (self.spellings["text"].str.len_bytes() < _LONG).all():
             # This producer spells long numbers as we do, which saves a costly look at most of the column.
             is_short = texts.str.len_bytes() < _LONG
             numbers, texts = numbers.filter(is_short), texts.filter(is_short)
-        return cls(precision, _unusual(_distinct(numbers, texts)))
+        return PrintedColumn(self.precision, _unusual(_distinct(numbers, texts)))
 
     @classmethod
     def joined(cls, parts: Sequence[PrintedColumn]) -> PrintedColumn:
@@ -100,7 +107,10 @@ def _distinct(numbers: pl.Series, texts: pl.Series | None) -> pl.DataFrame:
 
 def _unusual(pairs: pl.DataFrame) -> pl.DataFrame:
     """The spellings that are not the shortest, and that are fit to write again."""
-    unusual = pairs.filter(pairs["text"] != pairs["number"].cast(pl.String))
+    rows = (pairs["text"] != pairs["number"].cast(pl.String)).arg_true()
+    if rows.is_empty():
+        return pairs.clear()
+    unusual = pairs[rows]
     return _one_for_each_number(unusual.filter(unusual["text"].str.contains(_PLAIN_NUMBER)))
 
 

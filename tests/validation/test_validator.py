@@ -254,7 +254,7 @@ CORPUS = {
     "lispminer-15-guha-barbora": {"no-association-model", "duplicate-field"},
     "cpmml-exclusive": {
         *("leading-space", "element-order"),
-        *("conflicting-support", "inconsistent-confidence", "inconsistent-lift"),
+        *("conflicting-support", "inconsistent-confidence"),
     },
     "dmgspec-3.2-dmvow": set(),
     "jpmml-categorical-value": {"missing-attribute", "missing-element"},

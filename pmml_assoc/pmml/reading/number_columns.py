@@ -72,5 +72,6 @@ class TableBuilder:
             found = pl.DataFrame({"row": rows + self._converted_rows, "text": texts.gather(rows)})
             self.unreadable[name] = pl.concat([self.unreadable.get(name, found.clear()), found])
         if name in self._printed:
-            self._printed[name].append(PrintedColumn.of(numbers, texts))
+            batches = self._printed[name]
+            batches.append((batches[0] if batches else PrintedColumn()).continued(numbers, texts))
         return numbers
