@@ -6,6 +6,7 @@ from ..finding_codes.reading import BAD_NUMBER
 from ..model import AssociationModel
 from ..model.invariants import broken_references, missing_numbers
 from ..reports import Report
+from .derived_fields import derived_fields
 from .double_escapes import double_escapes
 from .item_fields import item_fields
 from .numbers.check import number_findings
@@ -22,6 +23,7 @@ def model_findings(model: AssociationModel) -> Report:
             *broken_references(model),
             structure_errors(model),
             structure_warnings(distinct),
+            *derived_fields(model),
             *item_fields(model),
             *output_measures(model),
             double_escapes(model),
