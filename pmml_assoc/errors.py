@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
-from typing import TYPE_CHECKING
+from collections.abc import Collection, Iterable
+from typing import TYPE_CHECKING, Any
 
 from .findings import Finding
 from .wording import option, printable
@@ -33,7 +33,17 @@ class ModelError(PmmlAssocError, ValueError):
 
 
 class DataError(PmmlAssocError, ValueError):
-    """The transactions cannot be read, or do not fit the model."""
+    """The transactions cannot be read, or do not fit the model.
+
+    If the data can be read in several ways, `readings` has the keywords of `read_transactions` for each,
+    likeliest first.
+    """
+
+    def __init__(
+        self, message: str, report: Report | None = None, readings: Iterable[dict[str, Any]] = ()
+    ) -> None:
+        super().__init__(message, report)
+        self.readings = list(readings)
 
 
 class UsageError(PmmlAssocError, ValueError):

@@ -13,8 +13,12 @@ from ..findings import Finding
 from ..int_sets import IntSets
 from ..model import Item
 from ..model.item_names import cleaned, keys
+from ..runtime.forks import require_polars
 from ..wording import first_few, plural
 from .cells import ID_JOINT, Cells, distinct_rows
+
+Spellings = pl.DataFrame | None
+"""The `earlier` name for each `field` and `key`."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -50,6 +54,7 @@ class CodedTransactions:
 
     def cells(self) -> Cells:
         """The data as it was typed."""
+        require_polars()
         names = self.items.select("field", name=pl.coalesce("category", "value"))
         return self.typed or Cells(self.baskets, names, self.ids)
 
@@ -57,6 +62,7 @@ class CodedTransactions:
         return len(self.baskets)
 
     def __iter__(self) -> Iterator[list[str]]:
+        require_polars()
         names = np.array(self.items["value"].to_list(), object)
         return (names[self.baskets[row]].tolist() for row in range(len(self)))
 
@@ -71,11 +77,16 @@ def merge_spellings(
     columns: Mapping[str, bool] | None = None,
     item_column: str | None = None,
     exact: Collection[str] = (),
+    earlier: Spellings = None,
 ) -> CodedTransactions:
     """Transactions in which the spellings of one name are one item. Names in `exact` stay as typed."""
     columns = columns or {}
     used = cells.names.with_row_index("row").filter(pl.Series(cells.used))
-    spellings = _with_items(_nonblank_spellings(used, exact), columns).sort("value", "field")
+    spellings = _nonblank_spellings(used, exact)
+    if earlier is not None:
+        spellings = spellings.join(earlier, ["field", "key"], "left", nulls_equal=True, maintain_order="left")
+        spellings = spellings.with_columns(name=pl.coalesce("earlier", "name"))
+    spellings = _with_items(spellings, columns).sort("value", "field")
     firsts, item_of_spelling = distinct_rows(spellings.select("field", "key"))
     codes = np.full(len(cells.names), -1, np.int32)
     codes[spellings["row"].to_numpy()] = item_of_spelling
@@ -99,6 +110,12 @@ def merge_spellings(
         item_column=item_column,
         typed=cells if lost_a_spelling or lost_an_empty_cell else None,
     )
+
+
+def spellings_of(items: pl.DataFrame) -> Spellings:
+    """How these items are spelt, for a later batch that has 5.0 where they have 5."""
+    names = items.select("field", earlier=pl.coalesce("category", "value"))
+    return names.with_columns(key=keys(names["earlier"]))
 
 
 def _nonblank_spellings(names: pl.DataFrame, exact: Collection[str]) -> pl.DataFrame:

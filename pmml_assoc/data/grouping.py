@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryFile, gettempdir
+from typing import IO
 
 import numpy as np
 import polars as pl
@@ -15,7 +15,7 @@ from ..runtime.files import file_errors
 from ..runtime.progress import advance
 
 PARTITIONS = 256
-"""Long data that exceeds one batch is split by id into this many sets of temporary files."""
+"""Long data that exceeds one batch is split by id into this many parts on disk."""
 
 
 class StringCodes:
@@ -45,10 +45,15 @@ class CodedRows:
 
     rows: IntSets
     ids: pl.Series | None = None
+    raw: pl.DataFrame | None = None
+
+    def take(self, rows: Ints) -> CodedRows:
+        ids = None if self.ids is None else self.ids.gather(rows)
+        return CodedRows(self.rows.take(rows), ids, None if self.raw is None else self.raw[rows])
 
     @property
     def cell_count(self) -> int:
-        return len(self.rows) + len(self.rows.members)
+        return len(self.rows) * (1 if self.raw is None else 1 + self.raw.width) + len(self.rows.members)
 
 
 class RowBuffer:
@@ -64,7 +69,12 @@ class RowBuffer:
         """All the rows, in order. This uses the buffer up."""
         parts, self._parts = self._parts, []
         ids = [part.ids for part in parts if part.ids is not None]
-        return CodedRows(IntSets.stack([part.rows for part in parts]), pl.concat(ids) if ids else None)
+        raw = [part.raw for part in parts if part.raw is not None]
+        return CodedRows(
+            IntSets.stack([part.rows for part in parts]),
+            pl.concat(ids) if ids else None,
+            pl.concat(raw, how="vertical_relaxed") if raw else None,
+        )
 
 
 class GroupingBuffer:
@@ -119,8 +129,11 @@ def whole_transactions(
     if is_last:
         yield batch, True
         return
-    with TemporaryDirectory(prefix="pmml-assoc-") as folder:
-        partitions = _DiskPartitions(Path(folder))
+    with file_errors("write to", "the temporary folder"):
+        # It has no name, so nothing is left behind however the process ends.
+        file = TemporaryFile()  # noqa: SIM115
+    with file:
+        partitions = _DiskPartitions(file)
         partitions.write(batch)
         for batch, _ in batches:
             partitions.write(batch)
@@ -142,11 +155,12 @@ def _joined(
 
 
 class _DiskPartitions:
-    """Rows in temporary files, split so that all the rows of an id are in one partition."""
+    """Rows in a temporary file, split so that all the rows of an id are in one partition."""
 
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
-        self._paths: dict[int, list[Path]] = {}
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file = file
+        self._pieces: dict[int, list[tuple[int, int, int]]] = {}
+        """For each partition, where each of its pieces starts, and the sizes of its ids and its items."""
 
     def write(self, part: CodedRows) -> None:
         assert part.ids is not None
@@ -155,21 +169,25 @@ class _DiskPartitions:
         ends = np.cumsum(np.bincount(partition_of_row))
         for partition, rows in enumerate(np.split(order, ends[:-1])):
             if len(rows):
-                self._append(partition, part.ids.gather(rows), part.rows.take(rows))
+                self._append(partition, part.take(rows))
 
-    def _append(self, partition: int, ids: pl.Series, rows: IntSets) -> None:
-        paths = self._paths.setdefault(partition, [])
-        path = self._folder / f"{partition}-{len(paths)}"
-        paths.append(path)
-        frame = pl.DataFrame({"id": ids, "size": rows.sizes.astype(np.int32)})
-        with file_errors("write to", self._folder):
-            frame.write_ipc(path, compression="lz4", compat_level=pl.CompatLevel.oldest())
-            path.with_suffix(".items").write_bytes(rows.members.tobytes())
+    def _append(self, partition: int, part: CodedRows) -> None:
+        frame = pl.DataFrame({"id": part.ids, "size": part.rows.sizes.astype(np.int32)})
+        ids = frame.write_ipc(None, compression="lz4", compat_level=pl.CompatLevel.oldest()).getvalue()
+        items = part.rows.members.tobytes()
+        self._pieces.setdefault(partition, []).append((self._file.tell(), len(ids), len(items)))
+        with file_errors("write to", gettempdir()):
+            self._file.write(ids + items)
+            self._file.flush()
 
     def read(self) -> Iterator[CodedRows]:
         """Each partition as one part, so that no batch ends in the middle of it."""
-        for done, (_, paths) in enumerate(sorted(self._paths.items()), 1):
-            frame = pl.concat(pl.read_ipc(path.read_bytes()) for path in paths)
-            items = np.concatenate([np.fromfile(path.with_suffix(".items"), np.int32) for path in paths])
-            yield CodedRows(IntSets.from_sizes(frame["size"].to_numpy(), items), frame["id"])
-            advance("Grouping rows", done, len(self._paths))
+        for done, (_, pieces) in enumerate(sorted(self._pieces.items()), 1):
+            frames, items = [], []
+            for start, ids_size, items_size in pieces:
+                self._file.seek(start)
+                frames.append(pl.read_ipc(self._file.read(ids_size)))
+                items.append(np.frombuffer(self._file.read(items_size), np.int32))
+            frame = pl.concat(frames)
+            yield CodedRows(IntSets.from_sizes(frame["size"].to_numpy(), np.concatenate(items)), frame["id"])
+            advance("Grouping rows", done, len(self._pieces))

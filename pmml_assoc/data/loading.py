@@ -3,30 +3,34 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
+from functools import partial
+from itertools import permutations
 from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
 
 import polars as pl
 
 from ..errors import DataError, UsageError
-from ..finding_codes.data import BLANK_ROWS
+from ..finding_codes.data import BLANK_ROWS, READING_DOUBTED
 from ..findings import Finding
-from ..runtime import progress
 from ..runtime.files import Readable, is_file
-from ..runtime.threads import in_parallel
-from ..wording import option, plural
+from ..runtime.forks import require_polars
+from ..wording import listed, option, plural
+from .cells import Cells
 from .coded_transactions import CodedTransactions, merge_spellings
-from .grouping import CodedRows, StringCodes, whole_transactions
-from .layout.choice import decide, refuse_long_rows
-from .layout.reading import Reading
+from .layout.choice import choose, examine
+from .layout.columns import Profile
+from .layout.outcome import Outcome
+from .layout.ranking import Opener
+from .layout.signs import groups_items
 from .options import ReadOptions
-from .sources.folders import open_source
-from .sources.formats import Frame, naming
-from .sources.frames import is_frame, to_polars
-from .sources.grid import Source
+from .sources.folders import open_source, rereadable
+from .sources.formats import naming
+from .sources.frames import is_frame, joined_if_frames, to_polars
 from .sources.matrices import from_matrix, from_sparse_frame, is_matrix, is_sparse_frame
 from .sources.objects import basket_cells
+from .sources.parts import Frame
 
 if TYPE_CHECKING:
     from ..model import AssociationModel
@@ -43,6 +47,8 @@ Data: TypeAlias = CodedTransactions | Readable | pl.LazyFrame | _Shaped | Iterab
 
 BATCH = 16_000_000
 """About how many cells make a batch."""
+_FOR_FRAMES = ("layout", "id_column", "item_column", "quantity_column", "item_separator", "missing_values")
+_FOR_TYPED_FILES = (*_FOR_FRAMES, "encoding", "separator")
 
 
 def as_transactions(data: Data, model: AssociationModel | None = None, **options: Any) -> CodedTransactions:
@@ -57,76 +63,84 @@ def batches(data: Data, model: AssociationModel | None = None, **options: Any) -
 
 
 def _load(data: Any, options: ReadOptions, cell_limit: int | None) -> Iterator[CodedTransactions]:
+    require_polars()
+    data = joined_if_frames(data)
     if is_file(data):
-        with naming(os.fspath(data) if isinstance(data, str | os.PathLike) else None):
-            yield from _read(open_source(data, options), options, cell_limit, may_be_empty=False)
+        name = os.fspath(data) if isinstance(data, str | os.PathLike) else None
+        with naming(name):
+            yield from _read(partial(open_source, rereadable(data)), options, cell_limit)
     elif is_frame(data) and not is_sparse_frame(data):
+        _refuse_options(options, _FOR_FRAMES, "a frame")
         # A frame that is in memory already gains nothing from batches.
         cell_limit = cell_limit if isinstance(data, pl.LazyFrame) else None
         with naming(None):
-            yield from _read(Frame(to_polars(data)), options, cell_limit, may_be_empty=True)
+            frame = Frame(to_polars(data))
+            yield from _read(lambda _: frame, options, cell_limit, may_be_empty=True)
     else:
         yield _from_object(data, options)
 
 
 def _read(
-    source: Source, options: ReadOptions, cell_limit: int | None, *, may_be_empty: bool
+    opener: Opener, options: ReadOptions, cell_limit: int | None, *, may_be_empty: bool = False
 ) -> Iterator[CodedTransactions]:
-    """Choose how to read the source, then read it."""
-    reading = decide(source, options)
-    is_long = reading.layout == "long"
-    notes = [*source.notes, *reading.notes]
-    codes_told: set[str] = set()
-    names = StringCodes()
-    parts = _extracted(source, reading, names)
-    for rows, is_last in whole_transactions(parts, cell_limit, group_by_id=is_long):
-        if not (len(rows.rows) or may_be_empty):
+    """Choose how to read the source, then read it. No batch is given out once a symptom has shown."""
+    chosen = choose(opener, options)
+    reading, source = chosen.reading, chosen.sample.source
+    if not source.headers:
+        _refuse_options(options, _FOR_TYPED_FILES, "data whose columns have their own names")
+    if reading.layout == "long" and options.count_blank_rows:
+        raise UsageError(f"{option('count_blank_rows')} is for data with a row per transaction")
+    outcome = Outcome(chosen)
+    told: set[str] = set()
+    for batch in outcome.batches(cell_limit):
+        if not (len(batch) or may_be_empty):
             raise DataError("there are no transactions in it, only a header")
-        if is_last and source.blank_rows and not is_long:
+        notes = [*source.notes, *reading.notes, *examine(outcome, opener), *batch.notes]
+        if outcome.is_complete and source.blank_rows and reading.layout != "long":
             message = f"skipped {plural(source.blank_rows, 'blank row')}, not counted as transactions"
             notes.append(BLANK_ROWS.finding(message, (source.name, None)))
-        yield _with_new_notes(reading.finish(rows, names), notes, codes_told)
+        yield replace(batch, notes=tuple(note for note in notes if _kind(note) not in told))
+        told.update(map(_kind, notes))
 
 
-def _with_new_notes(
-    batch: CodedTransactions, notes: list[Finding], codes_told: set[str]
-) -> CodedTransactions:
-    """The batch with only the kinds of note that no earlier batch had. They are added to `codes_told`."""
-    new = tuple(note for note in (*notes, *batch.notes) if note.code not in codes_told)
-    codes_told.update(note.code for note in new)
-    return replace(batch, notes=new)
+def _kind(note: Finding) -> str:
+    """Each kind of note comes with one batch only. Doubts differ in kind though they share a code."""
+    return note.message if note.code == READING_DOUBTED.name else note.code
 
 
-def _extracted(source: Source, reading: Reading, names: StringCodes) -> Iterator[CodedRows]:
-    """Each frame of the source as codes, worked out on several threads."""
-
-    def extract(job: tuple[str | None, pl.DataFrame]) -> tuple[int, CodedRows]:
-        file_name, frame = job
-        with naming(file_name):
-            return len(frame), reading.extract(frame, names)
-
-    # The name of a source of several files is that of the file being read.
-    jobs = ((source.name, frame) for frame in source.frames(reading) if len(frame))
-    rows_read = 0
-    for row_count, part in in_parallel(extract, jobs):
-        yield part
-        rows_read += row_count
-        progress.advance("Reading rows", rows_read)
+def _refuse_options(options: ReadOptions, usable: Collection[str], what: str) -> None:
+    if unusable := [option(name) for name in options.keywords if name not in usable]:
+        raise UsageError(f"{listed(unusable)} cannot be used with {what}")
 
 
 def _from_object(data: Any, options: ReadOptions) -> CodedTransactions:
-    """Data that can have only one layout: baskets, a matrix or a sparse frame."""
+    """Data that can have only one layout: transactions, baskets, a matrix or a sparse frame."""
     if isinstance(data, CodedTransactions):
+        _refuse_options(
+            options, (), "Transactions, which have been read already: give it to read_transactions"
+        )
         return data
     layout = "table" if is_matrix(data) or is_sparse_frame(data) else "baskets"
-    if options.named or options.layout not in (None, layout):
-        raise UsageError(
-            f"{option('layout')}, {option('id_column')} and {option('item_column')} "
-            "are for files and frames: pass a frame itself"
-        )
+    usable = ("layout",) if options.layout == layout else ()
+    _refuse_options(options, usable, "baskets or a matrix, only with files and frames: pass a frame itself")
     if layout == "table":
         return from_matrix(data) if is_matrix(data) else from_sparse_frame(data)
     cells = basket_cells(data)
     if options.layout is None:
-        refuse_long_rows(options, cells)
+        _refuse_long_rows(cells, options)
     return merge_spellings(cells)
+
+
+def _refuse_long_rows(cells: Cells, options: ReadOptions) -> None:
+    """The `values` or `itertuples()` of a long frame would pass for baskets of an id and an item."""
+    sizes = cells.rows.sizes
+    if len(sizes) < 4 or sizes[0] < 2 or (sizes != sizes[0]).any():
+        return
+    rows = cells.rows.members.reshape(len(sizes), -1)[:1000, :8]
+    columns = [Profile(cells.names["name"].gather(codes), options) for codes in rows.T]
+    for ids, item in permutations(columns, 2):
+        if not item.has_digits and "=" not in "".join(ids.values) and groups_items(ids, item):
+            raise DataError(
+                f"these look like rows of an id ({ids.column[0]!r}) and an item: pass the frame itself, "
+                "or give layout='baskets' if each one is a basket"
+            )

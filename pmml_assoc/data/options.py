@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypedDict, get_args
 
 from ..errors import UsageError, require_choice
@@ -50,9 +50,15 @@ class ReadOptions:
     missing_values: tuple[str, ...] = ()
     count_blank_rows: bool = False
     encoding: str | None = None
+    raw_columns: tuple[str, ...] = ()
+    """A table's columns to carry as they are, for mining to bin."""
+    keywords: Mapping[str, Any] = field(default_factory=dict)
+    """The options as they were given."""
 
     @classmethod
-    def of(cls, model: AssociationModel | None = None, **given: Any) -> ReadOptions:
+    def of(
+        cls, model: AssociationModel | None = None, raw_columns: Sequence[str] = (), **given: Any
+    ) -> ReadOptions:
         if unknown := sorted(given.keys() - ReadingOptions.__annotations__.keys()):
             raise UsageError(f"there is no option {unknown[0]!r}")
         if model is not None and not isinstance(model, AssociationModel):
@@ -60,7 +66,7 @@ class ReadOptions:
         quantity, item_separator = given.get("quantity_column"), given.get("item_separator")
         options = cls(
             targets=None if model is None else model.bindings,
-            layout=given.get("layout"),
+            layout=given.get("layout") or ("table" if raw_columns else None),
             header=_header(given.get("header", "auto")),
             ids=_distinct_names(given.get("id_column")),
             items=_distinct_names(given.get("item_column")),
@@ -70,9 +76,15 @@ class ReadOptions:
             missing_values=_distinct_names(given.get("missing_values")),
             count_blank_rows=bool(given.get("count_blank_rows")),
             encoding=given.get("encoding"),
+            raw_columns=tuple(raw_columns),
+            keywords={name: value for name, value in given.items() if _is_given(name, value)},
         )
         options._refuse_contradictions()
         return options
+
+    def with_keywords(self, keywords: Mapping[str, Any]) -> ReadOptions:
+        """Other options for the same model."""
+        return replace(self.of(None, self.raw_columns, **keywords), targets=self.targets)
 
     def _refuse_contradictions(self) -> None:
         if self.layout is not None:
@@ -87,18 +99,23 @@ class ReadOptions:
             raise UsageError(f"{option('item_separator')} goes only with {option('layout', 'baskets')}")
 
     @property
-    def item(self) -> str | None:
-        return self.items[0] if self.items else None
-
-    @property
     def named(self) -> tuple[str, ...]:
         """All the columns that the caller has named."""
         return (*self.ids, *self.items, *([] if self.quantity is None else [self.quantity]))
 
     @property
+    def count(self) -> int | None:
+        """The model's number of transactions."""
+        return self.targets.number_of_transactions if self.targets else None
+
+    @property
     def known(self) -> set[str]:
         """The keys of the model's items."""
         return self.targets.known if self.targets else set()
+
+
+def _is_given(name: str, value: object) -> bool:
+    return value != "auto" if name == "header" else value not in (None, False, (), [])
 
 
 def _header(value: object) -> Header:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from numbers import Integral
-from typing import Any, overload
+from typing import Any, Unpack, overload
 
 import numpy as np
 import polars as pl
@@ -13,8 +13,10 @@ from numpy.typing import NDArray
 from ..errors import UsageError
 from ..model import AssociationModel, Item
 from ..pmml.reading.document import ModelLike, as_model
+from ..runtime.forks import require_polars
 from .coded_transactions import CodedTransactions, merge_spellings
 from .loading import Data, as_transactions
+from .options import ReadingOptions
 from .parts import random_split, take_transactions
 from .sources.frames import is_frame
 from .sources.matrices import from_matrix
@@ -32,26 +34,26 @@ class Transactions(CodedTransactions):
     @staticmethod
     def from_baskets(baskets: Iterable[Iterable[Item | str | int | None]]) -> Transactions:
         """From any iterable of baskets, which is read once."""
+        require_polars()
         if is_frame(baskets) and getattr(baskets, "ndim", 2) == 2 and not isinstance(baskets, pl.Series):
             raise UsageError("this is a frame: use Transactions.from_frame")
         return _public(merge_spellings(basket_cells(baskets)))
 
     @staticmethod
     def from_frame(
-        frame: Any,
-        *,
-        model: AssociationModel | None = None,
-        layout: str | None = None,
-        id_column: str | Sequence[str] | None = None,
-        item_column: str | None = None,
+        frame: Any, *, model: AssociationModel | None = None, **reading: Unpack[ReadingOptions]
     ) -> Transactions:
-        """From a pandas, polars or Arrow frame. The options are those of `read_transactions`."""
-        data = as_transactions(frame, model, layout=layout, id_column=id_column, item_column=item_column)
-        return _public(data)
+        """From a pandas, polars or Arrow frame. `model` and the options are those of `read_transactions`.
+
+        >>> list(Transactions.from_frame(pl.DataFrame({"order": [1, 1, 2], "item": ["tea", "jam", "tea"]})))
+        [['jam', 'tea'], ['tea']]
+        """
+        return _public(as_transactions(frame, model, **reading))
 
     @staticmethod
     def from_sparse(matrix: Any, items: Iterable[Item | str | int] | None = None) -> Transactions:
         """From a SciPy or NumPy matrix with a row per transaction. Unnamed columns are "0", "1", ..."""
+        require_polars()
         return _public(from_matrix(matrix, items))
 
     @overload
@@ -65,6 +67,7 @@ class Transactions(CodedTransactions):
         >>> data[0], list(data[1:])
         (['bread', 'milk'], [['milk'], ['tea']])
         """
+        require_polars()
         if isinstance(index, Integral):
             return self.items["value"][self.baskets[range(len(self))[int(index)]]].to_list()
         return take_transactions(self, np.arange(len(self))[index])
@@ -88,6 +91,7 @@ class Transactions(CodedTransactions):
         >>> Transactions.from_baskets([["milk", "bread"], ["milk"]]).item_frequencies().rows()
         [('milk', 2, 1.0), ('bread', 1, 0.5)]
         """
+        require_polars()
         counts = np.bincount(self.baskets.members, minlength=len(self.items))
         frame = pl.DataFrame({"item": self.items["value"], "count": counts, "support": counts / len(self)})
         return frame.sort("count", descending=True, maintain_order=True)
@@ -97,27 +101,35 @@ def read_transactions(
     source: Data,
     *,
     model: ModelLike | None = None,
-    layout: str | None = None,
-    id_column: str | Sequence[str] | None = None,
-    item_column: str | None = None,
-    separator: str | None = None,
-    encoding: str | None = None,
+    name: str | None = None,
+    **reading: Unpack[ReadingOptions],
 ) -> Transactions:
-    """Transactions from CSV, TSV, FIMI, Parquet, JSON Lines or xlsx: a file, a glob or a folder.
+    """Transactions from a file, a glob, a folder or a frame.
 
-    The layout ("long", "baskets" or "table") and the columns follow from the model, or else from the data.
-    Where they do not, a DataError names the option that settles them.
+    What the options leave open follows from the model, or else from the data. Where that leaves a doubt,
+    a DataError offers the plausible `readings`.
+
+    Args:
+        source: The data. Any file may be gzipped.
+        model: The model that the data is for, or its file. Its items and fields help to find the columns.
+        name: Which association model of that file.
+        **reading: Any of these options. Columns are given by name, or by position from 1.
+
+            - `layout`: "long", "baskets", "table" or "quantities".
+            - `header`: The row of the header or title, counted from 1, or "none".
+            - `id_column`: The transaction's column, or a list of several.
+            - `item_column`: The items' column, or a list of those that hold a basket.
+            - `quantity_column`: In long data, a row counts only if this is above 0, or true.
+            - `separator`: What separates the cells: one character, "tab" or "space".
+            - `item_separator`: What separates the items within one cell.
+            - `missing_values`: Words that mean an empty cell, such as "NA".
+            - `count_blank_rows`: Count each blank row as an empty basket, as arules does.
+            - `encoding`: Any name that Python knows, such as "cp1251".
+
+    >>> read_transactions(b"order,item,qty\\n1,tea,2\\n1,jam,0\\n2,jam,1\\n", quantity_column="qty")[0]
+    ['tea']
     """
-    data = as_transactions(
-        source,
-        None if model is None else as_model(model),
-        layout=layout,
-        id_column=id_column,
-        item_column=item_column,
-        separator=separator,
-        encoding=encoding,
-    )
-    return _public(data)
+    return _public(as_transactions(source, None if model is None else as_model(model, name), **reading))
 
 
 def _public(data: CodedTransactions) -> Transactions:

@@ -14,17 +14,28 @@ _EXACT_TEXT = "items match by their exact text, letter case included"
 FILES_READ = Code("files-read", "note", "read 12 files, but not _temporary")
 TITLE_SKIPPED = Code("title-skipped", "note", "skipped 1 row above the header: 'Sales in May'")
 FOOTER_SKIPPED = Code("footer-skipped", "note", "skipped 'Total', with no item")
-FIRST_ROW_COUNTED = Code(
-    "first-row-counted",
+READING_OFFERED = Code(
+    "reading-offered",
+    "note",
+    "layout='baskets', header=1 gives 20 transactions of 8 items, starting with {bread, milk}",
+)
+READING_DOUBTED = Code(
+    "reading-doubted",
     "warning",
-    "counted row 1 ('date') as a basket, though it looks like a header or a title",
-    lambda: f"if it is one, name a column of it with {option('id_column')} or {option('item_column')}",
+    "'NA' only ever pads the end of a row",
+    "the data was read as the options say; without them, other readings are offered",
+)
+READING_BY_COUNT = Code(
+    "reading-by-count",
+    "note",
+    "took the one reading that gives the model's number of transactions",
+    "that number is then not checked; give the reading's options to have it checked",
 )
 BLANK_ROWS = Code(
     "blank-rows",
     "note",
     "skipped 2 blank rows, not counted as transactions",
-    'write an empty basket as "", or give each row an id',
+    lambda: f"give {option('count_blank_rows', True)} if they are empty baskets",
 )
 ENCODING_GUESSED = Code(
     "encoding-guessed",
@@ -36,9 +47,6 @@ NUMBERS_MERGED = Code("numbers-merged", "note", "counted 17850.0 with the same w
 COLUMNS_IGNORED = Code("columns-ignored", "note", "took no items from 'Remarks'")
 COLUMN_RENAMED = Code(
     "column-renamed", "warning", "took column 'region' for the model's field 'Area', by its values"
-)
-COLUMN_CATEGORICAL = Code(
-    "column-categorical", "warning", "took 'milk' as categorical: more than true and false is in there"
 )
 MISSING_VALUE = Code(
     "missing-value",

@@ -11,7 +11,7 @@ from pmml_assoc.data import grouping, loading
 from pmml_assoc.data.layout.choice import decide
 from pmml_assoc.data.loading import batches
 from pmml_assoc.data.options import ReadOptions
-from pmml_assoc.data.sources import delimited, formats
+from pmml_assoc.data.sources import parts, text
 from pmml_assoc.runtime import progress
 
 RANDOM = random.Random(0)
@@ -24,8 +24,8 @@ LONG = pl.DataFrame([*ROWS, ("600", None), (" 7.0", BASKETS["7"][0])], ["order",
 @pytest.fixture(autouse=True)
 def little_memory(monkeypatch, tmp_path):
     monkeypatch.setattr(loading, "BATCH", 500)
-    monkeypatch.setattr(delimited, "BLOCK", 1024)
-    monkeypatch.setattr(formats, "_CELLS_AT_ONCE", 1)
+    monkeypatch.setattr(text, "BLOCK", 1024)
+    monkeypatch.setattr(parts, "CELLS_AT_ONCE", 1)
     monkeypatch.setattr(grouping, "PARTITIONS", 16)
     (tmp_path / "_temp").mkdir()
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "_temp"))
@@ -61,6 +61,6 @@ def test_data_in_memory_is_one_batch():
 
 def test_a_reading_is_decided_once_and_applied_anywhere():
     frame = pl.DataFrame({"bruises": ["t", "f", "t"], "odor": ["n", "p", "f"], "cap": ["x", "x", "f"]})
-    reading = pickle.loads(pickle.dumps(decide(formats.Frame(frame), ReadOptions())))
+    reading = pickle.loads(pickle.dumps(decide(parts.Frame(frame), ReadOptions())))
     assert list(reading.apply(frame[2:])) == [["bruises=t", "cap=f", "odor=f"]]
     assert len(reading.apply(frame.clear())) == 0

@@ -1,54 +1,53 @@
-"""What a sample shows of one column."""
+"""What a sample shows of each column, and which columns the caller and the model have named."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Set
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 import polars as pl
 
-from ...model.item_names import TRUTH, UNKNOWN, key, loose, text
+from ...errors import DataError
+from ...finding_codes.data import COLUMNS_IGNORED
+from ...findings import Finding
+from ...model.item_names import TRUTH, UNKNOWN, key, keys, loose, pair_up, text
 from ...wording import first_few
-from .column_names import ID_NAME, INDEX_NAME
+from ..options import ReadOptions
+from ..sources.grid import Source
+from .column_names import ID_NAME, INDEX_NAME, ITEM_NAME, SPARE_NAME
+from .reading import WORDS
+
+NUMBER = r"-?\d+([.,]\d+)?"
 
 
-@dataclass(eq=False)
 class Profile:
-    column: pl.Series
-    known: Set[str] = frozenset()
-    """The keys of the model's items."""
+    def __init__(self, column: pl.Series, options: ReadOptions, later: Iterable[str] = ()) -> None:
+        """`later` are values that the column is known to have beyond the sample."""
+        self.column, self.name, self.options, self.later = column, column.name, options, set(later)
+        self.is_list = column.dtype in (pl.List, pl.Array)
 
-    @property
-    def name(self) -> str:
-        return self.column.name
-
-    @property
-    def is_list(self) -> bool:
-        return self.column.dtype in (pl.List, pl.Array)
+    @cached_property
+    def cells(self) -> pl.Series:
+        """The key of each cell, or of each member of a list, and null for an empty one."""
+        column = self.column.explode() if self.is_list else self.column
+        if column.dtype.is_nested() or column.dtype in (pl.Object, pl.Duration):
+            return pl.Series([None] * len(column), dtype=pl.String)
+        cells = keys(column.bin.encode("hex") if column.dtype == pl.Binary else text(column))
+        return cells.set(cells.is_in(["", *map(key, self.options.missing_values)]), None)
 
     @cached_property
     def values(self) -> set[str]:
-        """The keys of what it holds."""
-        column = self.column.explode() if self.is_list else self.column
-        if column.dtype.is_nested() or column.dtype in (pl.Object, pl.Binary, pl.Duration):
-            return set()
-        return set(map(key, text(column.unique()).drop_nulls().to_list())) - {""}
-
-    @property
-    def has_values(self) -> bool:
-        """The first cells mostly settle it."""
-        return bool(Profile(self.column.drop_nulls().head(5)).values or self.values)
+        return set(self.cells.drop_nulls().unique().to_list()) | self.later
 
     @cached_property
     def hits(self) -> int:
         """How many of the model's items it holds."""
-        return len(self.values & self.known)
+        return len(self.values & self.options.known)
 
-    @cached_property
-    def is_filled(self) -> pl.Series:
-        return (text(self.column).str.strip_chars() != "").fill_null(False)
+    @property
+    def is_full(self) -> bool:
+        return not self.cells.has_nulls()
 
     @property
     def is_unique(self) -> bool:
@@ -56,46 +55,122 @@ class Profile:
 
     @property
     def repeats(self) -> bool:
-        return bool(self.values) and len(self.values) < self.is_filled.sum()
+        return len(self.values) < self.cells.count()
 
     @cached_property
     def others(self) -> set[str]:
         """What it holds besides true, false and marks for no value."""
-        return {value.lower() for value in self.values} - UNKNOWN - TRUTH.keys()
+        return {value for value in self.values if value.lower() not in UNKNOWN and value.lower() not in TRUTH}
 
     @cached_property
     def is_flag(self) -> bool:
         return not (self.is_list or self.others) and any(value.lower() in TRUTH for value in self.values)
 
     @cached_property
+    def is_quantity(self) -> bool:
+        return not self.is_list and all(re.fullmatch(NUMBER, value) for value in self.others)
+
+    @cached_property
     def has_digits(self) -> bool:
         """Whether it holds numbers or codes, such as T17."""
         return bool(self.values) and all(re.search(r"\d", value) for value in self.values)
 
-    @property
+    @cached_property
     def is_numbered(self) -> bool:
-        """Whether it holds whole numbers, but for the odd word and the phrases of a footer."""
-        numbers = sum(map(str.isdecimal, self.values))
-        phrases = min(sum(" " in value for value in self.values), numbers // 2, 3)
-        return numbers > 1 and len(self.values) - numbers <= 1 + phrases + numbers // 20
+        """Whether it holds whole numbers, but for fewer words, such as those of a footer."""
+        cells = self.cells.drop_nulls().unique()
+        numbers, words = cells.str.contains(r"^\d+$").sum(), cells.str.contains(WORDS).sum()
+        return numbers > 1 and numbers >= words and numbers + words == len(cells)
 
-    @property
-    def counts_up(self) -> bool:
-        """Whether it numbers the rows, and enough of them for that to be no accident."""
-        steps = text(self.column).str.strip_chars().str.to_integer(strict=False).diff()[1:]
-        return len(steps) >= 7 and bool((steps == 1).fill_null(False).all())
+    def is_called(self, *patterns: re.Pattern[str]) -> bool:
+        name = loose(self.name)
+        return bool(name or not self.name) and any(pattern.fullmatch(name) for pattern in patterns)
 
-    def is_called(self, pattern: re.Pattern[str]) -> bool:
-        return bool(pattern.fullmatch(loose(self.name))) and bool(loose(self.name) or not self.name)
 
-    @property
-    def is_called_id(self) -> bool:
-        return self.is_called(ID_NAME) or self.is_called(INDEX_NAME)
+class Sample:
+    """The columns of a source: `ids` and `items` as the caller named them, and the `free` rest."""
+
+    def __init__(self, source: Source, options: ReadOptions, later: dict[str, set[str]]) -> None:
+        self.source, self.options, self.targets = source, options, options.targets
+        self.is_named = source.is_named
+        self.all = {c.name: Profile(c, options, later.get(c.name, ())) for c in source.sample}
+        self.ids = [self.given(name) for name in options.ids]
+        self.items = [
+            self.given(name) for name in options.items if loose(name) != loose(source.heading or "\0x")
+        ]
+        if both := [column.name for column in self.items if column in self.ids]:
+            raise DataError(f"column {both[0]!r} cannot be both the id and the item")
+        taken = [*self.ids, *([self.given(options.quantity)] if options.quantity else [])]
+        self.free = [c for c in self.all.values() if c not in taken and (self.is_titled(c) or c.values)]
+
+    def given(self, name: str) -> Profile:
+        if (found := pair_up([name], self.all).get(name, name)) in self.all:
+            return self.all[found]
+        if name.isdecimal() and 0 < int(name) <= len(self.all):
+            return list(self.all.values())[int(name) - 1]
+        others = f"the columns are {first_few(self.all, repr)}" if self.is_named else "no header was found"
+        raise DataError(f"there is no column {name!r}: {others}")
+
+    def is_titled(self, column: Profile) -> bool:
+        return self.is_named and bool(column.name) and not column.is_called(SPARE_NAME)
+
+    def called(self, names: Iterable[str]) -> list[Profile]:
+        return [self.all[name] for name in pair_up(names, names_of(self.free)).values()]
+
+    def of(self, names: Iterable[str]) -> list[Profile]:
+        return [self.all[name] for name in names]
+
+    def ignoring(self, items: Sequence[Profile], ids: Sequence[Profile]) -> tuple[Finding, ...]:
+        """A note on the columns that are neither."""
+        used = {*items, *ids}
+        left = [
+            column.name
+            for column in self.free
+            if column not in used
+            and (column in self.content or self.is_titled(column) and not column.is_called(INDEX_NAME))
+        ]
+        return (COLUMNS_IGNORED.finding(f"took no items from {first_few(left, repr)}"),) if left else ()
+
+    @cached_property
+    def group(self) -> list[Profile]:
+        """The column of the model's group field."""
+        return self.called(
+            [self.targets.group_field.name] if self.targets and self.targets.group_field else []
+        )
+
+    @cached_property
+    def named_ids(self) -> list[Profile]:
+        """The columns whose names say that they tell transactions apart."""
+        return self.ids or self.group or list(filter(self._is_called_id, self.free))
+
+    def _is_called_id(self, column: Profile) -> bool:
+        """In a true/false table, `basket` is a product."""
+        may_be_product = column is not self.free[0] and not any(c.is_called(ITEM_NAME) for c in self.free)
+        return column.is_called(ID_NAME) and not (may_be_product and column.is_flag)
+
+    @cached_property
+    def content(self) -> list[Profile]:
+        """The free columns but ids and indexes. A column with no name is an index only at the start."""
+        content: list[Profile] = []
+        for column in self.free:
+            is_index = column.is_called(INDEX_NAME) and not (content and column.is_called(SPARE_NAME))
+            is_id = column in self.group or self._is_called_id(column)
+            if not (is_index or is_id):
+                content.append(column)
+        return content
 
 
 def names_of(columns: Iterable[Profile]) -> tuple[str, ...]:
     return tuple(column.name for column in columns)
 
 
-def listed(columns: Iterable[Profile]) -> str:
-    return first_few([repr(column.name) for column in columns])
+def is_padded(columns: Sequence[Profile]) -> bool:
+    """Whether the rows differ in length, with their cells pushed to the left."""
+    filled = [column.cells.is_not_null() for column in columns if column.values]
+    has_holes = any((right & ~left).any() for left, right in zip(filled, filled[1:], strict=False))
+    return len(filled) > 1 and not has_holes and not filled[-1].all()
+
+
+def share_values(columns: Sequence[Profile]) -> bool:
+    """Whether something in the first column turns up in another too."""
+    return any(not columns[0].values.isdisjoint(other.values) for other in columns[1:])

@@ -3,192 +3,155 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
-from collections.abc import Sequence, Set
-from dataclasses import replace
-from itertools import chain
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from itertools import chain, zip_longest
 
-from ...errors import DataError
-from ...finding_codes.data import FIRST_ROW_COUNTED
-from ...findings import Finding
-from ...model.item_names import TRUTH, UNKNOWN, clean, key, loose
-from ...wording import option
+from ...model.item_names import UNKNOWN, key, loose, truth
 from ..options import ReadOptions
-from .column_names import ID_NAME, INDEX_NAME, ITEM_NAME, PLACE_NAME, shape
+from .column_names import ID_NAME, INDEX_NAME, ITEM_NAME, SPARE_NAME, is_numbered, shape
 
-Row = list[str]
-_TOP = 30
+TOP = 30
 """How far down a header may be."""
-_LONE_NAME = re.compile(f"{ITEM_NAME.pattern}|baskets?|transactions?")
 
 
-def is_numbered(names: Sequence[str]) -> bool:
-    """Whether these are the places of a padded basket.
+def plausible_headers(rows: Sequence[list[str]], options: ReadOptions) -> list[int | None]:
+    """The positions of the rows that may be the last before the data, likeliest first. None is no such row."""
+    named = {loose(name) for name in options.named if not name.isdecimal()}
+    if named and (having := [n for n, row in enumerate(rows[:TOP]) if named <= set(map(loose, row))]):
+        return [having[0]]
+    top = [TopRow(cells, rows[n + 1 :], options) for n, cells in enumerate(rows[:TOP])]
+    strangers = 0
+    """How many rows at the top are unlike the data."""
+    for n, row in enumerate(top):
+        if row.has_known_names() or row.has_places():
+            return [n] if n == strangers else [n, None]
+        if n == strangers and (row.heads_flags() or row.heads_numbers()):
+            return [n]
+        strangers += n == strangers and bool(row.below) and (row.repeats_as_cells() or not row.is_like_data())
+    if len(heading := [n for n in range(strangers) if top[n].heads_columns()]) == 1:
+        return [heading[0]]
+    if strangers and top[0].is_heading():
+        return [0]
+    return [None, *sorted({0, *heading[:2], strangers - 1} if strangers else ())]
 
-    >>> is_numbered(["Item 1", "Item 2"]), is_numbered(["0", "1", "2"]), is_numbered(["Q1", "Q2"])
-    (True, True, False)
-    """
-    parts = [re.fullmatch(r"(|v|col|column|field|items?|products?)(\d{1,6})", loose(name)) for name in names]
-    numbers = [int(part[2]) for part in parts if part]
-    return len(numbers) == len(names) > 1 and numbers in ([*range(len(names))], [*range(1, len(names) + 1)])
+
+class TopRow:
+    """One row, compared with those below it. Files that were joined repeat their header, so copies are left out."""
+
+    def __init__(self, cells: list[str], below: Sequence[list[str]], options: ReadOptions) -> None:
+        self.cells, self.filled, self.options = cells, list(filter(None, cells)), options
+        self.has_copies = cells in below
+        self.below = [row for row in below if row != cells] if self.has_copies else below
+
+    @cached_property
+    def columns(self) -> list[tuple[str, ...]]:
+        """The cells under each of its own. R gives the row names no header, so those are left out."""
+        start = int(has_row_names(self.cells, self.below))
+        return list(zip_longest(*(row[start:] for row in self.below), fillvalue=""))
+
+    @cached_property
+    def seen(self) -> set[str]:
+        return _names_in(set(chain(*self.below)))
+
+    @cached_property
+    def spans(self) -> bool:
+        """Whether it has a name for every column that holds anything. An index needs none."""
+        pairs = list(zip_longest(self.cells, self.columns))[1:]
+        return bool(self.below) and all(name or not any(column or ()) for name, column in pairs)
+
+    @cached_property
+    def starts_like_next(self) -> bool:
+        """Whether it starts with a number or a code, such as T1, like a row below."""
+        first = shape(self.cells[0])
+        return first != self.cells[0] and any(shape(row[0]) == first for row in self.below)
+
+    def is_like_data(self) -> bool:
+        recurs = self.has_copies or not _names_in(self.filled).isdisjoint(self.seen | self.options.known)
+        return recurs or self.starts_like_next or not self.filled
+
+    def is_heading(self) -> bool:
+        """Whether it is one word, such as `items`, above baskets."""
+        return len(self.filled) == 1 and _has_role(self.filled[0])
+
+    def repeats_as_cells(self) -> bool:
+        """Whether each column holds only its own name, with gaps, or it is pandas' 0, 1, 2 above padded rows."""
+        pairs = list(zip(self.cells, self.columns, strict=False))[1:]
+        has_gaps = any(not all(row) and len(row) == len(self.cells) for row in self.below)
+        is_own = len(pairs) > 0 and all(set(column) <= {name, ""} for name, column in pairs)
+        return self.spans and has_gaps and (is_own or (self.cells[0] == "0" and is_numbered(self.cells)))
+
+    def has_known_names(self) -> bool:
+        """Whether it has a name such as `order_id`, or the model's fields, and no word of it recurs."""
+        fields = set(map(loose, self.options.targets.fields)) if self.options.targets else set()
+        words = [cell for cell in self.filled if not cell.isdecimal()]
+        has_roles = any(_has_role(cell) and cell not in self.options.known for cell in words)
+        has_fields = any(loose(cell) in fields for cell in words) and self.spans
+        is_new = self.seen.isdisjoint(words) and not self.starts_like_next
+        return (has_roles or has_fields) and is_new and len(self.filled) > 1
+
+    def has_places(self) -> bool:
+        places = [cell for cell in self.filled if shape(cell) != cell]
+        is_pandas = any(SPARE_NAME.fullmatch(loose(cell)) for cell in places)
+        return (
+            is_pandas
+            or is_numbered(places)
+            and (not self.cells[0] or shape(places[0]) not in map(shape, self.seen))
+        )
+
+    def heads_flags(self) -> bool:
+        values = {
+            cell.lower() for column in self.columns[len(self.cells) > 1 :] for cell in set(column)
+        } - UNKNOWN
+        is_flags = bool(values) and all(truth(value) is not None for value in values)
+        is_names = any(
+            truth(cell) is None and cell.lower() not in UNKNOWN for cell in self.cells[1:] or self.cells
+        )
+        return is_flags and is_names and self.spans and len(self.columns) >= len(self.filled)
+
+    def heads_numbers(self) -> bool:
+        """Whether a word stands above a full column of numbers, codes or flags, and no name is in its column."""
+        pairs = list(zip(self.cells, self.columns, strict=False))
+        is_typed = any(name and not _is_value(name) and _are_values(column) for name, column in pairs)
+        recurs = any(
+            name in column or (_is_value(name) and name in self.seen) for name, column in pairs if name
+        )
+        return is_typed and len(self.filled) > 1 and self.spans and not recurs
+
+    def heads_columns(self) -> bool:
+        """Whether new names stand above even rows that are no baskets, as their columns keep to themselves."""
+        if not self.spans or self.starts_like_next:
+            return False
+        if any(len(row) < len(self.filled) for row in self.below):
+            return False
+        values = [set(column) - {""} for column in self.columns]
+        repeats = any(
+            len(own) < sum(map(bool, column)) for own, column in zip(values, self.columns, strict=True)
+        )
+        is_apart = sum(map(len, values)) == len(set().union(*values))
+        return repeats and is_apart and len(values) > 1 and all(values[: len(self.filled)])
 
 
-def find_header(rows: Sequence[Row], options: ReadOptions) -> int | None:
-    """Which of these clean rows names the columns, if one does. Only titles may come before it."""
-    if named := {loose(name) for name in options.named if not name.isdecimal()}:
-        for number, row in enumerate(rows[:_TOP]):
-            if named <= set(map(loose, row)):
-                return number
-    seen = Counter(cell for row in rows for cell in set(row))
-    copies = Counter(map(tuple, rows))  # files that were joined repeat their header
-    fields = set(map(loose, options.targets.fields)) if options.targets else set()
-    best, top_score = None, (0, 0)
-    for number, row in enumerate(rows[:_TOP]):
-        below, filled = [other for other in rows[number + 1 :] if other != row], list(filter(None, row))
-        new = [
-            loose(cell)
-            for cell in filled
-            if seen[cell] == copies[tuple(row)] and key(cell) not in options.known
-        ]
-        roles = sum(name in fields or _has_role(name) for name in new)
-        goods = {cell for cell in filled if not (cell.isdecimal() or _has_role(loose(cell)))}
-        if len(filled) == 1 or 2 * len(goods.intersection(chain(*below))) >= len(filled):
-            roles = 0  # a title, or a basket with a "ticket" in it
-        if _heads_flags(row, below) or _heads_places(row, below, options.known):
-            score = (2 + roles, len(filled))
-        elif roles or (options.layout != "baskets" and _heads_columns(row, below, seen, options)):
-            score = (1 + roles, len(filled))
-        elif _is_data(row, seen, options):
-            break
-        else:
-            continue
-        if score > top_score and (best is None or roles or len(filled) > top_score[1]):
-            best, top_score = number, score
-        if _spans(row, below) and (roles or score[0] > 1):
-            break
-    lone = list(filter(None, chain(*rows[:1])))
-    if best is None and len(lone) == 1 and _LONE_NAME.fullmatch(loose(lone[0])):
-        return 0 if seen[lone[0]] == copies[tuple(rows[0])] and key(lone[0]) not in options.known else None
-    return best
+def has_row_names(header: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
+    """R starts each row with its name, and gives those no header."""
+    return len(header) > 1 and bool(below) and all(len(row) == len(header) + 1 and row[-1] for row in below)
+
+
+def _names_in(cells: Iterable[str]) -> set[str]:
+    """The cells, and the parts of any that may hold several items."""
+    parts = (part.strip("'\" ") for cell in cells for part in (cell, *re.split(r"[,;|\[\]{}]", cell)))
+    return set(map(key, set(parts))) - {""}
 
 
 def _has_role(name: str) -> bool:
-    return bool(name) and any(pattern.fullmatch(name) for pattern in (ID_NAME, ITEM_NAME, INDEX_NAME))
+    return bool(loose(name)) and any(role.fullmatch(loose(name)) for role in (ID_NAME, ITEM_NAME, INDEX_NAME))
+
+
+def _are_values(column: Sequence[str]) -> bool:
+    """Whether it is full of numbers or codes, or has only true and false besides gaps."""
+    cells = set(column)
+    return all(map(_is_value, cells)) or {truth(cell) for cell in cells - {""}} == {True, False}
 
 
 def _is_value(cell: str) -> bool:
-    return key(cell).isdecimal() or cell.lower() in TRUTH
-
-
-def _is_data(row: Row, seen: Counter[str], options: ReadOptions) -> bool:
-    filled = [cell for cell in row if cell]
-    return any(key(cell) in options.known for cell in filled) or 2 * sum(seen[c] > 1 for c in filled) >= len(
-        filled
-    )
-
-
-def _spans(row: Row, below: Sequence[Row]) -> bool:
-    """Whether the row names nearly every other row's cells. An index column needs no name."""
-    width = max((place + 1 for place, cell in enumerate(row) if cell), default=0)
-    fitting = sum(not any(other[width:]) for other in below)
-    gaps = [place for place in range(1, width) if not row[place]]
-    unnamed = any(place < len(other) and other[place] for place in gaps for other in below)
-    return width > 0 and not unnamed and 10 * fitting >= 9 * len(below)
-
-
-def _heads_flags(row: Row, below: Sequence[Row]) -> bool:
-    def is_flag(cell: str) -> bool:
-        return key(cell).lower() in TRUTH
-
-    if not below or all(is_flag(cell) or cell.lower() in UNKNOWN for cell in row[1:] or row):
-        return False
-    if len(row) > 1 and row[0] != shape(row[0]) == shape(below[0][0]) and not is_flag(below[0][0]):
-        return False  # an id like the next
-    values = {cell for other in below for cell in other[len(row) > 1 :]}
-    fits = _spans(row, below) or _spans(row, [other[1:] for other in below])
-    wide = 2 * sum(len(other) >= len(row) for other in below) > len(below)
-    return (
-        fits
-        and wide
-        and any(map(is_flag, values))
-        and all(is_flag(v) or v.lower() in UNKNOWN for v in values)
-    )
-
-
-def _heads_places(row: Row, below: Sequence[Row], known: Set[str]) -> bool:
-    names = [cell for cell in row if cell and not _has_role(loose(cell))]
-    names = [name for name in names if PLACE_NAME.fullmatch(loose(name))] or names
-    if not is_numbered(names):
-        return False
-    start = row.index(names[0])
-    if not any(shape(cell) == shape(names[0]) for other in below[:100] for cell in other[start:]):
-        return known.isdisjoint(names)
-    # Numbers above numbers are a first basket, unless they are laid out as pandas pads a frame.
-    is_padded = all(len(other) == len(row) for other in below) and not all(other[-1] for other in below)
-    return names[0] == "0" and (not row[0] or (is_padded and len(names) == len(row) > 2))
-
-
-def _heads_columns(row: Row, below: Sequence[Row], seen: Counter[str], options: ReadOptions) -> bool:
-    """Whether a row of unfamiliar names is unlike the even rows under it."""
-    filled = [cell for cell in row if cell]
-    if len(filled) < 2 - (options.layout == "table") or not below:
-        return False
-    if all(len(other) == len(row) + 1 for other in below):  # R gives the row names no header
-        below = [other[1:] for other in below]
-    columns = [[other[n] for other in below[:100] if n < len(other) and other[n]] for n in range(len(row))]
-    # A name may be a value in another column too, if a word above numbers shows that this is no basket.
-    is_typed = any(
-        len(under) > 2 and not _is_value(cell) and all(map(_is_value, under))
-        for cell, under in zip(row, columns, strict=True)
-        if cell
-    )
-    if sum(seen[cell] > 1 for cell in filled) > is_typed or not _spans(row, below):
-        return False
-    if 10 * sum(len(other) >= len(filled) for other in below) < 9 * len(below):
-        return False
-    for cell, under in zip(row, columns, strict=True):
-        if key(cell) in options.known and not any(key(value).lower() in TRUTH for value in under):
-            return False
-        if shape(cell) != cell and shape(cell) in map(shape, under):
-            return False
-    values = [cell for other in below for cell in other if cell]
-    return bool(options.layout) or len(set(values)) < len(values) or any(shape(v) != v for v in values)
-
-
-def _stands_out(row: Row, below: Sequence[Row]) -> bool:
-    """Whether the row is a lone cell that reads like a heading, above rows that do not."""
-    title, *others = list(filter(None, row)) or [""]
-    seen = Counter(filter(None, chain(*below)))
-    if others or not seen or (shape(title) != title and shape(title) in map(shape, seen)):
-        return False
-    if _has_role(loose(title)) or title.count(" ") > max(cell.count(" ") for cell in seen):
-        return True
-    # How often a basket has nothing in common with the others tells how likely the first is to be one.
-    strangers = sum(all(seen[cell] < 2 for cell in other) for other in below)
-    return len(below) >= 20 and 100 * strangers <= len(below)
-
-
-def check_first_row(rows: Sequence[Row], numbers: Sequence[int], options: ReadOptions) -> list[Finding]:
-    """In a file of baskets nothing marks a title or a header, and counting one would change every support."""
-    if all(len(row) == 1 for row in rows):  # each cell may hold a whole basket
-        rows = [list(map(clean, re.split("[,;|]", row[0]))) for row in rows]
-    gap = next((n for n in range(1, min(len(rows), 8)) if numbers[n] > numbers[n - 1] + 1), 0)
-    if rows and (rows[0][0].startswith(("# ", "```")) or _stands_out(rows[0], rows[1:])):
-        gap = gap or 1
-    top = {key(cell) for row in rows[:gap] for cell in row if cell}
-    rest = [key(cell) for row in rows[gap:] for cell in row if cell]
-    is_telling = top and (options.known or len(set(rest)) < len(rest))
-    is_title = is_telling and top.isdisjoint(rest) and top.isdisjoint(options.known)
-    is_header = options.layout == "baskets" and find_header(rows, replace(options, layout=None)) == 0
-    if not (is_title or is_header):
-        return []
-    first = next(filter(None, rows[0]), "")
-    row = f"row {numbers[0]} ({first!r})"
-    if options.layout is None:
-        is_lone = gap == len(top) == 1 and first[0] not in "#`"
-        skip = f"give {option('item_column', first)} to skip a title" if is_lone else "remove a title"
-        raise DataError(
-            f"{row} may be a title or a basket: {skip}, or give {option('layout', 'baskets')} to count it"
-        )
-    message = f"counted {row} as a basket, though it looks like a header or a title"
-    return [FIRST_ROW_COUNTED.finding(message)]
+    return shape(cell) != cell or truth(cell) is not None

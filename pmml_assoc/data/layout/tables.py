@@ -1,145 +1,140 @@
-"""Deciding which columns of a table give items, and which of those are true/false."""
+"""The readings of a table: which columns give items, and which of those are true/false."""
 
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
+from typing import Any
 
-import polars as pl
-
-from ...errors import DataError
-from ...finding_codes.data import COLUMN_CATEGORICAL, COLUMN_RENAMED, COLUMNS_IGNORED
-from ...findings import Finding
-from ...model.item_bindings import ItemBindings
+from ...finding_codes.data import COLUMN_RENAMED
 from ...model.item_names import UNKNOWN, key, loose, truth
-from ...wording import first_few
-from ..sources.grid import Source
 from .column_names import ID_NAME, INDEX_NAME
-from .columns import Profile, names_of
-from .reading import Reading, end_to_end
+from .columns import Profile, Sample, names_of
+from .layouts import QuantityTable, TableRows
+from .reading import Reading
 
-_DOUBTFUL = {"t", "f", "y", "n", "Y", "N", "yes", "no", "Yes", "No", "YES", "NO"}
+WORDS_OR_FLAGS = {"t", "f", "y", "n", "Y", "N", "yes", "no", "Yes", "No", "YES", "NO"}
 """Beside categorical columns, these are categories too."""
+_FEW_FLAGS = 8
+"""With no more true/false columns than this, storing each empty cell costs little."""
 
 
-def _columns_of(
-    columns: Sequence[Profile], targets: ItemBindings | None
-) -> tuple[dict[str, str], dict[str, set[str]]]:
+def _model_columns(sample: Sample) -> tuple[dict[str, str], dict[str, set[str]]]:
     """The column of each field that the table has, and the categories of each field that has items."""
-    wanted, found = targets.in_table(names_of(columns)) if targets else ([], {})
+    names = names_of(sample.free) if sample.is_named or sample.options.layout else ()
+    wanted, found = sample.targets.in_table(names) if sample.targets else ([], {})
     categories: dict[str, set[str]] = defaultdict(set)
     for name, category in wanted:
         categories[name].update(() if category is None else [key(category)])
     return found, dict(categories)
 
 
-def fields_found(columns: Sequence[Profile], targets: ItemBindings | None) -> int:
-    """How many of the model's items the columns account for, taken as a table."""
-    found, categories = _columns_of(columns, targets)
-    by_name = {column.name: column for column in columns}
-    return sum(
-        len(categories[name])
-        or any(truth(v) is not None for v in by_name[column].values)
-        or not by_name[column].values
-        for name, column in found.items()
-        if name in categories
-    )
+def fields_found(sample: Sample) -> int:
+    """How many of the model's items and raw fields the columns account for, taken as a table."""
+    found, categories = _model_columns(sample)
+    used = [name for name in found if name in categories]
+    items = sum(len(categories[name]) or _may_be_flag(sample.all[found[name]]) for name in used)
+    return items + len(_raw_columns(sample))
 
 
-def table_reading(
-    source: Source, columns: Sequence[Profile], ids: tuple[str, ...], targets: ItemBindings | None
-) -> Reading:
-    found, categories = _columns_of(columns, targets)
-    notes: list[Finding] = []
-    if targets and targets.is_table:
-        for name, column in _renamed(columns, found, categories, targets).items():
-            found[name] = column
-            message = f"took column {column!r} for the model's field {name!r}, by its values"
-            notes.append(COLUMN_RENAMED.finding(message))
-    fields = {column: name for name, column in found.items()}
-    spare = [column for column in columns if column.name not in fields]
-    indexes = [column for column in spare if _is_index(column, columns, bool(ids))]
-    indexes.sort(key=lambda column: (not column.is_called(ID_NAME), not column.name, not column.is_called_id))
-    ids = ids or tuple(column.name for column in indexes[:1])
-    kinds = {column: not categories[name] for column, name in fields.items() if name in categories}
-    items = [column for column in columns if column not in indexes]
+def _may_be_flag(column: Profile) -> bool:
+    return column.is_quantity or any(truth(value) is not None for value in column.values)
+
+
+def _raw_columns(sample: Sample) -> dict[str, str]:
+    """The columns that are carried as they are, to be binned or mapped later, and the name for each."""
+    fields = sample.targets.raw_fields if sample.targets and sample.is_named else []
+    raw = {column.name: name for name in fields for column in sample.called([name])}
+    return raw | {column.name: column.name for column in map(sample.given, sample.options.raw_columns)}
+
+
+def tables(sample: Sample) -> Iterator[Reading]:
+    """As a table of attributes, and as one of quantities if its last columns are numbers."""
+    targets, raw = sample.targets, _raw_columns(sample)
+    found, categories = _model_columns(sample)
+    renamed = _renamed(sample, found, categories) if targets and targets.is_table else {}
+    fields = {column: name for name, column in (found | renamed).items()}
+    indexes = [c for c in sample.free if c.name not in (*fields, *raw) and _is_index(c, sample)]
+    indexes.sort(key=lambda c: (not c.is_called(ID_NAME), not c.name, not c.is_called(INDEX_NAME)))
+    ids = sample.ids or indexes[:1]
+    columns = sample.items or [c for c in sample.free if c not in indexes and c.name not in raw]
     if targets and targets.is_table and fields:
-        items = [column for column in items if column.name in fields]
-    # A table model's field with no item in any rule is read as it was for mining: as if with no model.
-    is_basket = bool(targets and not targets.is_table and kinds)
-    kinds |= _guess_kinds(source, [c for c in items if c.name not in kinds], kinds, notes, is_basket)
-    if targets and not targets.is_table and fields and not any(categories[name] for name in found):
-        items = [column for column in items if kinds[column.name]]
-    if not items:
-        raise DataError("there is no column of items")
-    if left := [repr(c.name) for c in columns if c not in items and c.name not in ids and c.name]:
-        notes.append(COLUMNS_IGNORED.finding(f"took no items from {first_few(left)}"))
-    flags = [column for column in items if kinds[column.name]]
+        columns = [column for column in columns if column.name in fields]
+    said = {column: not categories[name] for column, name in fields.items() if name in categories}
+    is_basket_model = bool(targets and not targets.is_table and said)
+    flags = _flags(columns, said, is_basket_model)
+    if is_basket_model and all(said.values()):
+        columns = [column for column in columns if column in flags]
     model_fields = targets.fields.values() if targets else ()
-    return Reading(
-        "table",
-        ids,
-        tuple(column.name for column in items),
-        flags=frozenset(column.name for column in flags),
-        fields={column: name for column, name in fields.items() if column != name},
-        unknown=UNKNOWN | {key(value).lower() for field in model_fields for value in field.missing_values},
-        blank_is_false=not any(truth(value) is False for column in flags for value in column.values)
-        and not any(field.missing_value_replacement for field in model_fields)
-        and len(flags) > 8,
-        notes=tuple(notes),
+    renaming = (
+        f"took column {column!r} for the model's field {name!r}, by its values"
+        for name, column in renamed.items()
     )
+    notes = tuple(map(COLUMN_RENAMED.finding, renaming))
+    shared: dict[str, Any] = {
+        "fields": fields | raw,
+        "unknown": UNKNOWN | {key(value).lower() for field in model_fields for value in field.missing_values},
+        "blank_is_false": len(flags) > _FEW_FLAGS
+        and not any(truth(value) is False for column in flags for value in column.values)
+        and not any(field.missing_value_replacement for field in model_fields),
+    }
+    if (columns or raw) and len(sample.items) != 1 and not any(column.is_list for column in columns):
+        yield TableRows(
+            names_of(ids),
+            names_of(columns),
+            tuple(raw),
+            flags=frozenset(names_of(flags)),
+            notes=notes + sample.ignoring([*columns, *sample.of(raw)], ids),
+            **shared,
+        )
+    counts = list(takewhile(lambda column: column.is_quantity, reversed(columns)))[::-1]
+    if counts and not raw and (sample.options.layout or _look_like_counts(counts, said)):
+        names = names_of(counts)
+        yield QuantityTable(
+            names_of(ids), names, flags=frozenset(names), notes=sample.ignoring(counts, ids), **shared
+        )
 
 
-def _renamed(
-    columns: Sequence[Profile], found: dict[str, str], categories: dict[str, set[str]], targets: ItemBindings
-) -> dict[str, str]:
+def _look_like_counts(columns: Sequence[Profile], said: dict[str, bool]) -> bool:
+    """Several columns of numbers, not all 0 and 1, most of which leave something unbought."""
+    with_gaps = [column for column in columns if "0" in column.values or not column.is_full]
+    is_count = any(column.others and said.get(column.name, True) for column in columns)
+    return is_count and (len(with_gaps) > 1 or any(said.values()))
+
+
+def _renamed(sample: Sample, found: dict[str, str], categories: dict[str, set[str]]) -> dict[str, str]:
     """For fields with no column of their name, the one spare column that holds their categories."""
-    spare = [column for column in columns if column.name not in found.values()]
-    spare = [column for column in spare if not (column.is_flag or column.has_digits)]
+    spare = [c for c in sample.free if c.name not in found.values() and not (c.is_flag or c.has_digits)]
+    derived = sample.targets.derived if sample.targets else ()
     fits = {
         name: [column.name for column in spare if wanted <= column.values]
         for name, wanted in categories.items()
-        if wanted and name not in found and name not in targets.derived
+        if wanted and name not in found and name not in derived
     }
     claims = [column for names in fits.values() for column in names]
     return {name: names[0] for name, names in fits.items() if len(names) == 1 == claims.count(names[0])}
 
 
-def _is_index(column: Profile, columns: Sequence[Profile], has_ids: bool) -> bool:
-    if column.is_flag:  # a product may be called "basket"
-        return column is columns[0] and column.is_called(INDEX_NAME) and column.is_unique
-    if column.is_called_id and (column.has_digits or not column.repeats):
-        return True
-    if has_ids or not column.is_unique:
+def _is_index(column: Profile, sample: Sample) -> bool:
+    """A column called like an id, or a first one that tells the rows apart."""
+    if column.is_flag and not (column.is_unique and column not in sample.content):
         return False
-    rows = len(column.column)
-    is_first_of_flags = (
-        column is columns[0] and len(columns) > 1 and all(other.is_flag for other in columns[1:])
+    if column not in sample.content:
+        return column.has_digits or not column.repeats
+    if sample.ids or not column.is_unique or len(sample.free) < 2:
+        return False
+    is_code = column.has_digits and not any("." in value for value in column.values)
+    is_label = (
+        is_code
+        or len(sample.free) > 2
+        and all(other.is_quantity for other in sample.free[1:] if other is not column)
     )
-    signs = (rows > 2) + column.has_digits + is_first_of_flags + loose(column.name).endswith("id")
-    return rows >= 20 or (column is columns[0] and signs >= 2)
+    return loose(column.name).endswith("id") or (column is sample.free[0] and is_label)
 
 
-def _guess_kinds(
-    source: Source, columns: Sequence[Profile], known: dict[str, bool], notes: list[Finding], is_basket: bool
-) -> dict[str, bool]:
-    """Whether each column is true/false. It takes every row to know that a column holds nothing else."""
-    flags = {column.name for column in columns if column.is_flag or not column.values}
-    unsure = tuple(c.name for c in columns if c.name in flags and c.column.dtype != pl.Boolean)
-    for frame in source.frames(Reading("table", (), unsure)) if unsure else ():
-        for names, cells in end_to_end(frame, unsure):
-            if Profile(cells).others:
-                flags -= {name for name in names if name in flags and Profile(frame[name]).others}
-    if not all(known.values()) or (len(flags) < len(columns) and not is_basket):
-        flags -= {column.name for column in columns if column.values & _DOUBTFUL}
-    spoilt = [
-        repr(column.name)
-        for column in columns
-        if column.name not in flags
-        and not column.values & _DOUBTFUL
-        and (column.is_flag or {"true", "false"} <= set(map(str.lower, column.values)))
-    ]
-    if spoilt and (flags or any(known.values())):
-        message = f"took {first_few(spoilt)} as categorical: more than true and false is in there"
-        notes.append(COLUMN_CATEGORICAL.finding(message))
-    return {column.name: column.name in flags for column in columns}
+def _flags(columns: Sequence[Profile], said: dict[str, bool], is_basket_model: bool) -> list[Profile]:
+    """The true/false columns. `said` has the model's word on those that it has items for."""
+    flags = [column for column in columns if said.get(column.name, column.is_flag or not column.values)]
+    has_categories = not all(said.values()) or (len(flags) < len(columns) and not is_basket_model)
+    return [c for c in flags if c.name in said or not (has_categories and c.values & WORDS_OR_FLAGS)]

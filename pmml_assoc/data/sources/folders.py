@@ -15,8 +15,7 @@ from ...finding_codes.data import FILES_READ
 from ...model.item_names import loose, pair_up
 from ...runtime.files import Input, is_file
 from ...wording import first_few, option, plural
-from ..layout.column_names import ID_NAME, ITEM_NAME
-from ..layout.headers import is_numbered
+from ..layout.column_names import ID_NAME, ITEM_NAME, is_numbered
 from ..layout.reading import Reading
 from ..options import ReadOptions
 from .file_names import Member, is_pipe, members_of, require_one_kind, workbook_and_sheet
@@ -66,6 +65,7 @@ class Files(Source):
         notes = [FILES_READ.finding(message, (name, None)), *self.lead.notes]
         super().__init__(name, self.first.sample.with_columns(_columns(keys)), notes)
         self.is_named, self.separator = self.lead.is_named, self.lead.separator
+        self.headers, self.heading, self.layout = self.lead.headers, self.lead.heading, self.lead.layout
 
     def _parts(self, members: Sequence[Member]) -> Iterator[tuple[Member, Source]]:
         """Each file with data, or each run of small ones with its first."""
@@ -103,14 +103,14 @@ class Files(Source):
             raise DataError(f"no column {first_few(lacking)}, which {self.lead.name} has")
         if reading.layout == "table" and len(own) > self.first.sample.width:
             raise DataError(f"more columns than {self.lead.name} has")
-        ids, items = (
+        ids, items, extras = (
             tuple(columns[name] for name in names if name in columns)
-            for names in (reading.ids, reading.items)
+            for names in (reading.ids, reading.items, reading.extras)
         )
         if reading.spread:  # each file is padded to its own largest basket
             items += tuple(name for name in own if name not in columns.values())
-        filler = () if ids or items else tuple(own[:1])  # a frame with no columns has no rows
-        for frame in part.frames(replace(reading, ids=ids + filler, items=items)):
+        filler = () if ids or items or extras else tuple(own[:1])  # a frame with no columns has no rows
+        for frame in part.frames(replace(reading, ids=ids + filler, items=items, extras=extras)):
             renamed = frame.drop(filler).rename({its: name for name, its in columns.items()}, strict=False)
             yield renamed.with_columns(_columns(keys))
 

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator
-from itertools import chain
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import polars as pl
 
@@ -13,15 +12,14 @@ from ...finding_codes.data import TITLE_SKIPPED
 from ...findings import Finding
 from ...model.item_names import SPACE, clean, loose
 from ...wording import option, plural
-from ..layout.column_names import SPARE_NAME
-from ..layout.headers import Row, check_first_row, find_header
+from ..layout.headers import TOP, has_row_names, plausible_headers
 from ..layout.reading import ROW, Reading
-from ..options import ReadOptions
+from ..options import Header, Layout, ReadOptions
 from .objects import column_names
 
 _CELLS_FOR_HEADER, _ROWS_FOR_SAMPLE = 10_000, 5_000
-_PLACES = 32
-"""How many columns of a file without a header are looked at."""
+_RAGGED_COLUMNS = 32
+"""How many columns of ragged rows the sample has. Baskets are read whole all the same."""
 
 
 class EmptyFile(DataError):
@@ -31,6 +29,12 @@ class EmptyFile(DataError):
 class Source(ABC):
     is_named = True
     """Whether the columns have names of their own, rather than 1, 2, 3 and so on."""
+    is_whole = True
+    """Whether `frames` gives all the data, rather than a sample."""
+    layout: Layout | None = None
+    """The layout, if the format itself says what it is."""
+    headers: Sequence[Header] = ()
+    """The rows that may be the header, where one has to be found. The first is the one in use."""
     separator: str | None = None
     heading: str | None = None
     """The one name above baskets of any length."""
@@ -43,6 +47,10 @@ class Source(ABC):
     @abstractmethod
     def frames(self, reading: Reading) -> Iterator[pl.DataFrame]:
         """All the data, in the columns that the reading needs."""
+
+    def values(self, reading: Reading) -> Iterator[pl.DataFrame]:
+        """Frames in which each value of those columns turns up."""
+        return self.frames(reading)
 
 
 class Grid(Source):
@@ -58,57 +66,81 @@ class Grid(Source):
         notes: Iterable[Finding] = (),
     ) -> None:
         super().__init__(name, pl.DataFrame(), notes)
-        self.rows, self.separator = rows, separator
-        self.header: Row = []
+        self.rows, self.separator, self.options = rows, separator, options
+        self.header: list[str] = []
         self.start = 0
-        top = next((part for frame in rows() if len(part := frame.filter(~pl.col("blank")))), None)
+        """The number of the last row before the data."""
+        top = _first_rows(rows())
         if top is None:
             raise EmptyFile("the file is empty")
         if top["cells"][0][0].lstrip('"').startswith("sep="):
             self.start, top = top[ROW][0], top[1:]
-        few = top.head(max(int((top["cells"].list.len().cum_sum() < _CELLS_FOR_HEADER).sum()), 12))
-        cells, numbers = [list(map(clean, row)) for row in few["cells"].to_list()], few[ROW].to_list()
-        if like is not None:
-            found = _header_like(cells, like)
-        elif separator == " " and options.layout in (None, "baskets") and not options.named:
-            found = (
-                None
-                if all(cell.isdecimal() for cell in chain(*cells[:1]) if cell)
-                else find_header(cells, options)
+        self.headers = self._headers(top, like)
+        self._take_header(top, self.headers[0])
+        self._header_is_no_row = False
+        body = self._body(top.head(_ROWS_FOR_SAMPLE))
+        # Where the cells repeat the columns' names, a row like the header is a basket of every item.
+        others = body["cells"].filter(body["cells"].list.join("\0") != "\0".join(self.header))
+        self._header_is_no_row = not (len(others) and others.explode().is_in([*self.header, ""]).all())
+        body = self._body(body)
+        self.places = self._places(body["cells"])
+        self.sample = self._columns(body, self.places).drop(ROW)
+
+    def _headers(self, top: pl.DataFrame, like: Source | None) -> list[Header]:
+        if self.options.header != "auto":
+            return [self.options.header]
+        enough = max(int((top["cells"].list.len().cum_sum() < _CELLS_FOR_HEADER).sum()), TOP)
+        few = top["cells"].head(enough if like is None else TOP)
+        cells = [list(map(clean, row)) for row in few.to_list()]
+        found = plausible_headers(cells, self.options) if like is None else [_header_like(cells, like)]
+        return ["none" if position is None else top[ROW][position] for position in found]
+
+    def _take_header(self, top: pl.DataFrame, row: Header) -> None:
+        self.is_named = isinstance(row, int)
+        if isinstance(row, int):
+            if row > (top[ROW].last() or 0):  # type: ignore[operator]
+                raise DataError(f"{option('header', row)} is past the first rows of the file")
+            self.start, self.header = (
+                row,
+                top.filter(pl.col(ROW) == row)["cells"].explode().drop_nulls().to_list(),
             )
-        else:
-            found = find_header(cells, options)
-        if found is None and cells and any(SPARE_NAME.fullmatch(loose(cell)) for cell in cells[0]):
-            found = 0
-        self.is_named = found is not None
-        if found is None:
-            self.notes += check_first_row(cells, numbers, options)
-            width = min(int(top["cells"].list.len().max() or 1), _PLACES)  # type: ignore[arg-type]
-            self.places = {str(place + 1): place for place in range(width)}
-        else:
-            self._name_columns(cells[found], cells[found + 1 :])
-            self.start, self.header = numbers[found], few["cells"][found].to_list()
-            if found:
-                message = (
-                    f"skipped {plural(found, 'row')} above the header: {next(filter(None, cells[0]), '')!r}"
-                )
-                self.notes.append(TITLE_SKIPPED.finding(message, (name, numbers[0])))
-        self.sample = self._columns(self._body(top.head(_ROWS_FOR_SAMPLE)), self.places).drop(ROW)
+            if len(titles := top.filter(pl.col(ROW) < row)) and self.options.header == "auto":
+                first = next(filter(None, map(clean, titles["cells"][0])), "")
+                message = f"skipped {plural(len(titles), 'row')} above the header: {first!r}"
+                self.notes.append(TITLE_SKIPPED.finding(message, (self.name, titles[ROW][0])))
 
-    def _name_columns(self, header: Row, below: list[Row]) -> None:
-        if len(header) > 1 and below and all(len(row) == len(header) + 1 and row[-1] for row in below):
-            header = ["", *header]  # R gives the row names no header
-        named = [(name, place) for place, name in enumerate(header) if name or not place]
-        self.places = dict(zip(column_names(name for name, _ in named), (p for _, p in named), strict=True))
-        if len(self.places) == 1 and any(any(row[1:]) for row in below):  # "items" above baskets
-            self.heading, self.is_named = header[0], False
-            self.places = {str(place + 1): place for place in range(_PLACES)}
+    def _places(self, rows: pl.Series) -> dict[str, int]:
+        """Each column's name and position. Without a header, the names are 1, 2, 3 and so on."""
+        lengths, header = rows.list.len().to_numpy(), list(map(clean, self.header))
+        width = int(lengths.max(initial=1))
+        width = width if lengths.min(initial=width) == width else min(width, _RAGGED_COLUMNS)
+        if has_row_names(header, rows.head(TOP).to_list()):
+            header = ["", *header]
+        filled = [place for place in range(width) if place >= len(header) or not header[place]]
+        filled = [
+            place
+            for place in filled
+            if place and rows.list.get(place, null_on_oob=True).str.contains(r"\S").any()
+        ]
+        named = {place: name for place, name in enumerate(header) if name or not place}
+        self._named_places = set(named)
+        if self.is_named and (len(named) > 1 or (named and not filled)):
+            spare = {place: f"Unnamed: {place}" for place in filled}
+            named = dict(sorted((named | spare).items()))
+            return dict(zip(column_names(named.values()), named, strict=True))
+        self.heading, self.is_named = named.get(0), False
+        self._named_places = set(range(width))
+        return {str(place + 1): place for place in range(width)}
 
-    def _body(self, frame: pl.DataFrame) -> pl.DataFrame:
+    def _body(self, frame: pl.DataFrame, *, is_spread: bool = False) -> pl.DataFrame:
         """Without titles, blank rows and the header, which files that were joined repeat."""
+        if self.separator == " " and not self.header and not is_spread:  # columns may be lined up with spaces
+            frame = frame.with_columns(pl.col("cells").list.filter(pl.element() != ""))
+        if self.options.count_blank_rows:
+            frame = frame.with_columns(blank=False)
         if frame["blank"].any() or (len(frame) and frame[ROW][0] <= self.start):
             frame = frame.filter(pl.col(ROW) > self.start, ~pl.col("blank"))
-        if self.header and (frame["cells"].list.first() == self.header[0]).any():
+        if self.header and self._header_is_no_row and (frame["cells"].list.first() == self.header[0]).any():
             frame = frame.filter(pl.col("cells").list.join("\0") != "\0".join(self.header))
         return frame
 
@@ -122,8 +154,8 @@ class Grid(Source):
         is_ragged = reading.spread and all(self.places[name] < lead for name in beside)
         blanks = self.blank_rows = 0
         for whole in self.rows():
-            frame = self._body(whole)
-            is_gap = whole["blank"] & (whole[ROW] > self.start)
+            frame = self._body(whole, is_spread=is_ragged and not lead)
+            is_gap = whole["blank"] & (whole[ROW] > self.start) & (not self.options.count_blank_rows)
             if len(frame):  # blank lines at the end are no rows at all
                 self.blank_rows = blanks + int((is_gap & (whole[ROW] < frame[ROW][-1])).sum())
             blanks += int(is_gap.sum())
@@ -135,10 +167,12 @@ class Grid(Source):
                 yield self._columns(frame, reading.columns)
 
     def _refuse_uneven(self, frame: pl.DataFrame, reading: Reading) -> None:
-        width, cells = max(self.places.values()) + 1, pl.col("cells").list
-        if reading.layout == "table" and len(odd := frame.filter(cells.len() < width)):
+        width, cells = max(self._named_places) + 1, pl.col("cells").list
+        is_short = (cells.len() < width) & (cells.join("") != "")
+        is_table = reading.layout in ("table", "quantities")
+        if is_table and (frame["cells"].list.len() < width).any() and len(odd := frame.filter(is_short)):
             raise DataError(f"row {odd[ROW][0]:,} has fewer cells than the header: complete or remove it")
-        gaps = sorted(set(range(width)) - set(self.places.values()))
+        gaps = sorted(set(range(width)) - self._named_places)
         wide = frame if gaps else frame.filter(cells.len() > width)
         extra = pl.concat_str(
             cells.slice(width).list.join(""),
@@ -153,8 +187,18 @@ class Grid(Source):
             )
 
 
-def _header_like(rows: list[Row], like: Source) -> int | None:
+def _first_rows(frames: Iterator[pl.DataFrame]) -> pl.DataFrame | None:
+    """The rows that are not blank, of as few frames as hold a header and some data."""
+    parts = []
+    for frame in frames:
+        parts.append(frame.filter(~pl.col("blank")))
+        if sum(map(len, parts)) > 2 * TOP:
+            break
+    return pl.concat(parts) if any(map(len, parts)) else None
+
+
+def _header_like(rows: list[list[str]], like: Source) -> int | None:
     """In a later file of several, the row that is most like the first file's header."""
-    names = set(map(loose, like.sample.columns)) - {""}
-    shared = [len(names.intersection(map(loose, row))) for row in rows[:30]] if like.is_named else []
+    names = set(map(loose, like.sample.columns if like.is_named else [like.heading or ""])) - {""}
+    shared = [len(names.intersection(map(loose, row))) for row in rows]
     return shared.index(max(shared)) if any(shared) else None

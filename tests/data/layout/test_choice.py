@@ -3,10 +3,17 @@
 import pytest
 
 from pmml_assoc import DataError, Field
-from pmml_assoc.data.sources import delimited
+from pmml_assoc.data.sources import text as text_files
 from tests.data.examples import cell, codes, model_of, read
 
 AB = model_of("a", "b")
+
+
+def offered(text, **options):
+    """The baskets of each reading on offer."""
+    with pytest.raises(DataError) as caught:
+        read(text, **options)
+    return [list(read(text, **reading)) for reading in caught.value.readings]
 
 
 @pytest.mark.parametrize(
@@ -29,11 +36,7 @@ AB = model_of("a", "b")
         ("1,5\n1,6\n2,5\n", {"model": model_of("5", "6")}, [["5", "6"], ["5"]]),
         ("1,5\n1,6\n2,5\n", {"layout": "baskets"}, [["1", "5"], ["1", "6"], ["2", "5"]]),
         ("1 a\n1 b\n2 a\n", {"separator": " "}, [["a", "b"], ["a"]]),
-        ("a,b\nc,d\n", {}, [["a", "b"], ["c", "d"]]),
-        ("a,b\na,b\nc,d\n", {}, [["a", "b"], ["a", "b"], ["c", "d"]]),
-        ("x,y,z\na,b\na\n", {}, [["x", "y", "z"], ["a", "b"], ["a"]]),
-        ("x,y\na,b\nb,a\n", {"layout": "baskets"}, [["x", "y"], ["a", "b"], ["a", "b"]]),
-        ("item1,item2\nitem1,item3\n", {}, [["item1", "item2"], ["item1", "item3"]]),
+        ("x,y\na,b\nb,a\n", {"layout": "baskets", "header": "none"}, [["x", "y"], ["a", "b"], ["a", "b"]]),
         ("0,1,2\na,b,\nb,,\n", {}, [["a", "b"], ["b"]]),
         (",0,1\n0,5,6\n1,6,\n", {}, [["5", "6"], ["6"]]),
         ("".join(f"{n},3,4\n" for n in range(9)), {}, [["3", "4"]] * 9),
@@ -41,7 +44,6 @@ AB = model_of("a", "b")
         ("id,basket,a\n7,1,0\n8,0,1\n", {}, [["basket"], ["a"]]),
         ("0,1,2\n1,0,1\n0,0,1\n", {}, [["0", "2"], ["2"]]),
         ("items\na,b\nb\n", {}, [["a", "b"], ["b"]]),
-        ("a\nb\n", {}, [["a"], ["b"]]),
         ("whole milk\ntea\n", {"model": model_of("whole milk")}, [["whole milk"], ["tea"]]),
         ("id,goods\n1,a|b\n2,b\n", {"model": AB}, [["a", "b"], ["b"]]),
         ('"a,b"\n"b"\n', {"model": AB}, [["a", "b"], ["b"]]),
@@ -60,9 +62,7 @@ AB = model_of("a", "b")
         ("Products\nwho,what\n1,a\n1,b\n2,b\n", {}, [["a", "b"], ["b"]]),
         ("Sales in May\na,b\nb\n", {"item_column": "Sales in May"}, [["a", "b"], ["b"]]),
         ("Goods\na\nb\n", {"item_column": "goods"}, [["a"], ["b"]]),
-        ("eggs\na,b\nb\n", {}, [["eggs"], ["a", "b"], ["b"]]),
         ("ticket,a\na,b\nb\n", {}, [["a", "ticket"], ["a", "b"], ["b"]]),
-        ("stock,leek\na,b,c\nb\n", {}, [["leek", "stock"], ["a", "b", "c"], ["b"]]),
         ("day,Item 1,Item 2,Total\nmon,a,b,3\nmon,b,,2\n", {}, [["a", "b"], ["b"]]),
         ("day,Item 1,Item 2\nmon,a,b\nmon,b,\n", {"layout": "baskets"}, [["a", "b"], ["b"]]),
         ("Item(s),Item 1,Item 2\n2,a,b\n1,b,\n", {"model": AB}, [["a", "b"], ["b"]]),
@@ -77,6 +77,8 @@ AB = model_of("a", "b")
         ),
         ("a;b\nWAHR;WAHR\nFALSCH;WAHR\n", {}, [["a", "b"], ["b"]]),
         ("id,a,b\n1,x,X\n2,,x\n", {"model": AB}, [["a", "b"], ["b"]]),
+        ("id,items\n1,[a]\n2,[b]\n", {}, [["a"], ["b"]]),
+        ("order,items\n1,a,b\n2,b\n", {}, [["a", "b"], ["b"]]),
         ("a,b\nb\n", {"model": model_of(cell("a"), cell("b"))}, [["a", "b"], ["b"]]),
     ],
 )
@@ -95,9 +97,8 @@ def test_the_reading_taken(text, options, baskets):
         ("x,x,y\ny,y,x\nx,y,y\n", "layout='table'"),
         ("id,a,b\n1,0,2\n2,3,0\n3,1,1\n", "layout='table'"),
         ("order,a,b\n1,1,0\n1,0,1\n2,1,0\n", "same 'order'"),
-        ("a b\nb c\n", "give separator"),
+        ("a b\nb c\n", "separator=' '"),
         ("id,goods\n1,a|b\n2,b\n", "layout='baskets'"),
-        ("id,items\n1,[a]\n2,[b]\n", "not JSON"),
         ("101 1\n101 2\n102 1\n", "layout='baskets'"),
         ('[["a", "b"], ["b"]]', "one JSON document"),
         ('[\n {"a": 1},\n {"a": 0}\n]', "one JSON document"),
@@ -105,9 +106,8 @@ def test_the_reading_taken(text, options, baskets):
         ("7up,tea\n7up\n7up,jam\n", "layout='baskets'"),
         ("sex,item1,item2\nf,1,4\nm,4,2\nf,2,2\n", "layout='table'"),
         ("order,day,items\n1,mon,a|b\n2,mon,b\n", "a basket in each cell"),
-        ("order,items\n1,a,b\n2,b\n", "or give layout='baskets'"),
         ("order,item\n1,a\n2,a\nPage 1,b\n", "row 4 has 'Page 1'"),
-        ("Sales in May,\na,b\nb,\n", "item_column='Sales in May' to skip a title"),
+        ("Sales in May,\na,b\nb,\n", "(?s)'Sales in May'.*header=1"),
         ("Groceries\n" + "a,b\nb\n" * 10, "may be a title"),
         ("a,b,c\n1,0,1\n0,1,1\n1,0\n", "row 4 has fewer cells"),
         ("order,items\n1,[1]\n1,[2]\n", "same 'order'"),
@@ -119,6 +119,23 @@ def test_the_reading_taken(text, options, baskets):
 def test_what_is_ambiguous_is_refused_with_the_way_out(text, advice):
     with pytest.raises(DataError, match=advice):
         read(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "a,b\nc,d\n",
+        "a,b\na,b\nc,d\n",
+        "x,y,z\na,b\na\n",
+        "item1,item2\nitem1,item3\n",
+        "a\nb\n",
+        "eggs\na,b\nb\n",
+        "stock,leek\na,b,c\nb\n",
+    ],
+)
+def test_baskets_that_could_be_something_else_are_asked_about(text):
+    baskets = [sorted(line.split(",")) for line in text.splitlines()]
+    assert baskets in offered(text)
 
 
 def test_naming_the_id_column_accepts_any_id():
@@ -138,10 +155,10 @@ def test_only_a_total_is_a_footer_among_ids_that_are_words():
     assert read("order,item\nAnn Lee,a\nBob Ray,\nGrand Total,\n").ids.to_list() == ["Ann Lee", "Bob Ray"]
 
 
-def test_a_header_that_the_layout_makes_a_basket_is_pointed_out():
+def test_a_layout_alone_makes_no_header_a_basket():
     text = "day,first,second\nmon,a,b\nmon,b,a\n"
-    assert codes(read(text, layout="baskets")) == ["first-row-counted"]
-    assert codes(read("Goods\n" + '"a,b"\nb\n' * 10, layout="baskets")) == ["first-row-counted"]
+    assert [["a", "b", "mon"]] * 2 in offered(text, layout="baskets")
+    assert [["a", "b"], ["b"]] * 10 in offered("Goods\n" + '"a,b"\nb\n' * 10, layout="baskets")
     assert list(read(text, layout="baskets", id_column="day")) == [["a", "b"], ["a", "b"]]
 
 
@@ -181,9 +198,11 @@ def test_the_parts_of_an_id_do_not_run_together():
 
 
 def test_a_column_is_true_false_only_if_every_row_says_so(monkeypatch):
-    monkeypatch.setattr(delimited, "BLOCK", 256)
-    data = read("a,b\n" + "true,false\nfalse,true\n" * 50 + "true,maybe\n")
-    assert (list(data)[-1], codes(data)) == (["a", "b=maybe"], ["column-categorical"])
+    monkeypatch.setattr(text_files, "BLOCK", 256)
+    text = "a,b\n" + "true,false\nfalse,true\n" * 50 + "true,maybe\n"
+    assert offered(text) == [[["a"], ["b"]] * 50 + [["a"]]]
+    data = read(text, layout="table")
+    assert (list(data)[-1], codes(data)) == (["a", "b=maybe"], ["reading-doubted"])
 
 
 def test_a_model_refuses_other_words_in_a_true_false_column():

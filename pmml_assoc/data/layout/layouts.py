@@ -1,0 +1,249 @@
+"""The layouts, each with its own way to extract baskets from a frame."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar
+
+import numpy as np
+import polars as pl
+
+from ...errors import DataError
+from ...int_sets import Ints, IntSets
+from ...model.item_names import TRUTH, UNKNOWN, key, keys, text
+from ...wording import first_few, option, plural
+from ..grouping import CodedRows, StringCodes
+from ..options import Layout
+from .list_cells import parse_lists
+from .reading import ROW, Reading, one_or_list, place_of
+
+LIST = "list"
+"""In place of a separator: each cell is a list, as a programming language prints it."""
+_STATES = {**TRUTH, "x": True}
+"""`x` counts as true, but only in a column that the model declares as true/false."""
+
+
+@dataclass(frozen=True)
+class LongRows(Reading):
+    """A row for each item of a transaction."""
+
+    layout: ClassVar[Layout] = "long"
+    quantity: str | None = None
+    """With 0 or false here a row has no item. Below 0 it is a return, and no part of any transaction."""
+
+    @property
+    def description(self) -> str:
+        bought = "" if self.quantity is None else f" where {self.quantity!r} is above 0"
+        return f"long, a transaction per {self._about_ids}, items in {first_few(self.items, repr)}{bought}"
+
+    @property
+    def options(self) -> dict[str, Any]:
+        item = {"item_column": self.items[0]} if len(self.items) == 1 else {}
+        return super().options | item | ({} if self.quantity is None else {"quantity_column": self.quantity})
+
+    @property
+    def _fields(self) -> dict[str, bool]:
+        return dict.fromkeys(self.items, False) if len(self.items) > 1 else {}
+
+    def extract(self, frame: pl.DataFrame, strings: StringCodes) -> CodedRows:
+        """A row for each run of equal ids, so that grouped data has few ids to clean and compare."""
+        frame = frame if ROW in frame else frame.with_row_index(ROW, 1)
+        if self.quantity is not None:
+            frame = self._bought(frame, frame[self.quantity])
+        is_start = np.arange(len(frame)) == 0
+        for name in self.ids:
+            is_start |= frame[name].ne_missing(frame[name].shift()).to_numpy()
+        starts = np.flatnonzero(is_start)
+        cells = [text(frame[name]) for name in self.items]
+        if self._fields:
+            cells = [f"{place} " + column.fill_null("") for place, column in enumerate(cells)]
+        codes = np.stack([strings.codes(column) for column in cells], axis=1).ravel()
+        runs = pl.DataFrame([frame[name] for name in (ROW, *self.ids)])[starts]
+        rows = IntSets(np.append(starts, len(frame)) * len(cells), codes)
+        return CodedRows(rows, self._row_ids(runs, frame[self.items[0]][starts]))
+
+    def _bought(self, frame: pl.DataFrame, cells: pl.Series) -> pl.DataFrame:
+        amounts = quantities(cells, self.missing_values)
+        if len(rows := amounts.is_null().arg_true()):
+            raise DataError(
+                f"{place_of(frame, rows[0])} has {cells[rows[0]]!r} for a quantity in {cells.name!r}"
+            )
+        items = (text(frame[name]).set(amounts == 0, None) for name in self.items)
+        return frame.with_columns(items).filter(amounts >= 0)
+
+
+@dataclass(frozen=True)
+class SpreadBaskets(Reading):
+    """A row for each basket, with an item in each cell."""
+
+    layout: ClassVar[Layout] = "baskets"
+    spread: ClassVar[bool] = True
+
+    @property
+    def description(self) -> str:
+        return "baskets, one per row" + (f", ids in {self._about_ids}" if self.ids else "")
+
+    def extract(self, frame: pl.DataFrame, strings: StringCodes) -> CodedRows:
+        columns = [column for column in frame if column.name not in (*self.ids, ROW)]
+        lists = columns[0]
+        if not lists.dtype.is_nested():  # a text file gives its rows as lists already
+            cells = [text(column).alias(str(place)) for place, column in enumerate(columns)]
+            lists = pl.select(pl.concat_list(cells)).to_series()
+        return CodedRows(_coded(lists, strings), self._row_ids(frame))
+
+
+@dataclass(frozen=True)
+class PackedBaskets(Reading):
+    """A row for each basket, with all its items in one cell."""
+
+    layout: ClassVar[Layout] = "baskets"
+    packing: str | None = None
+    """`LIST`, or what separates the items. None for a column of real lists, or of single items."""
+
+    @property
+    def description(self) -> str:
+        return f"baskets, one per row in {self.items[0]!r}" + (
+            f", ids in {self._about_ids}" if self.ids else ""
+        )
+
+    @property
+    def options(self) -> dict[str, Any]:
+        separator = {} if self.packing in (None, LIST) else {"item_separator": self.packing}
+        return super().options | {"item_column": one_or_list(self.items)} | separator
+
+    def extract(self, frame: pl.DataFrame, strings: StringCodes) -> CodedRows:
+        cells = frame[self.items[0]]
+        if cells.dtype.is_nested():
+            lists = cells.arr.to_list() if cells.dtype == pl.Array else cells
+        elif self.packing == LIST:
+            lists = parse_lists(text(cells))
+        else:
+            lists = (
+                text(cells).str.split(self.packing)
+                if self.packing
+                else text(cells).reshape((-1, 1)).arr.to_list()
+            )
+        return CodedRows(_coded(lists, strings), self._row_ids(frame))
+
+
+@dataclass(frozen=True)
+class TableRows(Reading):
+    """A row for each transaction, and a column for each attribute. `extras` are carried as they are."""
+
+    layout: ClassVar[Layout] = "table"
+    flags: frozenset[str] = frozenset()
+    """The true/false columns."""
+    fields: Mapping[str, str] = field(default_factory=dict)
+    """The model's name for a column."""
+    unknown: frozenset[str] = UNKNOWN
+    """What stands for no value in a true/false column. Anything else must be true or false."""
+    blank_is_false: bool = False
+    """No model tells an empty cell from a false one, so neither needs storing."""
+
+    @property
+    def description(self) -> str:
+        flags = "quantity" if self.layout == "quantities" else "true/false"
+        kinds = {flags: self.flags, "categorical": set(self.items) - self.flags, "raw": self.extras}
+        parts = (
+            f"{plural(len(names), f'{kind} column')} ({first_few(sorted(self.fields.get(n, n) for n in names))})"
+            for kind, names in kinds.items()
+            if names
+        )
+        return f"table of {' and '.join(parts)}" + (f", ids in {self._about_ids}" if self.ids else "")
+
+    @property
+    def _fields(self) -> dict[str, bool]:
+        return {self.fields.get(name, name): name in self.flags for name in self.items}
+
+    def extract(self, frame: pl.DataFrame, strings: StringCodes) -> CodedRows:
+        """Every cell but the false ones."""
+        owners: list[Ints] = [np.empty(0, np.int64)]
+        members: list[Ints] = [np.empty(0, np.int32)]
+        places = {name: f"{place} " for place, name in enumerate(self.items)}
+        for columns, cells in end_to_end(frame, [name for name in self.items if name in self.flags]):
+            states = self._states(frame, columns, cells)
+            kept = states.fill_null(not self.blank_is_false).arg_true()
+            column, row = np.divmod(kept.to_numpy().astype(np.int64), max(len(frame), 1))
+            codes = strings.codes(pl.Series([places[name] + end for name in columns for end in ("true", "")]))
+            owners.append(row)
+            members.append(codes[2 * column + states.gather(kept).is_null().to_numpy()])
+        for name in self.items:
+            if name not in self.flags:
+                owners.append(np.arange(len(frame)))
+                members.append(strings.codes(places[name] + text(frame[name]).fill_null("")))
+        rows = IntSets.from_pairs(np.concatenate(owners), np.concatenate(members), len(frame))
+        raw = (
+            pl.DataFrame([frame[name].alias(self.fields[name]) for name in self.extras])
+            if self.extras
+            else None
+        )
+        return CodedRows(rows, self._row_ids(frame), raw)
+
+    def _states(self, frame: pl.DataFrame, columns: Sequence[str], cells: pl.Series) -> pl.Series:
+        """The cells of true/false columns as booleans, with null for an empty one."""
+        if cells.dtype in (pl.Boolean, pl.Null):
+            return cells.cast(pl.Boolean)
+        values = cells.unique().drop_nulls()
+        spelt = keys(text(values)).str.to_lowercase().fill_null("")
+        is_empty = spelt.is_in([*self.unknown, *(key(word).lower() for word in self.missing_values)])
+        states = self._truth(spelt)
+        if len(strays := values.filter(states.is_null() & ~is_empty)):
+            first = cells.is_in(strays.implode()).arg_true()[0]
+            column, row = divmod(first, len(frame))
+            kind = "quantity" if self.layout == "quantities" else "true/false"
+            is_number = str(cells[first])[0].isdecimal() and kind != "quantity"
+            raise DataError(
+                f"{place_of(frame, row)} has {cells[first]!r} in the {kind} column {columns[column]!r}"
+                + (
+                    f": give {option('layout', 'quantities')} if the cells are quantities"
+                    if is_number
+                    else ""
+                )
+            )
+        is_true = cells.is_in(values.filter(states & ~is_empty).implode())
+        return (
+            is_true.set(cells.is_in(values.filter(is_empty).implode()), None) if is_empty.any() else is_true
+        )
+
+    def _truth(self, spellings: pl.Series) -> pl.Series:
+        return spellings.replace_strict(_STATES, default=None, return_dtype=pl.Boolean)
+
+
+@dataclass(frozen=True)
+class QuantityTable(TableRows):
+    """A row for each transaction, and a column for each item that says how much of it was bought."""
+
+    layout: ClassVar[Layout] = "quantities"
+
+    def _truth(self, spellings: pl.Series) -> pl.Series:
+        return quantities(spellings) > 0
+
+
+def quantities(cells: pl.Series, missing_values: Iterable[str] = ()) -> pl.Series:
+    """Each cell as a number: 1 for true, 0 for false or no value, and null for anything else."""
+    if cells.dtype.is_numeric() or cells.dtype in (pl.Boolean, pl.Null):
+        return cells.cast(pl.Float64).fill_nan(0).fill_null(0)
+    cells = text(cells).fill_null("")
+    numbers = cells.cast(pl.Float64, strict=False).fill_nan(0)
+    if not numbers.has_nulls():
+        return numbers
+    spelt = keys(cells).str.to_lowercase()
+    words = {**_STATES, **dict.fromkeys([*UNKNOWN, *(key(word).lower() for word in missing_values)], False)}
+    named = spelt.replace_strict(words, default=None, return_dtype=pl.Boolean).cast(pl.Float64)
+    # Only the sign matters, so a comma may be a decimal point or a mark for thousands.
+    return named.fill_null(spelt.str.replace_all(",", "").cast(pl.Float64, strict=False))
+
+
+def end_to_end(frame: pl.DataFrame, names: Iterable[str]) -> Iterator[tuple[list[str], pl.Series]]:
+    """The columns of each type joined into one, so that a wide table costs no more than a long one."""
+    alike: dict[pl.DataType, list[pl.Series]] = {}
+    for column in map(frame.get_column, names):
+        alike.setdefault(column.dtype, []).append(column)
+    for columns in alike.values():
+        yield [column.name for column in columns], pl.concat(columns, rechunk=True)
+
+
+def _coded(lists: pl.Series, strings: StringCodes) -> IntSets:
+    codes = strings.codes(text(lists.explode(empty_as_null=False, keep_nulls=False)))
+    return IntSets.from_sizes(lists.list.len().fill_null(0).to_numpy(), codes)

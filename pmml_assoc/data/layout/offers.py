@@ -1,0 +1,126 @@
+"""Asking: the plausible readings, each with its options, tried as the caller would get it."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from ...errors import DataError
+from ...finding_codes.data import READING_OFFERED
+from ...findings import Finding
+from ...reports import Report
+from ...wording import EXAMPLES, first_few, option, plural
+from ..options import ReadOptions
+from .column_names import ID_NAME, ITEM_NAME
+from .columns import Sample
+from .outcome import Outcome
+from .ranking import Opener, likeliest, ranked, reopened, samples_of
+from .signs import Candidate, is_plausible
+from .symptoms import Symptom, symptoms
+
+Keywords = dict[str, Any]
+MOST_TRIALS = 40
+_FRAMES_SHOWN = 4
+"""How much of the data is read for an offer's counts."""
+_SEPARATORS = "\t;|,: "
+
+
+@dataclass(frozen=True)
+class Offer:
+    keywords: Keywords
+    outcome: Outcome
+
+    def finding(self) -> Finding:
+        data = self.outcome.last
+        counts = f"{plural(len(data), 'transaction')} of {plural(len(data.items), 'item')}"
+        extent = "" if self.outcome.is_complete else " in the first part"
+        first = next(iter(data))
+        message = f"{spelt(self.keywords)} gives {counts}{extent}, starting with {{{first_few(first)}}}"
+        return READING_OFFERED.finding(message, options=self.keywords, first_basket=first)
+
+
+def offers_among(
+    wanted: Iterable[Keywords], open_source: Opener, options: ReadOptions
+) -> tuple[list[Offer], list[Symptom]]:
+    """The first few of these readings that show no symptom and differ, and why others were left out."""
+    offers: list[Offer] = []
+    refusals: list[Symptom] = []
+    queue, tried = list(wanted), list[Keywords]()
+    while queue and len(offers) <= EXAMPLES and len(tried) < MOST_TRIALS:
+        if (keywords := queue.pop(0)) in tried:
+            continue
+        tried.append(keywords)
+        if (outcome := _tried(open_source, options.with_keywords(keywords))) is None:
+            continue
+        if found := [symptom for symptom in symptoms(outcome) if symptom.stops(options)]:
+            refusals.append(found[0])
+            queue.insert(0, {**keywords, **found[0].remedy})
+        elif outcome.occurrences and not any(outcome.is_like(offer.outcome) for offer in offers):
+            offers.append(Offer(keywords, outcome))
+    return offers, refusals
+
+
+def _tried(open_source: Opener, options: ReadOptions) -> Outcome | None:
+    with suppress(DataError):
+        if len(best := likeliest(samples_of(open_source, options))) == 1:
+            return Outcome.of_trial(best[0], _FRAMES_SHOWN)
+    return None
+
+
+def alternatives(first: list[Candidate], samples: list[Sample], open_source: Opener) -> list[Keywords]:
+    """These, then readings with evidence under any separator, then those with none, then another header's."""
+    sample, options = samples[0], samples[0].options
+    resplit = [each for mark in _marks(sample) for each in reopened(open_source, options, separator=mark)]
+    others = [candidate for each in (*samples, *resplit) for candidate in ranked(each)]
+    found = first + [c for c in others if any(c.evidence)]
+    found += [c for c in others if c.sample in samples and is_plausible(c)]
+    if _may_have_other_header(sample):
+        for other in reopened(open_source, options, header="none" if sample.is_named else 1):
+            found += [c for c in ranked(other) if any(c.evidence) or is_plausible(c)][:2]
+    # Each kind of reading gets its turn, so that the many ways to pair columns crowd out no other.
+    turns: Counter[tuple[type, Sample]] = Counter()
+    order = {}
+    for candidate in dict.fromkeys(found):
+        kind = type(candidate.reading), candidate.sample
+        order[candidate] = 0 if candidate in first[: EXAMPLES - 1] else turns[kind]
+        turns[kind] += 1
+    return list(map(keywords_of, sorted(order, key=order.__getitem__)))
+
+
+def _may_have_other_header(sample: Sample) -> bool:
+    has_known_names = sample.is_named and any(c.is_called(ID_NAME, ITEM_NAME) for c in sample.all.values())
+    return len(sample.source.headers) == 1 and sample.options.header == "auto" and not has_known_names
+
+
+def _marks(sample: Sample) -> list[str]:
+    """The other separators that a text file has in its first column."""
+    if sample.source.separator is None or sample.options.separator is not None:
+        return []
+    cells = next(iter(sample.all.values())).cells
+    return [mark for mark in _SEPARATORS if cells.str.contains(mark, literal=True).any()]
+
+
+def keywords_of(candidate: Candidate) -> Keywords:
+    """The options that spell a reading out, with those that the caller gave."""
+    options, source = candidate.sample.options, candidate.sample.source
+    keywords = {**options.keywords, **candidate.reading.options}
+    if options.header != "auto" or len(source.headers) > 1:
+        keywords["header"] = source.headers[0]
+    if options.separator is not None:
+        keywords["separator"] = options.separator
+    return keywords
+
+
+def spelt(keywords: Keywords) -> str:
+    words = [option(name, value) for name, value in keywords.items()]
+    return (" " if words[0].startswith("-") else ", ").join(words)
+
+
+def question(problem: str, offers: list[Offer]) -> DataError:
+    if not offers:
+        return DataError(problem)
+    report = Report([offer.finding() for offer in offers])
+    return DataError(problem, report, [offer.keywords for offer in offers])
