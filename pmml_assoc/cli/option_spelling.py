@@ -32,6 +32,8 @@ def _spell(group: click.Group, context: click.Context, keyword: str, value: obje
     flag = max(parameter.opts, key=len)
     if value is ... or value is True:
         return flag
+    if isinstance(value, Mapping) and parameter.nargs == 1:
+        value = [f"{name}={setting}" for name, setting in value.items()]
     return " ".join(f"{flag} {shlex.join(map(str, words))}" for words in _uses(value))
 
 

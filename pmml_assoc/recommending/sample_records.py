@@ -18,6 +18,7 @@ from ..finding_codes.model import VERIFICATION_REMOVED
 from ..finding_codes.recommending import VERIFICATION_ADDED
 from ..findings import Finding
 from ..model import AssociationModel, Field, Item, OutputField, Verification, portable_outputs
+from ..model.expressions import input_that_gives
 from ..model.fields import field_and_category
 from ..model.item_names import truth
 from ..pmml.model_verification import Record, write_records
@@ -151,6 +152,8 @@ def _input_cell(item: Item, model: AssociationModel, fields: dict[str, Field]) -
         name, text = item.field or active, item.category or item.value
     else:
         name, text = field_and_category(item, fields) or (None, None)
+    if name in fields and fields[name].derived and text is not None:
+        name, text = input_that_gives(fields[name].expression, text) or (None, None)
     if name not in fields or fields[name].derived:
         raise ModelError(f"cannot write sample baskets, since no input field holds item {item.value!r}")
     return name, _text_for_true(fields[name]) if text is None else text
