@@ -6,7 +6,6 @@ from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import Any, cast
 
-from ..errors import ModelError
 from ..finding_codes.model import VERIFICATION_REMOVED
 from ..findings import Finding
 from ..reports import Report
@@ -19,7 +18,7 @@ from .converted import Converted, frozen_dataclass
 from .elements import AssociationRule, Item, ItemSet, from_fields
 from .extensions import Extensions, as_extensions
 from .fields import Field, OutputField, default_fields, portable_outputs
-from .header import Header
+from .header import Header, as_header
 from .item_bindings import ItemBindings
 from .merging import assemble
 from .provenance import Origin, Verification, origin_to_pickle
@@ -118,9 +117,7 @@ class AssociationModel:
         fields = default_fields(self.items) if fields is None else as_tuple_of(Field, "fields", fields)
         outputs = portable_outputs() if outputs is None else as_tuple_of(OutputField, "outputs", outputs)
         state.update(fields=fields, outputs=outputs, extensions=as_extensions(extensions))
-        if not isinstance(header, Header | None):
-            raise ModelError(f"header must be a Header, not {type(header).__name__}")
-        state["header"] = header or Header()
+        state["header"] = as_header(header)
         for measure, threshold in THRESHOLDS.items():
             if state[threshold] is None:
                 state[threshold] = self.observed_minimum(measure)

@@ -87,6 +87,12 @@ class Header:
         object.__setattr__(self, "annotations", tuple(as_text("an annotation", text) for text in annotations))
 
 
+def as_header(header: Header | None) -> Header:
+    if not isinstance(header, Header | None):
+        raise ModelError(f"header must be a Header, not {type(header).__name__}")
+    return header or Header()
+
+
 def noting(header: Header, action: str) -> Header:
     """Another program's header, with an annotation that says what this library did to the model.
 

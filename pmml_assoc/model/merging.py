@@ -40,11 +40,7 @@ def assemble(
     items_are_new = not _repeats_items_of(items, itemsets, rules)
     itemsets_are_new = isinstance(rules, RuleColumns) and not isinstance(itemsets, ItemSetColumns)
     listed = as_itemset_columns(() if itemsets is None else itemsets)
-    if isinstance(rules, RuleColumns) and not rules and itemsets is not None and listed is not rules.itemsets:
-        # No rule needs the old itemsets, so those that are given replace them.
-        rules = replace(
-            rules, itemsets=listed if isinstance(itemsets, ItemSetColumns) else rules.itemsets[:0]
-        )
+    rules = _without_replaced_itemsets(rules, itemsets)
 
     if isinstance(rules, RuleColumns) and _adds_nothing(listed, rules.itemsets):
         if not items or items is rules.itemsets.items:
@@ -61,6 +57,13 @@ def assemble(
     rows = rules_part.rows
     rules = rules.with_columns(antecedent=rows[rules.antecedents], consequent=rows[rules.consequents])
     return _over(rules, merged)
+
+
+def _without_replaced_itemsets(rules: Iterable[AssociationRule], given: object) -> Iterable[AssociationRule]:
+    """Where no rule needs the old itemsets, those that are given replace them."""
+    if not isinstance(rules, RuleColumns) or rules or given is None or given is rules.itemsets:
+        return rules
+    return replace(rules, itemsets=given if isinstance(given, ItemSetColumns) else rules.itemsets[:0])
 
 
 def _repeats_items_of(items: object, itemsets: object, rules: object) -> bool:

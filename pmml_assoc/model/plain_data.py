@@ -14,6 +14,7 @@ import polars as pl
 
 from ..errors import ModelError
 from ..measures import MEASURES
+from ..runtime.forks import require_polars
 from .attributes import ATTRIBUTES
 from .elements import AssociationRule, Item, ItemSet, from_fields
 from .fields import Field, OutputField
@@ -36,6 +37,7 @@ def to_dict(model: AssociationModel) -> dict[str, Any]:
     >>> AssociationModel([AssociationRule(["milk"], ["bread"], 0.5, 1.0)]).to_dict()["rules"]
     [{'antecedent': '1', 'consequent': '2', 'support': 0.5, 'confidence': 1.0}]
     """
+    require_polars()
     itemset_ids = model.itemsets.table["id"]
     sides = [itemset_ids.gather(model.rules.table[side]).alias(side) for side in _SIDES]
     rules = model.rules.table.select("id", *sides, *MEASURES, "extensions")

@@ -77,7 +77,7 @@ def _write_remarks(header: Element, tag: str, texts: Sequence[str]) -> None:
             element = by_text[text].pop(0)
         else:
             element = etree.Element(tag)
-            element.text = text
+            element.text = text or None  # written as it would be after reading
         _insert(header, element)
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import fields
 from typing import Any
 
@@ -72,8 +72,7 @@ def _rules(left: Any, right: Any, *, ids_count: bool) -> Iterator[str]:
     if len(left) != len(right):
         yield f"{plural(len(left), 'rule')} != {plural(len(right), 'rule')}"
     ours, theirs = (_by_key((_sides(rule), rule) for rule in rules) for rules in (left, right))
-    for side, own, others in (("left", ours, theirs), ("right", theirs, ours)):
-        yield from (f"only on the {side}: {_label(rule)}" for key, rule in own.items() if key not in others)
+    yield from _unpaired(ours, theirs, _label)
     shared, in_their_order = [key for key in ours if key in theirs], [key for key in theirs if key in ours]
     for key, other_key in zip(shared, in_their_order, strict=True):
         if key != other_key:
@@ -104,17 +103,19 @@ def _by_key(pairs: Iterable[tuple[Hashable, Any]]) -> dict[Hashable, Any]:
     return by_key
 
 
+def _unpaired(
+    left: dict[Hashable, Any], right: dict[Hashable, Any], label: Callable[[Any], str]
+) -> Iterator[str]:
+    for side, own, others in (("left", left, right), ("right", right, left)):
+        yield from (f"only on the {side}: {label(part)}" for key, part in own.items() if key not in others)
+
+
 def _paired(
     noun: str, left: Iterable[tuple[Hashable, Any]], right: Iterable[tuple[Hashable, Any]]
 ) -> tuple[list[str], list[tuple[Any, Any]]]:
     """Lines for the parts that only one side has, and the rest in pairs. Each part comes with its key."""
     ours, theirs = _by_key(left), _by_key(right)
-    lines = [
-        f"only on the {side}: {noun} {part!r}"
-        for side, own, others in (("left", ours, theirs), ("right", theirs, ours))
-        for key, part in own.items()
-        if key not in others
-    ]
+    lines = list(_unpaired(ours, theirs, lambda part: f"{noun} {part!r}"))
     return lines, [(part, theirs[key]) for key, part in ours.items() if key in theirs]
 
 

@@ -85,12 +85,16 @@ def build_document(
     changes += updates + repair(root, version)
     rule_elements = [RuleElements.of(each, version) for each in models]
     changes += [change for each in rule_elements for change in each.changes]
-    is_from_a_file = any(each.origin for each in models)
-    if note_changes and is_from_a_file and any(change.code != UNCHECKED_MODEL.name for change in changes):
+    if note_changes and _rewrites_a_file(models, changes):
         write_header(root, noting(read_header(root), f"rewrote this file as PMML {version}"))
     skeleton = b"".join(document_chunks(deepcopy(root), [() for _ in models], version))
     chunks = document_chunks(root, [each.chunks() for each in rule_elements], version)
     return BuiltDocument(_validated(chunks, version), skeleton, models, Report(changes))
+
+
+def _rewrites_a_file(models: Sequence[AssociationModel], changes: Sequence[Finding]) -> bool:
+    is_changed = any(change.code != UNCHECKED_MODEL.name for change in changes)
+    return is_changed and any(model.origin for model in models)
 
 
 def _version_to_write(models: Sequence[AssociationModel], asked: str | None) -> str:
