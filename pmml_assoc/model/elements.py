@@ -231,7 +231,7 @@ class ItemSet:
     def __gt__(self, other: Members) -> bool:
         return self.key > self._beside(other).key
 
-    def isdisjoint(self, other: Members) -> bool:
+    def isdisjoint(self, other: ItemSet | Set[Item | str]) -> bool:
         """Whether the two have no item in common."""
         return not self & other
 
