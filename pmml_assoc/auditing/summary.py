@@ -90,8 +90,11 @@ def _allowance(printing: dict[str, str], tolerance: float | None) -> list[str]:
         titles_by_way[way].append(title)
     if len(titles_by_way) == 1:
         return [f"The numbers that agree are {way}" for way in titles_by_way]
-    phrases = [f"{listed(titles, 'and')} {way}" for way, titles in titles_by_way.items()]
-    return [f"The numbers that agree have {'; '.join(phrases)}"] if phrases else []
+    phrases = [
+        f"{listed(titles, 'and')} {'is' if len(titles) == 1 else 'are'} {way}"
+        for way, titles in titles_by_way.items()
+    ]
+    return [f"Of the numbers that agree, {'; '.join(phrases)}"] if phrases else []
 
 
 def _checked_measures(measures: list[RecountedMeasure]) -> list[str]:

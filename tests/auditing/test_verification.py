@@ -139,7 +139,7 @@ def test_single_precision_printed_in_full_is_named():
     single = shop('lift="1.7777777777777777"', 'lift="1.7777777910232544"')
     (proof,) = verify(single, SALES, strict=True).only("checked")
     assert proof.details["printing"]["lift"] == "in single precision"
-    assert "lift in single precision" in proof.message
+    assert "lift is in single precision" in proof.message
 
 
 def test_single_precision_excuses_only_the_nearest_single():

@@ -99,3 +99,18 @@ def test_only_a_terminal_gets_colour_and_xml(run):
     piped = run("verify", VENDOR, SALES).stdout
     assert "\x1b" not in piped
     assert line not in piped
+
+
+def test_text_names_each_unknown_attribute_before_repeating_one():
+    extensions = '<Extension often="1"/>' * 2000 + '<Extension a="1"/><Extension b="1"/><Extension c="1"/>'
+    report = validate(SHOP.replace("</PMML>", f"{extensions}</PMML>").encode())
+    (group,) = report.only("error").groups()
+    assert group.count == 2003
+    assert len({finding.message for finding in group.examples[:4]}) == 4
+
+
+def test_the_pre_commit_hook_runs_validate_on_models_only(run):
+    hook = dict(re.findall(r"(\w+): (.*)", (ROOT / ".pre-commit-hooks.yaml").read_text()))
+    names = ["a.pmml", "b.PMML.gz", "c.xml", "pmml.py"]
+    assert [name for name in names if re.search(hook["files"], name)] == names[:2]
+    assert run(*hook["entry"].split()[1:], VENDOR, FIXTURES / "shop.pmml").exit_code == 0
