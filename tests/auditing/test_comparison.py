@@ -98,7 +98,7 @@ def test_a_number_that_the_data_leaves_undefined_is_wrong():
     [
         ("number_of_data_items", 8, 9),
         ("max_number_of_items_per_transaction", 4, 5),
-        ("avg_number_of_items_per_transaction", 2.55, 2.54),
+        ("avg_number_of_items_per_transaction", 2.55, 2.56),
     ],
 )
 def test_attributes(attribute, true, false):
