@@ -59,8 +59,7 @@ class BasketMatcher:
         """The rows of the items that have this name. No treatment puts another item in its place."""
         if isinstance(name, Item):
             return self._by_key.get(name.key) or self.named(_whole_name(name))
-        text = _name(name)
-        return self._names.rows_named(text) or self._names.rows_named(self._matcher.other_name(text))
+        return self._names.rows_named(self._matcher.usual_name(_name(name), None))
 
     @cached_property
     def _by_key(self) -> dict[object, list[int]]:
@@ -78,7 +77,7 @@ class BasketMatcher:
         rows = names.rows_given_by(text)
         if rows or not self._matcher.has_other_names:
             return rows
-        return names.rows_named(self._matcher.other_name(names.name_of(text) or ""))
+        return names.rows_named(self._matcher.usual_name(names.name_of(text) or "", field_name))
 
     def _as_row(self, basket: Any) -> Mapping[Any, Any] | None:
         if hasattr(basket, "_asdict") or hasattr(basket, "asDict"):  # a named tuple, or Spark's Row
@@ -105,7 +104,7 @@ class BasketMatcher:
         names = [name for name in self._alike.get(loose(column), ()) if name not in others]
         return names[0] if len(names) == 1 and loose(column) else None
 
-    def _in_row(self, row: Mapping[Any, Any]) -> Iterator[Sequence[int]]:
+    def _by_field(self, row: Mapping[Any, Any]) -> dict[str, Any]:
         matcher = self._matcher
         cells = {name: value for column, value in row.items() if (name := self._field(str(column), row))}
         if row and not cells and (matcher.is_table or any(map(_is_many, row.values()))):
@@ -113,16 +112,20 @@ class BasketMatcher:
             raise DataError(
                 f"the row has {first_few(list(row), repr)}, and none of the model's fields: {wanted}"
             )
+        return cells
+
+    def _in_row(self, row: Mapping[Any, Any]) -> Iterator[Sequence[int]]:
+        matcher, cells = self._matcher, self._by_field(row)
         if matcher.needed_derived:
             cells |= self._derived(cells)
         for name, value in (self._defaults | cells).items():
             if not matcher.is_table and (name in matcher.item_fields or name in matcher.derived_results):
-                yield from self._in_item_field(name, value if _is_many(value) else [value])
+                yield from self._in_item_field(name, value)
             elif name in matcher.categories and matcher.gives_items(name):
                 yield matcher.in_column(name).rows_given_by(_cell(name, value))
 
-    def _in_item_field(self, name: str, values: Iterable[object]) -> Iterator[Sequence[int]]:
-        for value in values:
+    def _in_item_field(self, name: str, values: Any) -> Iterator[Sequence[int]]:
+        for value in values if _is_many(values) else [values]:
             if isinstance(value, Item):
                 yield self.named(value)
             elif name in self._matcher.own_item_fields:

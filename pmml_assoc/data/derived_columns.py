@@ -26,7 +26,8 @@ def derived_columns(
     data: CodedTransactions, matcher: Matcher, plan: Derivation, columns: Mapping[str, pl.Series]
 ) -> tuple[dict[str, FieldValues], list[Finding]]:
     """The computed fields that give items, and the notes on their inputs. `columns` has the plan's inputs."""
-    inputs, notes = {}, []
+    inputs = {}
+    notes: list[Finding] = []
     for name, column in columns.items():
         treated, typed, positions = _treated(matcher.treatment(name), column)
         inputs[name] = treated.values.take(positions)

@@ -64,26 +64,23 @@ def _with_treated_names(
 ) -> CodedTransactions:
     items = matcher.in_basket(field_name)
     exact = items.spellings.told_apart
-    if items.is_plain and not matcher.has_other_names and not (exact and data.typed):
+    must_split = bool(exact and data.typed)  # the data has merged spellings that the model may tell apart
+    if items.is_plain and not matcher.has_other_names and not must_split:
         return data
     cells = data.cells()
     typed = cells.names["name"]
+    typed_keys = keys(typed).fill_null("")
+    is_padding = (typed_keys == "").to_numpy() & (data.item_column is None)  # as at the end of a short row
     names, treated = items.names(typed.to_list())
-    if data.item_column is None:  # a blank among a row's items is only padding
-        is_filled = (keys(typed).fill_null("") != "").to_numpy()
-        names = [name if filled else None for name, filled in zip(names, is_filled, strict=True)]
-        treated = treated and replace(
-            treated, missing=treated.missing & is_filled, rejected=treated.rejected & is_filled
-        )
     if matcher.has_other_names:
-        prefix = f"{field_name}=" if field_name in matcher.own_item_fields else ""
-        names = [
-            name and (name if items.rows_named(name) else matcher.other_name(prefix + name) or name)
-            for name in names
-        ]
-    notes = GivenValues(data, items.field, typed, cells.rows).notes(treated) if treated else ()
-    new = pl.Series(names, dtype=pl.String)
-    if (exact and data.typed) or not keys(new).fill_null("").equals(keys(typed).fill_null("")):
+        names = [name and matcher.usual_name(name, field_name) for name in names]
+    new = pl.Series(names, dtype=pl.String).scatter(np.flatnonzero(is_padding), None)
+    notes = (
+        GivenValues(data, items.field, typed, cells.rows).notes(treated.without(is_padding))
+        if treated
+        else ()
+    )
+    if must_split or not keys(new).fill_null("").equals(typed_keys):
         return _remade(data, Cells.of(cells.rows, new, cells.ids), {}, exact, notes)
     return replace(data, notes=(*data.notes, *notes))
 
@@ -108,7 +105,7 @@ def _match_table(data: CodedTransactions, targets: ItemBindings, matcher: Matche
     _refuse(targets, _lacking_columns(wanted, columns, plan, matcher), plan.obstacles)
 
     read = {name: column for name, column in columns.items() if name not in plan.computed}
-    for column, name in _item_columns(data, wanted, read, plan, matcher).items():
+    for column, name in _item_columns(data, wanted, read, matcher).items():
         table.add_column(column, matcher.in_column(name), keeps_kind=name not in matcher.categories)
     inputs = {name: table.column(columns[name], matcher.fields[name]) for name in plan.inputs}
     derived, notes = derived_columns(data, matcher, plan, inputs)
@@ -140,30 +137,16 @@ def _lacking_columns(
 
 
 def _item_columns(
-    data: CodedTransactions,
-    wanted: Sequence[Binding],
-    read: Mapping[str, str],
-    plan: Derivation,
-    matcher: Matcher,
+    data: CodedTransactions, wanted: Sequence[Binding], read: Mapping[str, str], matcher: Matcher
 ) -> dict[str, str]:
     """The columns that give items, each with the name that the model has for it."""
-    with_items = {name for name, _ in wanted}
-    names = {column: name for name, column in read.items()}
     if matcher.is_table:
-        only_read = set(matcher.sources) - with_items
-        return {
-            column: name
-            for column, name in names.items()
-            if name not in only_read and matcher.gives_items(name)
-        }
+        only_read = set(matcher.sources) - matcher.categories.keys()
+        return {read[name]: name for name in filter(matcher.gives_items, read) if name not in only_read}
     # A basket model reads every column, or only the true/false ones if those are all that it names.
-    categories = [category for name, category in wanted if name in read]
-    only_flags = bool(categories) and not any(category is not None for category in categories)
-    return {
-        column: names.get(column, column)
-        for column, is_flag in data.columns.items()
-        if is_flag or column in names or not only_flags
-    }
+    only_flags = {category for name, category in wanted if name in read} == {None}
+    others = {column: column for column, is_flag in data.columns.items() if is_flag or not only_flags}
+    return others | {column: name for name, column in read.items()}
 
 
 def _notes_on_unread(columns: Collection[str], plan: Derivation, matcher: Matcher) -> Iterable[Finding]:
@@ -203,10 +186,10 @@ def _remade(
 
 def _refuse(targets: ItemBindings, lacking: Sequence[str | None], reasons: Mapping[str, str]) -> None:
     """`lacking` has, for each item, the column that it needs and the data lacks."""
-    rows = [row for row, name in enumerate(lacking) if name is not None and targets.used[row]]
+    rows = {row: name for row, name in enumerate(lacking) if name is not None and targets.used[row]}
     if rows:
         items = first_few([repr(targets.items[row].value) for row in rows])
-        names = dict.fromkeys(lacking[row] for row in rows)
+        names = dict.fromkeys(rows.values())
         columns = first_few(
             [f"{name!r} (a DerivedField)" if name in targets.derived else repr(name) for name in names]
         )

@@ -15,7 +15,9 @@ import polars as pl
 from ..data.coded_transactions import CodedTransactions
 from ..data.derived_columns import read_numbers
 from ..data.fields.treatments import Treatment
+from ..data.loading import Data, as_transactions
 from ..data.matching import match
+from ..data.options import ReadingOptions
 from ..data.table_items import TableItems
 from ..data.treatment_notes import row_label
 from ..errors import DataError, UsageError
@@ -46,9 +48,9 @@ class BinnedData:
     fields: Mapping[str, tuple[Field, Field]] = field(default_factory=dict)
     """For each binned column, the field that reads it and the field of its bins."""
 
-    def band_of(self, name: str) -> str:
-        """The name of a column's field of bins. Any other name stays as it is."""
-        return self.fields[name][1].name if name in self.fields else name
+    def renamed(self, names: list[str] | None) -> list[str] | None:
+        """These names of items and fields, with that of its bins in place of each binned column's."""
+        return names and [self.fields[name][1].name if name in self.fields else name for name in names]
 
     def declared_in(self, model: AssociationModel) -> AssociationModel:
         """A model that was mined from `data`, changed so that it reads the numbers themselves."""
@@ -70,23 +72,36 @@ def _by_value_alone(item: Item, field_names: Collection[str]) -> Item:
     return plain if field_and_category(plain, field_names) == (item.field, item.category) else item
 
 
-def binned(data: CodedTransactions, bins: Bins, categorical: Collection[str]) -> BinnedData:
+def load_binned(
+    source: Data, bins: Bins | None, categorical: str | Collection[str], reading: ReadingOptions
+) -> BinnedData:
     """The data with these columns binned. Any other column of measurements must be named `categorical`."""
+    if bins is not None and not isinstance(bins, Mapping):
+        raise UsageError(f"{option('bins')} must map columns to their bins, as in {{'age': 4}}, not {bins!r}")
+    bins = {str(name): wanted for name, wanted in (bins or {}).items()}
+    data = as_transactions(source, raw_columns=list(bins), **reading)
+    if not len(data):
+        raise DataError("the data holds no transactions")
+    binned = _binned(data, bins) if bins or data.raw is not None else BinnedData(data)
+    codes = [categorical] if isinstance(categorical, str) else list(map(str, categorical))
+    _refuse_measurements(binned.data, _columns(codes, list(binned.data.columns)).values())
+    return binned
+
+
+def _binned(data: CodedTransactions, bins: Bins) -> BinnedData:
     fields: dict[str, tuple[Field, Field]] = {}
     notes = []
-    if bins or data.raw is not None:
-        table = TableItems(data)
-        for name, column in _columns(bins, table.headers).items():
-            source = Field(column, optype="continuous", data_type="double")
-            typed = table.column(column, source)
-            cuts = _cuts(column, bins[name], _numbers(data, source, typed))
-            taken = {*table.headers, *(band.name for _, band in fields.values())}
-            band = Field(_new_name(column, taken), expression=Discretize(column, bins_at(cuts)))
-            fields[column] = replace(source, missing_values=_words_for_missing(typed)), band
-            notes.append(_note(column, band.name, cuts, bins[name]))
-        data = _with_bands(data, table.headers, fields)
-    _refuse_measurements(data, _columns(categorical, [*data.columns]).values())
-    return BinnedData(replace(data, notes=(*data.notes, *notes)) if notes else data, fields)
+    table = TableItems(data)
+    for name, column in _columns(bins, table.headers).items():
+        source = Field(column, optype="continuous", data_type="double")
+        typed = table.column(column, source)
+        cuts = _cuts(column, bins[name], _numbers(data, source, typed))
+        taken = {*table.headers, *(band.name for _, band in fields.values())}
+        band = Field(_new_name(column, taken), expression=Discretize(column, bins_at(cuts)))
+        fields[column] = replace(source, missing_values=_words_for_missing(typed)), band
+        notes.append(_note(column, band.name, cuts, bins[name]))
+    data = _with_bands(data, table.headers, fields)
+    return BinnedData(replace(data, notes=(*data.notes, *notes)), fields)
 
 
 def _columns(names: Collection[str], headers: Sequence[str]) -> dict[str, str]:
@@ -151,7 +166,7 @@ def _roundest(low: float, high: float) -> float:
     if low < 0 <= high:
         return 0.0
     candidates = (
-        float(f"{near:.{digits}g}") for digits in range(1, 17) for near in (low / 2 + high / 2, high)
+        float(f"{near:.{digits}g}") for digits in range(1, 17) for near in (high, low / 2 + high / 2)
     )
     return next((cut for cut in candidates if low < cut <= high), high)
 
@@ -186,7 +201,7 @@ def _note(column: str, band: str, cuts: Sequence[float], wanted: object) -> Find
     labels = first_few([each.value for each in bins_at(cuts)])
     message = f"put {column!r} into {plural(len(cuts) + 1, 'bin')}, as {band!r}: {labels}"
     if isinstance(wanted, Integral) and len(cuts) + 1 < int(wanted):
-        message += f". It has too many equal numbers for {wanted} bins"
+        message += f". It has too few different numbers for {wanted} bins of equal frequency"
     return COLUMN_BINNED.finding(message)
 
 

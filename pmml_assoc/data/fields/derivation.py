@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 
 from ...model import Field
@@ -25,16 +26,20 @@ _CAUSES = {
 class Derivation:
     """How to get some derived fields from data that has certain columns."""
 
-    inputs: list[str]
-    """The fields to take from the data in order to compute others."""
     steps: list[tuple[Field, Expression]]
     """The fields to compute, each after those that it reads."""
     obstacles: dict[str, str]
-    """For each wanted field that can be neither computed nor read, the reason."""
+    """For each field that can be neither computed nor read, the reason."""
 
-    @property
+    @cached_property
     def computed(self) -> set[str]:
         return {field.name for field, _ in self.steps}
+
+    @cached_property
+    def inputs(self) -> list[str]:
+        """The fields to take from the data in order to compute the others."""
+        read = dict.fromkeys(source for field, _ in self.steps for source in _sources(field))
+        return [name for name in read if name not in self.computed]
 
     def compute(
         self, inputs: Mapping[str, FieldValues], rows: int, calculator: Calculator
@@ -70,47 +75,44 @@ def derivation(
 
     One row may leave out an input, which is then a missing value.
     """
-    order, obstacles = in_order(fields, wanted)
-    computable: dict[str, Expression] = {}
-    lacking: dict[str, str] = {}  # for a field, an input behind it that the data does not have
-    for field in (fields[name] for name in order if name in fields and name not in obstacles):
-        sources = fields_read_by(field.expression) if field.expression else []
-        absent = [source for source in sources if source not in columns]
-        if not field.derived:
-            lacking[field.name] = field.name
-        elif obstacle := _own_obstacle(field, fields) or _first(obstacles, absent):
+    order, circles = in_order(fields, wanted)
+    defined = [fields[name] for name in order if name in fields]
+    lacking = _lacking_inputs(defined, columns)
+    obstacles = dict(circles)
+    for field in (each for each in defined if each.derived and each.name not in circles):
+        absent = [source for source in _sources(field) if source not in columns]
+        if obstacle := _own_obstacle(field, fields) or _first(obstacles, absent):
             obstacles[field.name] = obstacle
-        elif column := _first(lacking, absent):
+        elif field.name in lacking and not in_one_row:
+            obstacles[field.name] = f"there is no column {lacking[field.name]!r} to compute it from"
+    steps = _steps(defined, wanted, not_computed=obstacles.keys() | (lacking.keys() & set(columns)))
+    return Derivation(steps, {name: obstacles[name] for name in obstacles.keys() - set(columns)})
+
+
+def _sources(field: Field) -> list[str]:
+    return fields_read_by(field.expression) if field.expression else []
+
+
+def _lacking_inputs(ordered: Sequence[Field], columns: Collection[str]) -> dict[str, str]:
+    """For each field that the columns are not enough to compute, an input behind it that they lack."""
+    lacking: dict[str, str] = {}
+    for field in ordered:
+        absent = [source for source in _sources(field) if source not in columns]
+        if column := _first(lacking, absent) if field.derived else field.name:
             lacking[field.name] = column
-            if not in_one_row:
-                obstacles[field.name] = f"there is no column {column!r} to compute it from"
-        is_given = field.name in lacking and field.name in columns
-        if field.expression and field.name not in obstacles and not is_given:
-            computable[field.name] = field.expression
-
-    return _needed_part(
-        fields, wanted, computable, {n: obstacles[n] for n in wanted if n in obstacles and n not in columns}
-    )
+    return lacking
 
 
-def _needed_part(
-    fields: Mapping[str, Field],
-    wanted: Collection[str],
-    computable: Mapping[str, Expression],
-    obstacles: dict[str, str],
-) -> Derivation:
-    needed = {name for name in wanted if name in computable}
-    read: dict[str, None] = {}
-    for name in reversed(list(computable)):
-        for source in fields_read_by(computable[name]) if name in needed else ():
-            needed.add(source)
-            if source not in computable:
-                read[source] = None
-    return Derivation(
-        inputs=[name for name in fields if name in read],
-        steps=[(fields[name], expression) for name, expression in computable.items() if name in needed],
-        obstacles=obstacles,
-    )
+def _steps(
+    ordered: Sequence[Field], wanted: Collection[str], not_computed: Collection[str]
+) -> list[tuple[Field, Expression]]:
+    """Only the fields that the wanted ones need."""
+    needed, steps = set(wanted), []
+    for field in reversed(ordered):
+        if field.expression and field.name in needed and field.name not in not_computed:
+            steps.append((field, field.expression))
+            needed.update(_sources(field))
+    return steps[::-1]
 
 
 def _first(by_name: Mapping[str, str], names: Iterable[str]) -> str | None:
@@ -120,7 +122,7 @@ def _first(by_name: Mapping[str, str], names: Iterable[str]) -> str | None:
 def _own_obstacle(field: Field, fields: Mapping[str, Field]) -> str | None:
     if part := unsupported_definition(field):
         return f"{field.name!r} has {part}, which is not supported"
-    for source in fields_read_by(field.expression) if field.expression else ():
+    for source in _sources(field):
         if source not in fields:
             return f"{field.name!r} reads the undefined field {source!r}"
         if (data_type := fields[source].data_type) not in TYPES:
@@ -143,8 +145,7 @@ def in_order(fields: Mapping[str, Field], wanted: Iterable[str]) -> tuple[list[s
     waiting = list(wanted)
     while waiting:
         if (name := waiting.pop()) not in sources:
-            expression = fields[name].expression if name in fields else None
-            sources[name] = fields_read_by(expression) if expression else []
+            sources[name] = _sources(fields[name]) if name in fields else []
             waiting += sources[name]
     circles: dict[str, str] = {}
     while True:

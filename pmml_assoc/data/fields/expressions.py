@@ -173,7 +173,7 @@ def _lacks_argument(arguments: Sequence[FieldValues], result: FieldValues, is_ch
     """Where an argument is missing. Of the branches of an `if`, only the one that is taken counts."""
     if not is_choice:
         return reduce(np.logical_or, (each.missing for each in arguments))
-    has_no_branch = (arguments[0].cast("boolean").array == 0) & (len(arguments) == 2)
+    has_no_branch: Mask = (arguments[0].cast("boolean").array == 0) & (len(arguments) == 2)
     return result.missing & ~has_no_branch
 
 

@@ -49,7 +49,15 @@ class Matcher:
             )
         return self._baskets[field_name]
 
-    def other_name(self, name: str) -> str | None:
+    def usual_name(self, name: str, field_name: str | None) -> str:
+        """What the model calls the item of this name, if it has one. `field_name` is where it was found."""
+        if self.in_basket(field_name).rows_named(name):
+            return name
+        return (
+            self._other_name(f"{field_name}={name}" if field_name in self.own_item_fields else name) or name
+        )
+
+    def _other_name(self, name: str) -> str | None:
         """For a name that no item has in a basket: the name of the item that it stands for all the same.
 
         It may be an item's own value, or a column and a value that has yet to be treated.
@@ -63,8 +71,8 @@ class Matcher:
                     f"the model derives its items from {column!r}, "
                     f"so {name!r} must come in a row of a table, not as an item"
                 )
-            if not self.in_column(column).is_flag and (rows := self.in_column(column).rows_given_by(text)):
-                return self.names[rows[0]]
+            if not self.in_column(column).is_flag and (given := self.in_column(column).rows_given_by(text)):
+                return self.names[given[0]]
         return None
 
     @cached_property
@@ -116,13 +124,12 @@ class Matcher:
 
     def derivation(self, columns: Collection[str], *, in_one_row: bool = False) -> Derivation:
         """How to get the derived fields. Its obstacles are only those that keep a rule from its items."""
-        if self.is_table:
-            plan = derivation(self.fields, self.derived_results, columns, in_one_row=in_one_row)
-        else:
-            reason = "a model with a group field cannot have it computed"
-            plan = Derivation([], [], {name: reason for name in self.derived_results if name not in columns})
+        if not self.is_table:
+            reason = "it is computed only for a model with no group field"
+            return Derivation([], {name: reason for name in self.needed_derived if name not in columns})
+        plan = derivation(self.fields, self.derived_results, columns, in_one_row=in_one_row)
         return replace(
-            plan, obstacles={n: why for n, why in plan.obstacles.items() if n in self.needed_derived}
+            plan, obstacles={n: plan.obstacles[n] for n in self.needed_derived if n in plan.obstacles}
         )
 
 

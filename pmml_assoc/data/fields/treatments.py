@@ -29,6 +29,10 @@ class Treated:
     replaced: Mask
     """Where an invalid value or an outlier gave way to another value, or to none."""
 
+    def without(self, rows: Mask) -> Treated:
+        """With nothing to say of these rows."""
+        return Treated(self.values, self.rejected & ~rows, self.missing & ~rows, self.replaced & ~rows)
+
     def is_notable(self, field: Field) -> bool:
         """Whether anything happened that a reader of the data would not expect."""
         is_mended = bool(field.missing_values) or field.missing_value_replacement is not None
@@ -106,11 +110,12 @@ class Treatment:
         return Treated(with_ranking(values, field), rejected, missing, replaced)
 
     def _is_valid(self, values: FieldValues) -> Mask:
-        valid = np.full(len(values), not (self.field.values or self.field.intervals))
+        valid: Mask = np.full(len(values), not (self.field.values or self.field.intervals))
         valid |= self._valid.holds(values)
         for interval in self.field.intervals:
             valid |= within(values.array, interval)
-        return valid & ~self._invalid.holds(values)
+        valid &= ~self._invalid.holds(values)
+        return valid
 
     def _without_outliers(self, values: FieldValues, valid: Mask) -> tuple[FieldValues, Mask]:
         """The values with each valid outlier moved to its limit, and where those are."""

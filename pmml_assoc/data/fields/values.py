@@ -54,7 +54,7 @@ class FieldValues:
     @classmethod
     def repeated(cls, text: str | None, data_type: str | None, rows: int) -> FieldValues:
         """One value in every row. With no `data_type`, it is a number if it looks like one."""
-        value = cls.of_texts([text]).cast(data_type or _apparent_type(text))
+        value = cls.of_texts([text]).cast(data_type or apparent_type(text))
         return value.take(np.zeros(rows, np.intp))
 
     def __len__(self) -> int:
@@ -212,7 +212,7 @@ def as_text(number: float, data_type: str) -> str | None:
     return f"{digits}E{int(exponent)}"
 
 
-def _apparent_type(text: str | None) -> str:
+def apparent_type(text: str | None) -> str:
     if text is None or not _NUMBER.fullmatch(text):
         return "string"
     return "integer" if _WHOLE_NUMBER.fullmatch(text) and abs(float(text)) < _EXACT_INTEGERS else "double"

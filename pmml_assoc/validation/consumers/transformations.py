@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 
 import numpy as np
 
+from ...data.fields.values import apparent_type
 from ...finding_codes import consumers as codes
 from ...findings import Code, Finding, RowFindings
 from ...model import Field, Item
@@ -114,15 +115,15 @@ def _of_pmml4s(part: Expression, fields: Fields) -> Quirks:
             yield f"ignores the order of the Values of {field.name!r}", "use a MapValues"
     for name in _unguarded(part, fields):
         yield f"computes a result although {name!r} is missing", _GUARD
-    if (
-        isinstance(part, Constant)
-        and part.data_type is None
-        and (part.value or "").strip("+-.0123456789") == ""
-    ):
+    if _is_untyped_number(part):
         yield "gives a number with no dataType another type than JPMML does", "give each Constant a dataType"
     for name in fields_read_by(part):
         if name in fields and fields[name].usage in SIDE_USAGES:
             yield f"does not read {name!r}, which is no active field", "make it active"
+
+
+def _is_untyped_number(part: Expression) -> bool:
+    return isinstance(part, Constant) and part.data_type is None and apparent_type(part.value) != "string"
 
 
 def _of_pmml4s_bins(part: Discretize, source: Field | None) -> Quirks:
