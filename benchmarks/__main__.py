@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-from . import baskets, evaluation, files, mining, spark
+from . import baskets, evaluation, fields, files, mining, spark
 from .timing import Row
 
 JOBS = {
@@ -11,7 +11,7 @@ JOBS = {
     for job in (
         *(files.read, files.validate, files.write, files.objects, files.start),
         *(baskets.small, baskets.load, baskets.fill, baskets.large, baskets.recommend, mining.mine),
-        evaluation.evaluate,
+        *(evaluation.evaluate, fields.fields),
         spark.spark,
     )
 }

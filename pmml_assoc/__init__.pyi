@@ -25,6 +25,7 @@ from .findings import Severity as Severity
 from .html_report.rendering import write_html as write_html
 from .measures import FurtherMeasure as FurtherMeasure
 from .measures import Measure as Measure
+from .mining.bins import Bins as Bins
 from .mining.miner import Names as Names
 from .mining.miner import mine as mine
 from .mining.settings import Itemsets as Itemsets
@@ -50,9 +51,11 @@ from .model.expressions import NormContinuous as NormContinuous
 from .model.expressions import NormDiscrete as NormDiscrete
 from .model.extensions import Extensions as Extensions
 from .model.extensions import extension_values as extension_values
+from .model.selection import Items as Items
 from .pmml.reading.document import ModelLike as ModelLike
 from .pmml.reading.document import read as read
 from .pmml.schema.versions import Version as Version
+from .pmml.writing.document import Models as Models
 from .pmml.writing.document import to_bytes as to_bytes
 from .recommending.output_fields import OutputEvaluator as OutputEvaluator
 from .recommending.ranking import Algorithm as Algorithm
