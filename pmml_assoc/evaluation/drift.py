@@ -24,9 +24,9 @@ def changed_columns(
 
     def changed(measure: str, stored: Floats, old_size: Floats, new_count: Ints, new_size: Ints) -> pl.Series:
         # Rounding is no change, so take the number nearest to the new one that the stored one may stand for.
-        slack = column_precision(rows, measure).slack(stored)
+        least, most = column_precision(rows, measure).bounds(stored)
         with np.errstate(invalid="ignore"):
-            old_share = np.clip(new_count / new_size, stored - slack, stored + slack)
+            old_share = np.clip(new_count / new_size, least, most)
         verdicts = _differ(np.rint(old_share * old_size), old_size, new_count, new_size, alpha)
         return verdicts.alias(f"{measure}_changed")
 
