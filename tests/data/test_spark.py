@@ -10,7 +10,7 @@ import pytest
 import pmml_assoc
 from pmml_assoc import DataError, ItemRecommender, Recommender, from_rules
 from pmml_assoc.data import spark as adapter
-from pmml_assoc.data.layout.reading import Reading
+from pmml_assoc.data.layout.layouts import LongRows
 from pmml_assoc.data.sources.spark_frames import collected
 from tests import oracle
 from tests.cluster import cluster
@@ -168,7 +168,7 @@ def test_a_fitted_fpgrowth_model_exports_with_true_numbers(spark, corpus, jpmml,
 def test_a_transaction_is_never_cut_between_batches(monkeypatch):
     monkeypatch.setattr(adapter, "BATCH", 4)
     frame = pl.read_csv(FIXTURES / "sales.csv")
-    reading = Reading("long", ("receipt",), ("product",))
+    reading = LongRows(("receipt",), ("product",))
     batches = list(adapter._batches(reading, frame.to_arrow().to_batches(max_chunksize=1)))
     assert len(batches) > 10
     assert [basket for batch in batches for basket in batch] == BASKETS[:-1]
