@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import lru_cache, partial, reduce
-from operator import add
+from operator import add, and_
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 import polars as pl
@@ -205,7 +205,8 @@ def _frames(reading: Reading, parts: Iterable[Any]) -> Iterator[pl.DataFrame]:
             frame = pl.concat(held)
             held, size = [], 0
             if reading.layout == "long":  # the last transaction may go on in the next part
-                is_last = pl.all_horizontal(frame[name].eq_missing(frame[name][-1:]) for name in reading.ids)
+                ids = (frame[name].alias("") for name in reading.ids)  # polars takes ^a$ for a pattern
+                is_last = reduce(and_, (column.eq_missing(column[-1:]) for column in ids))
                 frame, held = frame.filter(~is_last), [frame.filter(is_last)]
             yield frame
     if held:
