@@ -15,3 +15,8 @@ MEASURE_ESTIMATED = Code(
     "estimated leverage, affinity from the given numbers, which are too rounded to give them exactly",
     hint="give the data to have them exact",
 )
+ITEM_DETAIL_VARIES = Code(
+    "item-detail-varies",
+    "note",
+    "'UnitPrice' varies for 2 items ('22086', '85123A'), and each got its commonest value",
+)

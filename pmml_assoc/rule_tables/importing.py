@@ -12,11 +12,11 @@ from ..auditing.comparison import compare
 from ..auditing.filling import fill_from_counts
 from ..auditing.weak_rules import Weak
 from ..counting.model_counts import Counts, tally
+from ..data.item_details import with_details_from_data
 from ..data.loading import Data, as_transactions
 from ..data.options import ReadingOptions
 from ..data.sources.file_names import is_folder
 from ..data.sources.folders import rereadable
-from ..data.sources.frames import joined_if_frames
 from ..errors import DataError, ModelError, UsageError, require_choice
 from ..finding_codes.auditing import MEASURE_ADDED
 from ..finding_codes.writing import ATTRIBUTE_ADDED, ATTRIBUTE_UPDATED
@@ -106,7 +106,13 @@ def from_rules(
         return _without_data(given)
 
     options: dict[str, Any] = {**reading_like_spark(rules, data), **reading}
+    if name_column is not None or weight_column is not None:
+        data = _rereadable(data)
     model, data = _settled_by_data(given, data, options)
+    model = with_details_from_data(
+        model, data, name_column=name_column, weight_column=weight_column, **options
+    )
+    model = settings.with_given_details(model)
     # No threshold is given, so no rule can fall below one.
     model = replace(model, minimum_support=0, minimum_confidence=0)
     counts = _checked_counts(model, data, options, recompute=recompute, may_be_positions=may_be_positions)
@@ -187,7 +193,9 @@ def _without_data(given: _GivenRules) -> AssociationModel:
                 "the supports are counts, and PMML needs their share of all transactions: "
                 f"give the data, or {option('number_of_transactions')}"
             )
-    return given.settings.after_counting(with_derived_measures(given.model()))
+    return given.settings.after_counting(
+        with_derived_measures(given.settings.with_given_details(given.model()))
+    )
 
 
 def _refuse_doubtful_sides(table: RuleTable) -> None:
@@ -227,8 +235,8 @@ def _settled_by_data(
 
 def _rereadable(data: Any) -> Any:
     """The data in a form that can be read twice, as a stream and an iterator cannot."""
-    data = joined_if_frames(data)
-    return as_transactions(data) if isinstance(data, Iterator) else rereadable(data)
+    data = rereadable(data)
+    return as_transactions(data) if isinstance(data, Iterator) else data
 
 
 def _checked_counts(

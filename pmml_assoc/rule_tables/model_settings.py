@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import polars as pl
 
-from ..data.sources.objects import name_of
+from ..data.item_details import with_detail, with_items
 from ..errors import UsageError, require_choice
 from ..model import AssociationModel, Field, Item
 from ..model.fields import field_and_category, fields_for
-from ..model.item_names import key
-from ..wording import first_few
 
 
 @dataclass(frozen=True)
@@ -45,15 +43,19 @@ class ModelSettings:
         return Field(self.group_field or "transaction", usage="group"), Field(self.item_field or "item")
 
     def before_counting(self, model: AssociationModel) -> AssociationModel:
-        """The model with these settings. Its fields' names help to find the data's columns."""
+        """The model with its kind and names. Its fields' names help to find the data's columns."""
         items, fields = model.items, model.fields
         if self.kind == "transactional" or self._names_fields:
             items, fields = tuple(map(_without_field, items)), self._fields
+        return with_items(model, items, fields=fields, name=self.name)
+
+    def with_given_details(self, model: AssociationModel) -> AssociationModel:
+        items = model.items
         if self.display_names is not None:
-            items = _with_detail(items, "mapped_value", self.display_names)
+            items = with_detail(items, "mapped_value", self.display_names)
         if self.weights is not None:
-            items = _with_detail(items, "weight", self.weights)
-        return replace(_with_items(model, items, fields), name=self.name)
+            items = with_detail(items, "weight", self.weights)
+        return with_items(model, items)
 
     def after_counting(self, model: AssociationModel, found: pl.DataFrame | None = None) -> AssociationModel:
         """A table model, if one is asked for or the items `found` in the data have categories."""
@@ -65,7 +67,7 @@ class ModelSettings:
         # Columns without a rule stay, or the model would describe smaller baskets than were counted.
         by_name = {field.name: field for field in (*item_fields, *columns)}
         fields = [by_name[name] for name in sorted(by_name)]
-        return _with_items(model, items, fields or model.fields)
+        return with_items(model, items, fields=tuple(fields or model.fields))
 
     def _wants_table(self, columns: Sequence[Field]) -> bool:
         if self.kind is not None:
@@ -95,23 +97,3 @@ def _without_field(item: Item) -> Item:
         return item
     value = item.field if item.category is None else f"{item.field}={item.category}"
     return replace(item, value=value, field=None, category=None)
-
-
-def _with_detail(items: tuple[Item, ...], detail: str, values: Mapping[Any, Any]) -> tuple[Item, ...]:
-    """`values` may be a whole catalogue, of which the model has a few items."""
-    if not hasattr(values, "items"):
-        raise UsageError(f"display names and weights are mappings from items, not {type(values).__name__}")
-    stated = {item: value for item, value in values.items() if value == value}  # pandas' gaps are NaN
-    given = {key(name_of(item) or ""): value for item, value in stated.items()}
-    if items and given and not any(key(item.value) in given for item in items):
-        raise UsageError(f"the rules have none of the items that are described: {first_few(given, repr)}")
-    return tuple(
-        replace(item, **{detail: given[key(item.value)]}) if key(item.value) in given else item
-        for item in items
-    )
-
-
-def _with_items(model: AssociationModel, items: Iterable[Item], fields: Iterable[Field]) -> AssociationModel:
-    itemsets = replace(model.itemsets, items=tuple(items))
-    rules = replace(model.rules, itemsets=itemsets)
-    return replace(model, rules=rules, itemsets=itemsets, items=itemsets.items, fields=tuple(fields))

@@ -21,6 +21,7 @@ from ..options import ReadOptions
 from .file_names import Member, is_pipe, members_of, require_one_kind, workbook_and_sheet
 from .file_names import files_behind as files_behind
 from .formats import naming, open_file, open_sheet, open_text
+from .frames import joined_if_frames
 from .grid import EmptyFile, Grid, Source
 from .joined_files import Joiner
 from .text import Text
@@ -37,7 +38,8 @@ def open_source(source: Any, options: ReadOptions) -> Source:
 
 
 def rereadable(source: Any) -> Any:
-    """A pipe or a stream as an `Input`, which can be read again. Anything else stays what it is."""
+    """A pipe or a stream as an `Input`, and an iterator of frames as a frame. Anything else stays as it is."""
+    source = joined_if_frames(source)
     is_stream = is_file(source) and not isinstance(source, str | os.PathLike)
     return Input.of(source) if is_stream or is_pipe(source) else source
 

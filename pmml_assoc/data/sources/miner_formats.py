@@ -31,7 +31,7 @@ def refuse_other_formats(text: Text) -> None:
     if lines.str.contains(r"^[^|:]* ").any():  # SPMF puts spaces between items
         for pattern, content in _SPMF_VARIANTS.items():
             if lines.str.contains(pattern).all():
-                raise DataError(f"this is SPMF's format for {content}: save just the items of each basket")
+                raise DataError(f"this is SPMF's format for {content}: save just the items")
     if _is_orange_table(text):
         raise DataError(
             "this is an Orange table, whose second and third lines give each column's type and role: "

@@ -103,3 +103,49 @@ def test_a_key_does_not_hide_baskets_in_parquet(tmp_path):
         put(tmp_path / "padded" / f"store={store}" / "p.parquet", {"0": ["tea", "tea"], "1": ["jam", None]})
     for folder, model in (("joined", model_of("tea", "jam")), ("padded", None)):
         assert list(read_transactions(tmp_path / folder, model=model)) == [["jam", "tea"], ["tea"]] * 2
+
+
+def test_documents_and_copies_are_not_more_data(tmp_path):
+    for name in ("a.csv", "a.csv.bak", "a.csv.old", "b.csv~"):
+        put(tmp_path / name, b"tea,jam\ntea\n")
+    for name in ("a.csv.gz", "b.csv.gz"):
+        put(tmp_path / name, gzip.compress(b"tea,jam\ntea\n"))
+    put(tmp_path / "README.txt", b"Sales, by day\n")
+    data = read_transactions(tmp_path)
+    assert list(data) == [["jam", "tea"], ["tea"]] * 2
+    assert data.notes[0].message.startswith("read 2 files, but not README.txt, a.csv.bak")
+    put(tmp_path / "notes.txt", b"Ask Ann, or Bob\n")
+    with pytest.raises(DataError, match=r"several kinds.*notes\.txt"):
+        read_transactions(tmp_path)
+    assert len(read_transactions(tmp_path / "*.csv*")) == 4
+
+
+def test_another_separator_is_shown_by_a_header_or_asked_about(tmp_path):
+    put(tmp_path / "long" / "1.csv", b"order,item\n1,tea\n1,jam\n2,tea\n")
+    put(tmp_path / "long" / "2.csv", b"order;item\n2;a,b\n")
+    assert list(read_transactions(tmp_path / "long")) == [["jam", "tea"], ["a,b", "tea"]]
+    put(tmp_path / "baskets" / "1.csv", b"tea,jam\ntea\ntea,jam,ham\n")
+    put(tmp_path / "baskets" / "2.csv", b"tea;jam\n")
+    with pytest.raises(DataError, match=r"2\.csv: .*separated by ';'"):
+        read_transactions(tmp_path / "baskets")
+
+
+@pytest.mark.parametrize(
+    "form", ["order,item\r\n{0},tea\r\n{0},{1}", '{{"items": ["tea", "{1}"]}}\n', "tea,{1}\n\n"]
+)
+def test_small_files_are_read_in_order_whatever_their_encoding_and_line_ends(tmp_path, form):
+    others = ["crème", "jam", "ham", "brûlée"] * 10
+    for number, other in enumerate(others):
+        encoding = ("utf-8", "utf-16", "utf-8-sig")[number % 3]
+        put(tmp_path / f"{number:02}", form.format(number, other).encode(encoding))
+    assert list(read_transactions(tmp_path)) == [[other, "tea"] for other in others]
+
+
+def test_an_error_names_the_file_and_its_own_row(tmp_path):
+    for number in range(9):
+        put(
+            tmp_path / f"{number}.csv",
+            f"order,item\n{number},tea\n{'' if number == 4 else number},jam\n".encode(),
+        )
+    with pytest.raises(DataError, match=r"^[^: ]*4\.csv: row 3 has no 'order'"):
+        read_transactions(tmp_path)

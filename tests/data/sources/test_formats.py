@@ -214,3 +214,61 @@ def test_corpus(corpus, name, options, transactions, items):
             read_transactions(corpus / "data" / name)
         model = model_of(*data.items["value"][:40], number_of_transactions=transactions)
         assert list(read_transactions(corpus / "data" / name, model=model)) == list(data)
+
+
+@pytest.mark.parametrize("first", ["x^2", "PAR1", "PK", "MZ"])
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_text_may_start_as_a_binary_file_does(first, encoding):
+    content = f"{first},crème\ncrème\n{first}\n".encode(encoding)
+    assert list(map(set, read_transactions(content))) == [{first, "crème"}, {"crème"}, {first}]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        'order,item\n1,tea\n1,"big pizza\n2,jam\n3,pizza 12"\n4,tea\n',
+        'tea,jam\n"big pizza,tea\njam\ntea,pizza 12"\njam\n',
+    ],
+)
+def test_two_stray_quotes_do_not_swallow_the_rows_between_them(content):
+    with pytest.raises(DataError, match="stray quote, which makes one cell of 3 rows"):
+        read(content)
+
+
+def test_a_remark_may_be_long_and_have_line_breaks():
+    remark = "ring twice,\nthen wait, and ring, again, loudly " * 5000
+    assert list(read(f'order,item,remark\n1,tea,"{remark}"\n1,jam,\n2,tea,\n')) == [["jam", "tea"], ["tea"]]
+
+
+@pytest.mark.parametrize(
+    ("items", "mark"), [(("jam", "tea"), ";"), (("jam", "tea"), "\t"), (("1", "2"), " ")]
+)
+def test_a_separator_may_first_appear_far_down(items, mark):
+    data = read("\n".join(items * 60_000) + f"\n{mark.join(items)}\n")
+    assert list(data)[-2:] == [[items[1]], list(items)]
+
+
+def test_long_json_ids_keep_their_digits():
+    rows = [(2**60, "a"), (2**60 + 1, "a"), (2**60, "b"), (0.5, "a")]
+    content = "".join(json.dumps({"order": order, "item": item}) + "\n" for order, item in rows)
+    assert list(read(content)) == [["a", "b"], ["a"], ["a"]]
+
+
+@pytest.mark.parametrize("header", ["", "items\n"])
+@pytest.mark.parametrize("lists", ["{a,b} {b} {a,b,c}", "[a,b] [b] [a,b,c]", "['a','b'] ['b'] ['a','b','c']"])
+def test_a_list_on_each_line(header, lists):
+    baskets = [["a", "b"], ["b"], ["a", "b", "c"]]
+    assert list(read(header + lists.replace(" ", "\n"))) == baskets
+    for before in ("T{},", "{}\t", "T{}: "):
+        lines = [before.format(number) + cell for number, cell in enumerate(lists.split(), 1)]
+        assert list(read("\n".join(lines))) == baskets
+
+
+@pytest.mark.parametrize("write", ["write_csv", "write_parquet", "write_ndjson"])
+def test_names_and_paths_are_never_patterns(write, tmp_path):
+    (folder := tmp_path / "sales [1]").mkdir()
+    getattr(pl.DataFrame({"^a$": [True, False], "a": [True, True], "*": [False, True]}), write)(
+        folder / "[a].x"
+    )
+    for source in (folder / "[a].x", folder, folder / "*.x"):
+        assert list(map(set, read_transactions(source))) == [{"^a$", "a"}, {"a", "*"}]

@@ -221,3 +221,24 @@ def test_attributes_with_digits_are_not_taken_for_ids():
     assert len(as_transactions([[f"class_{n % 3}", "tea"] for n in range(300)])) == 300
     frame = pl.DataFrame({"ref": ["1", "2", "guest"], "paid": [1.5, 2.5, 3.5], "items": [["a"]] * 3})
     assert as_transactions(frame).ids is None
+
+
+@pytest.mark.parametrize("collect", [list, iter])
+@pytest.mark.parametrize(
+    "convert", [lambda frame: frame, pl.from_pandas, lambda frame: pl.from_pandas(frame).lazy()]
+)
+def test_frames_one_after_another(collect, convert):
+    content = f"order,item\n{2**60},5\n{2**60 + 1},7\n{2**60},tea\n{2**60 + 1},5\n8,5\n8,\n"
+    chunks = map(convert, pd.read_csv(io.StringIO(content), chunksize=2))
+    assert list(read_transactions(collect(chunks))) == [["5", "tea"], ["5", "7"], ["5"]]
+
+
+def test_frames_with_different_columns_are_refused():
+    with pytest.raises(DataError, match="frames 1 and 2 differ in the columns 'item', 'sku'"):
+        read_transactions([pl.DataFrame({"order": [1], name: ["tea"]}) for name in ("item", "sku")])
+
+
+def test_binary_ids():
+    rows = {"order_id": [b"\xff\0", b"\xff", b"\xff\0"], "item": [b"tea", b"tea", b"jam"]}
+    for frame in (pl.DataFrame(rows), pd.DataFrame(rows)):
+        assert list(read_transactions(frame)) == [["jam", "tea"], ["tea"]]

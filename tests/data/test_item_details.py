@@ -1,0 +1,49 @@
+import io
+
+import pandas as pd
+import pytest
+
+from pmml_assoc import Item, PmmlAssocError, from_rules
+
+SALES = b"""InvoiceNo;StockCode;Description;UnitPrice
+1;17;TEA;2,50
+1;23;JAM ;1
+2;17;TEA;2.5
+3;17;damaged;0
+3;23;;
+4;99;SOAP;free
+"""
+RULES = [(["17"], ["23"])]
+COLUMNS = {"name_column": "description", "weight_column": "UnitPrice", "item_column": "StockCode"}
+
+
+@pytest.mark.parametrize(
+    "data", [bytes, io.BytesIO, lambda text: pd.read_csv(io.BytesIO(text), sep=";", chunksize=2)]
+)
+def test_each_item_gets_its_commonest_name_and_weight(data):
+    model = from_rules(RULES, data(SALES), **COLUMNS)
+    assert model.items == (
+        Item("17", mapped_value="TEA", weight=2.5),
+        Item("23", mapped_value="JAM", weight=1),
+    )
+    assert [change.code for change in model.changes].count("item-detail-varies") == 2
+
+
+def test_a_name_that_is_given_wins():
+    model = from_rules(RULES, SALES, display_names={17: "Tea"}, **COLUMNS)
+    assert [item.mapped_value for item in model.items] == ["Tea", "JAM"]
+
+
+@pytest.mark.parametrize(
+    ("data", "options", "cause"),
+    [
+        (None, {"name_column": "Description"}, "needs data"),
+        ([["17", "23"]], {"name_column": "Description"}, "needs long data"),
+        (b"17,23\n17\n23,17,5\n", {"name_column": "Description"}, "needs long data"),
+        (SALES, {"name_column": "Title"}, "no column 'Title'"),
+        (SALES, {"weight_column": "Description"}, "must be a plain number"),
+    ],
+)
+def test_a_column_that_cannot_serve_is_refused(data, options, cause):
+    with pytest.raises(PmmlAssocError, match=cause):
+        from_rules(RULES, data, **options)
