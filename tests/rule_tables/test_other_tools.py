@@ -53,7 +53,7 @@ def test_the_comma_in_an_interval_separates_nothing():
 def test_sides_joined_by_another_mark_are_settled_by_the_data_or_asked_about(mark):
     table = f"lhs,rhs,support,confidence\na,b,0.5,0.667\na{mark}b,c,0.25,0.5\n".encode()
     assert rules_of(from_rules(table, BASKETS)) == {"a -> b", "a & b -> c"}
-    with pytest.raises(ModelError, match="may be several items.*side_separator"):
+    with pytest.raises(ModelError, match=r"may be several items.*side_separator"):
         from_rules(table, number_of_transactions=4)
     assert rules_of(from_rules(table, number_of_transactions=4, side_separator=mark)) == {
         "a -> b",
@@ -69,7 +69,7 @@ def test_a_mark_within_a_name_of_the_data_separates_nothing():
 
 
 def test_a_table_with_a_confidence_never_becomes_itemsets():
-    with pytest.raises(ModelError, match="holds rules, not itemsets.*side_columns"):
+    with pytest.raises(ModelError, match=r"holds rules, not itemsets.*side_columns"):
         from_rules(CASES / "items-imply.csv", number_of_transactions=40)
     model = from_rules(
         CASES / "items-imply.csv", number_of_transactions=40, side_columns=("Items", "Consequent")
@@ -106,7 +106,7 @@ def test_counts_are_checked_against_the_data_and_need_a_total_without():
     assert from_rules(table, BASKETS).rules[0].support == 0.5
     with pytest.raises(ModelError, match="disagree"):
         from_rules(table.replace(b",2,", b",3,"), BASKETS)
-    with pytest.raises(PmmlAssocError, match="counts.*number_of_transactions"):
+    with pytest.raises(PmmlAssocError, match=r"counts.*number_of_transactions"):
         from_rules(table)
 
 

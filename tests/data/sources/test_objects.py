@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse
 
-from pmml_assoc import DataError, Item, PmmlAssocError, Transactions
+from pmml_assoc import DataError, Item, PmmlAssocError, Transactions, read_transactions
 from pmml_assoc.data.loading import as_transactions
 from tests.data.examples import BASKETS, ITEMS, PAIRS, cell, read
 
