@@ -19,7 +19,7 @@ from ..wording import first_few, option, plural
 from .layout.choice import Chooser
 from .loading import Data
 from .options import ReadingOptions, ReadOptions
-from .sources.folders import open_source
+from .sources.folders import open_source, rereadable
 from .sources.formats import naming
 from .sources.frames import is_frame, to_polars
 from .sources.objects import name_of
@@ -30,17 +30,22 @@ _DETAILS = {"name_column": "mapped_value", "weight_column": "weight"}
 """The attribute of an item that each option's column gives."""
 
 
+def ready_for_details(data: Data, *columns: str | None) -> Data:
+    """The data in a form that can be read a second time, if any of these columns is to be read."""
+    ready: Data = data if all(column is None for column in columns) else rereadable(data)
+    return ready
+
+
 def with_details_from_data(
     model: AssociationModel,
     data: Data,
-    *,
     name_column: str | None = None,
     weight_column: str | None = None,
     **reading: Unpack[ReadingOptions],
 ) -> AssociationModel:
     """The model with each item's display name and weight as most of its rows in the data have them.
 
-    This reads the data, so a caller that reads it too must first make it `rereadable`.
+    This reads the data, so a caller that reads it too must first make it `ready_for_details`.
     """
     given = zip(_DETAILS, (name_column, weight_column), strict=True)
     columns = {keyword: str(column) for keyword, column in given if column is not None}

@@ -12,7 +12,7 @@ from ..auditing.comparison import compare
 from ..auditing.filling import fill_from_counts
 from ..auditing.weak_rules import Weak
 from ..counting.model_counts import Counts, tally
-from ..data.item_details import with_details_from_data
+from ..data.item_details import ready_for_details, with_details_from_data
 from ..data.loading import Data, as_transactions
 from ..data.options import ReadingOptions
 from ..data.sources.file_names import is_folder
@@ -106,12 +106,9 @@ def from_rules(
         return _without_data(given)
 
     options: dict[str, Any] = {**reading_like_spark(rules, data), **reading}
-    if name_column is not None or weight_column is not None:
-        data = _rereadable(data)
+    data = ready_for_details(data, name_column, weight_column)
     model, data = _settled_by_data(given, data, options)
-    model = with_details_from_data(
-        model, data, name_column=name_column, weight_column=weight_column, **options
-    )
+    model = with_details_from_data(model, data, name_column, weight_column, **options)
     model = settings.with_given_details(model)
     # No threshold is given, so no rule can fall below one.
     model = replace(model, minimum_support=0, minimum_confidence=0)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import threading
 from collections import namedtuple
 from pathlib import Path
@@ -12,7 +13,8 @@ import pytest
 
 import pmml_assoc
 from pmml_assoc import ModelError, PmmlAssocError, from_rules
-from tests.support import need
+from tests.cluster import cluster
+from tests.support import need, need_module
 
 CASES = Path(__file__).parent / "cases"
 FOUR_RULES = {"figs -> oats", "figs -> kale", "oats -> figs", "figs & oats -> kale"}
@@ -138,6 +140,15 @@ def test_apyoris_records():
     assert rules_of(from_rules(CASES / "apyori.csv", number_of_transactions=40)) == {"figs & oats -> kale"}
 
 
+@pytest.fixture
+def spark():
+    need_module("pyspark")
+    need(shutil.which("java") or os.environ.get("JAVA_HOME"), "Java")
+    with cluster({}) as session:
+        yield session
+
+
+@pytest.mark.xdist_group("spark")
 def test_what_spark_saves(spark, tmp_path):
     from pyspark.ml.fpm import FPGrowth
 
