@@ -40,7 +40,7 @@ def read_table(file: Input, encoding: str | None = None, side_columns: Sequence[
             if is_parquet(file):
                 return scan_parquet(file).collect()
             if is_workbook(file):
-                return _known_columns(sheet_rows(file), side_columns)
+                return _known_columns(sheet_rows(file, all_decimals=True), side_columns)
             return _from_text(Text.of(file, encoding), side_columns)
     except (DataError, json.JSONDecodeError, pl.exceptions.PolarsError) as error:
         reason = str(error).partition("\n")[0]

@@ -25,15 +25,22 @@ def is_workbook(file: Input) -> bool:
     return first_bytes(file).startswith(_SIGNATURES)
 
 
-def sheet_rows(file: Input, name: str | None = None) -> pl.DataFrame:
-    """Each row's number, its `cells`, and whether it is `blank`. By default, of the one sheet with data."""
+def sheet_rows(file: Input, name: str | None = None, *, all_decimals: bool = False) -> pl.DataFrame:
+    """Each row's number, its `cells`, and whether it is `blank`. By default, of the one sheet with data.
+
+    Numbers have nine decimals at most, unless `all_decimals`, which takes a second pass.
+    """
     import fastexcel
 
     content = all_bytes(file)
     details = sheet_details(content, name)  # this comes first, since it holds the file to the limits
     try:
-        sheet = _sheet_with_data(fastexcel.read_excel(content), name)
-        filled = (_without_date_padding(column.fill_null("")) for column in sheet.to_polars())
+        book = fastexcel.read_excel(content)
+        sheet = _sheet_with_data(book, name)
+        filled = [_without_date_padding(column.fill_null("")) for column in sheet.to_polars()]
+        if all_decimals:
+            numbers = book.load_sheet(sheet.name, header_row=None, skip_rows=0, dtypes="float").to_polars()
+            filled = list(map(_unrounded, filled, numbers))
         columns = dict(enumerate(filled, sheet.available_columns()[0].absolute_index))
     except fastexcel.FastExcelError as error:
         raise DataError(f"not a spreadsheet that can be read: {str(error).splitlines()[0]}") from None
@@ -64,6 +71,11 @@ def _without_date_padding(column: pl.Series) -> pl.Series:
     if not column.str.contains(":", literal=True).any():
         return column
     return column.str.replace(_MIDNIGHT, "$1").str.replace(_DAY_ZERO, "$1")
+
+
+def _unrounded(texts: pl.Series, numbers: pl.Series) -> pl.Series:
+    is_rounded = (texts.cast(pl.Float64, strict=False) != numbers).fill_null(False)
+    return texts.zip_with(~is_rounded, numbers.cast(pl.String))
 
 
 def _show_texts(details: SheetDetails, columns: dict[int, pl.Series]) -> None:
