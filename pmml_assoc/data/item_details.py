@@ -16,7 +16,7 @@ from ..model import AssociationModel, Item
 from ..model.item_names import cleaned, key, keys, pair_up, text
 from ..runtime.files import is_file
 from ..wording import first_few, option, plural
-from .layout.choice import Chooser
+from .layout.choice import choose
 from .loading import Data
 from .options import ReadingOptions, ReadOptions
 from .sources.folders import open_source, rereadable
@@ -85,9 +85,9 @@ def _rows_by_value(data: Any, columns: dict[str, str], options: ReadOptions) -> 
     """For each option, how many `rows` of some part of the data have each `item` with each `value`."""
     needs = f"{option(next(iter(columns)))} needs long data, with a row for each item of a transaction"
     if is_file(data):
-        chosen = Chooser(partial(open_source, data), options).choose()
+        chosen = choose(partial(open_source, data), options)
     elif is_frame(data) and not is_spark(data):
-        chosen = Chooser(lambda _: Frame(to_polars(data)), options).choose()
+        chosen = choose(lambda _: Frame(to_polars(data)), options)
     else:
         raise UsageError(f"{needs}, in a file or a pandas, polars or Arrow frame")
     reading, source = chosen.reading, chosen.sample.source

@@ -25,13 +25,13 @@ _LAST_LIST = r'^([^"\[\]{}()]*?)((?:(?:frozenset|set|\bc)?\(|[\[{]).*)$'
 
 
 def rows(text: Text, separator: str) -> Iterator[pl.DataFrame]:
-    has_lists = ends_in_lists(text)
+    has_lists, quote = ends_in_lists(text), _quote_mark(text, separator)
     start = 1
     for block, rest in text.blocks():
         if has_lists:
             frame = _split_before_lists(block, separator)
-        elif '"' in block:
-            frame = _parse(block, rest, separator, start)
+        elif quote in block:
+            frame = _parse(block, rest, separator, quote, start)
         else:  # with no quotes in it, a line is nothing but cells and separators
             frame = _split(lines_of(block), separator)
         frame = frame.with_row_index(ROW, start)
@@ -47,6 +47,16 @@ def ends_in_lists(text: Text) -> bool:
         return False
     below_header = text.first_lines[1:]
     return len(below_header) > 0 and is_list(below_header.str.extract(_LAST_LIST, 2).fill_null("")).all()
+
+
+def _quote_mark(text: Text, separator: str) -> str:
+    """A single quote if it is around every word below the first line. Otherwise it is an apostrophe."""
+    if "'" not in text.head:
+        return '"'
+    cell = r"(?: *'(?:[^']|'')*' *|[-+.\d ]*)"
+    lines = text.first_lines[1:]
+    is_quoted = lines.str.contains(rf"^{cell}(?:{pl.escape_regex(separator)}{cell})*$")
+    return "'" if is_quoted.all() and lines.str.contains("'").any() else '"'
 
 
 def _split(lines: pl.Series, separator: str) -> pl.DataFrame:
@@ -65,14 +75,18 @@ def _split_before_lists(block: str, separator: str) -> pl.DataFrame:
     return _split(lines, separator).with_columns(cells=cells.otherwise("cells"))
 
 
-def _parse(block: str, rest: TextIO, separator: str, start: int) -> pl.DataFrame:
+def _parse(block: str, rest: TextIO, separator: str, quote: str, start: int) -> pl.DataFrame:
     """The rows that start in the block. A line break in quotes makes the last one reach into the rest."""
-    spaced = f'{separator} "' in block
+    spaced = f"{separator} {quote}" in block
     lines = io.StringIO(re.sub(r"(?m)^ +$", "", block) if spaced else block).readlines()
     # The limit is the whole process's, so it is never lowered.
     csv.field_size_limit(max(csv.field_size_limit(), 2 * LONGEST_LINE))
     reader = csv.reader(
-        chain(lines, _some_lines(rest)), delimiter=separator, skipinitialspace=spaced, strict=True
+        chain(lines, _some_lines(rest)),
+        delimiter=separator,
+        quotechar=quote,
+        skipinitialspace=spaced,
+        strict=True,
     )
     cells: list[str] = []
     sizes = []

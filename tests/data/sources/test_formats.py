@@ -59,6 +59,7 @@ WAYS = {
     "semicolons": lambda rows: as_csv(rows, delimiter=";").encode(),
     "tabs": lambda rows: as_csv(rows, delimiter="\t").encode(),
     "all quoted": lambda rows: as_csv(rows, quoting=csv.QUOTE_ALL).encode(),
+    "single quotes": lambda rows: as_csv(rows, quoting=csv.QUOTE_ALL, quotechar="'").encode(),
     "spaces": lambda rows: as_csv(rows, quoting=csv.QUOTE_ALL).replace('","', '", "').encode(),
     "crlf": lambda rows: as_csv(rows, lineterminator="\r\n").encode(),
     "cr": lambda rows: as_csv(rows, lineterminator="\r").encode(),
