@@ -123,7 +123,7 @@ def _lead(name: str, members: Sequence[Member], options: ReadOptions) -> tuple[M
     found: list[tuple[Member, Source]] = []
     for order in (largest_first, members):
         opened = ((member, _opened(member.path, options)) for member in order)
-        found += islice(((member, source) for member, source in opened if source and len(source.sample)), 1)
+        found += islice(((member, source) for member, source in opened if source), 1)
         if found and found[-1][1].is_named:
             return found[-1]
     if not found:

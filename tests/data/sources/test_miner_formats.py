@@ -81,7 +81,7 @@ def test_an_orange_table_is_refused_by_name(lines):
 
 
 def test_baskets_of_letters_are_no_orange_table(tmp_path):
-    assert list(read("a\tb\nc\td\nc\n", layout="baskets")) == [["a", "b"], ["c", "d"], ["c"]]
+    assert list(read("a\tb\nc\td\nc\n", layout="baskets", header=None)) == [["a", "b"], ["c", "d"], ["c"]]
     (tmp_path / "shop.basket").write_text("tea, jam=2\ntea\n")
     with pytest.raises(DataError, match="Orange"):
         read_transactions(tmp_path / "shop.basket")
