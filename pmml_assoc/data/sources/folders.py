@@ -23,7 +23,8 @@ from .file_names import files_behind as files_behind
 from .formats import naming, open_file, open_sheet, open_text
 from .frames import joined_if_frames
 from .grid import EmptyFile, Grid, Source
-from .joined_files import Joiner
+from .joined_files import Joiner, parquet_runs
+from .parts import Frame
 from .text import Text
 
 
@@ -52,7 +53,9 @@ class Files(Source):
         self.members = [member for member in members if not member.is_skipped]
         require_one_kind(name, self.members)
         member, self.lead = _lead(name, self.members, options)
-        self.joiner = Joiner.like(self.lead, member, options)
+        self.runs = (
+            parquet_runs if isinstance(self.lead, Frame) else Joiner.like(self.lead, member, options).runs
+        )
         # The lead's neighbours join it in the sample, since one small file shows little.
         place = self.members.index(member)
         _, self.first = next(self._parts(self.members[place:] + self.members[:place]))
@@ -71,8 +74,8 @@ class Files(Source):
 
     def _parts(self, members: Sequence[Member]) -> Iterator[tuple[Member, Source]]:
         """Each file with data, or each run of small ones with its first."""
-        for member, content in self.joiner.runs(members):
-            if part := _opened(content, self.options, self.lead):
+        for member, content in self.runs(members):
+            if part := content if isinstance(content, Source) else _opened(content, self.options, self.lead):
                 self._require_same_separator(part)
                 yield member, part
 

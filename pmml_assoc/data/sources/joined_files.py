@@ -1,4 +1,4 @@
-"""Many small text files as one, since opening each as a table costs far more than reading it."""
+"""Many small files as one, since opening each as a table costs far more than reading it."""
 
 from __future__ import annotations
 
@@ -7,8 +7,10 @@ import zlib
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, groupby, islice
 from pathlib import Path
+
+import polars as pl
 
 from ...errors import PmmlAssocError
 from ...runtime.files import Input
@@ -17,9 +19,13 @@ from .file_names import Member
 from .grid import Grid, Source
 from .json_lines import is_json
 from .parquet import is_parquet
+from .parts import Frame
 from .separators import commonest_mark
 from .text import BLOCK, HEAD, Text
 from .workbooks import is_workbook
+
+_PARQUET_FILES_AT_ONCE = 200
+_PATH = "\0path"
 
 
 class JoinedName(str):
@@ -109,8 +115,30 @@ def _start_of_text(member: Member, options: ReadOptions) -> str | None:
 
 
 def _joined(contents: dict[Member, str]) -> Text:
-    paths = [member.path for member in contents]
+    name = _name_of({member.path: content.count("\n") for member, content in contents.items()})
+    return Text(Input(name, "".join(contents.values()).encode()), "utf-8")
+
+
+def parquet_runs(members: Sequence[Member]) -> Iterator[tuple[Member, str | Source]]:
+    """Like `Joiner.runs`. Small files are joined if they have the same columns and types."""
+    for (is_small, _), alike in groupby(members, lambda member: (member.size <= HEAD, member.keys)):
+        while run := list(islice(alike, _PARQUET_FILES_AT_ONCE)):
+            frame = _joined_parquet([member.path for member in run]) if is_small and len(run) > 1 else None
+            yield from [(run[0], frame)] if frame else ((member, member.path) for member in run)
+
+
+def _joined_parquet(paths: list[str]) -> Frame | None:
+    try:
+        rows = pl.scan_parquet(paths, glob=False, hive_partitioning=False, include_file_paths=_PATH).collect()
+    except (pl.exceptions.PolarsError, OSError, UnicodeError):
+        return None
+    heights = dict(rows.group_by(_PATH, maintain_order=True).len().iter_rows())
+    return Frame(rows.drop(_PATH), _name_of(heights)) if heights else None
+
+
+def _name_of(rows_by_path: dict[str, int]) -> JoinedName:
+    paths = list(rows_by_path)
     name = JoinedName(paths[0] if len(paths) == 1 else f"{paths[0]} to {paths[-1]}")
     name.paths = paths
-    name.rows_before = [0, *accumulate(content.count("\n") for content in contents.values())][:-1]
-    return Text(Input(name, "".join(contents.values()).encode()), "utf-8")
+    name.rows_before = [0, *accumulate(rows_by_path.values())][:-1]
+    return name

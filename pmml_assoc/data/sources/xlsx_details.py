@@ -22,6 +22,8 @@ Place = tuple[int, int]
 """A cell's row and column, from 0."""
 _CHUNK = 1 << 22
 _FILLED_CELL = r"""\sr\s*=\s*["'][A-Za-z]+[0-9]+["'](?:[^>]*[^/>])?>"""
+_BEYOND_T999999 = r"""r\s*=\s*["'](?:[A-Za-z]{2,}[0-9]|[U-Zu-z][0-9]|[A-Za-z][0-9]{7})"""
+"""A sheet with no such cell is within the limit, and need not be measured."""
 _NEEDS_A_LOOK = r"""mergeCell |\st=["']e["']|v>-?(?:[0-9]{16}|[0-9.]+[eE]\+?[0-9]{2})"""
 """A merged range, an error or a long number. Most sheets have none, and are spared a slow second parse."""
 _DIGITS_KEPT = 15
@@ -45,7 +47,12 @@ def sheet_details(content: bytes, wanted: str | None) -> dict[str, SheetDetails]
         with zipfile.ZipFile(io.BytesIO(content)) as book:
             require_modest_inflation(len(content), sum(member.file_size for member in book.infolist()))
             for name, path in _sheet_paths(book):
-                if wanted in (None, name) and _survey(name, book.open(path)):
+                if wanted not in (None, name):
+                    continue
+                is_large, has_details = _has(book.open(path), _BEYOND_T999999, _NEEDS_A_LOOK)
+                if is_large:
+                    _require_modest_extent(name, book.open(path))
+                if has_details:
                     details[name] = _details(book.open(path))
     except (zipfile.BadZipFile, ElementTree.ParseError, KeyError, RuntimeError, InvalidOperation) as error:
         raise DataError(f"not a spreadsheet that can be read: {error}") from None
@@ -63,12 +70,14 @@ def _sheet_paths(book: zipfile.ZipFile) -> Iterator[tuple[str, str]]:
                 yield sheet.attrib["name"], "xl/" + targets[value].removeprefix("/").removeprefix("xl/")
 
 
-def _survey(name: str, xml: IO[bytes]) -> bool:
-    """Refuse a sheet that is past the limit, and say whether it has details."""
+def _has(xml: IO[bytes], *patterns: str) -> list[bool]:
+    found = [[chunk.str.contains(pattern).item() for pattern in patterns] for chunk in _whole_tags(xml)]
+    return [any(row[place] for row in found) for place in range(len(patterns))]
+
+
+def _require_modest_extent(name: str, xml: IO[bytes]) -> None:
     height = width = filled = 0
-    has_details = False
     for chunk in _whole_tags(xml):
-        has_details |= chunk.str.contains(_NEEDS_A_LOOK).any()
         cells = chunk.str.extract_all(_FILLED_CELL).explode().drop_nulls()
         references = cells.str.splitn("=", 2).struct[1].str.strip_chars_start(" \"'")
         rows = references.str.extract("([0-9]{1,18})").cast(pl.Int64)
@@ -80,7 +89,6 @@ def _survey(name: str, xml: IO[bytes]) -> bool:
             f"sheet {name!r} reaches to row {height:,} and column {width:,}, and is nearly empty; "
             f"the limit for such a sheet is {FREE_CELLS:,} cells: delete the stray cells, or save it as CSV"
         )
-    return has_details
 
 
 def _whole_tags(xml: IO[bytes]) -> Iterator[pl.Series]:
