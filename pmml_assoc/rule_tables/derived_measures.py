@@ -17,7 +17,7 @@ from ..model import AssociationModel, ItemSetColumns, RuleColumns
 from ..model.attributes import THRESHOLDS
 from ..model.implied_measures import implied_measure, implied_supports
 from ..model.invariants import broken_invariants, missing_numbers
-from ..model.printed_numbers import column_precision
+from ..model.printed_numbers import column_precision, gap_scale
 from ..precision import identical
 from ..reports import Report
 from ..validation.numbers.check import number_findings
@@ -80,7 +80,7 @@ def with_contradictions_noted(model: AssociationModel) -> AssociationModel:
         message = f"kept as it is: {first.message}"
         if group.count > 1:
             message += f" (and {plural(group.count - 1, 'other')})"
-        hint = "validate lists them all, and fill recomputes them from the data"
+        hint = "validate lists them all; with the data, verify shows which are wrong"
         warnings.append(replace(first, severity="warning", message=message, hint=hint, details={}))
     return replace(model, changes=(*model.changes, *warnings))
 
@@ -114,8 +114,9 @@ def _are_exact(counts: _ImpliedCounts, rules: RuleColumns, n: int) -> bool:
     def fitting(counts: _ImpliedCounts, *, exactly: bool = False) -> Mask:
         fits = np.ones(len(rules), bool)
         for name, values in stated.items():
-            agrees = identical if exactly else column_precision(rules, name).agrees
-            fits &= np.isnan(values) | agrees(values, counts.measure(name, n))
+            exact = counts.measure(name, n)
+            fit = column_precision(rules, name).fit(values, exact, scale=gap_scale(name, counts.both / n))
+            fits &= np.isnan(values) | (identical(values, exact) if exactly else fit.printable)
         return fits
 
     if fitting(counts, exactly=True).all():

@@ -61,14 +61,6 @@ def is_list(cells: pl.Series) -> pl.Series:
     return cells.str.contains(_LITERAL) | _is_bare(cells)
 
 
-def are_lists(cells: pl.Series) -> bool:
-    """Whether every cell that is not empty is a list. Beside R's vectors, so is a single name."""
-    cells = cells.str.strip_chars()
-    cells = cells.filter(cells != "")
-    listed = is_list(cells)
-    return len(cells) > 0 and (listed.all() or (listed & cells.str.starts_with("c(")).any())
-
-
 def parse_lists(cells: pl.Series, known: Collection[str] = ()) -> pl.Series:
     """The names in each cell. A missing value is null. A comma within a `known` name separates nothing.
 
@@ -156,19 +148,3 @@ def _name(value: str) -> str | None:
             continue
         return name
     raise DataError(f"cannot read the name {value:.80} in a list")
-
-
-def are_literals(cells: pl.Series) -> bool:
-    return is_literal(cells).all() and not cells.str.contains(r"^\{[^'\"]+\}$").any()
-
-
-def from_literals(cells: pl.Series) -> pl.Series | None:
-    return parse_lists(cells) if is_literal(cells).all() else None
-
-
-def are_braced(cells: pl.Series) -> bool:
-    return (is_list(cells) & cells.str.starts_with("{")).all()
-
-
-from_braces = parse_lists
-PYTHON = _LITERAL

@@ -63,9 +63,8 @@ class Files(Source):
         if skipped := [member.name for member in members if member.is_skipped]:
             message += f", but not {first_few(skipped)}"
         keys = _keys(member, self.first)
-        if isinstance(self.first, Grid) or is_numbered(
-            self.first.sample.columns
-        ):  # a key could upset the choice
+        is_guessed = isinstance(self.first, Grid) or is_numbered(self.first.sample.columns)
+        if is_guessed:  # a key could upset the choice
             keys = {key: value for key, value in keys.items() if _is_asked_for(key, options)}
         notes = [FILES_READ.finding(message, (name, None)), *self.lead.notes]
         super().__init__(name, self.first.sample.with_columns(_columns(keys)), notes)
@@ -92,6 +91,8 @@ class Files(Source):
         self.blank_rows, name = 0, self.name
         for member, part in self._parts(self.members):
             self.name = part.name
+            told = {note.code for note in self.notes}
+            self.notes += [note for note in part.notes if note.code not in told]
             with naming(part.name):
                 is_named = part.is_named or self.is_named
                 yield from self._aligned(member, part, reading) if is_named else part.frames(reading)
@@ -127,7 +128,7 @@ def _lead(name: str, members: Sequence[Member], options: ReadOptions) -> tuple[M
     for order in (largest_first, members):
         opened = ((member, _opened(member.path, options)) for member in order)
         found += islice(((member, source) for member, source in opened if source), 1)
-        if found and found[-1][1].is_named:
+        if found and found[-1][1].is_named and len(found[-1][1].sample):
             return found[-1]
     if not found:
         raise FileError(f"cannot read {name}: it has no files with data")

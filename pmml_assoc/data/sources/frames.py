@@ -31,7 +31,8 @@ def is_pandas(data: Any) -> bool:
 
 def joined_if_frames(data: Any) -> Any:
     """One frame for a list or an iterator of frames, such as pandas' chunks. Other data stays what it is."""
-    if is_file(data) or is_frame(data) or not isinstance(data, Iterator | list | tuple):
+    is_stream = is_file(data) and not type(data).__module__.startswith("pandas.")  # its readers have `read`
+    if is_stream or is_frame(data) or not isinstance(data, Iterator | list | tuple):
         return data
     rest = iter(data)
     first = list(islice(rest, 1))

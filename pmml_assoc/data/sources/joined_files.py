@@ -56,67 +56,74 @@ class Joiner:
 
     @classmethod
     def like(cls, lead: Source, member: Member, options: ReadOptions) -> Joiner:
-        is_text = lead.separator is not None or not isinstance(lead, Grid)
-        content = _start_of_text(member, options) if is_text else None
-        first_line = (content or "").partition("\n")[0]
+        text = _as_text(member, options)
+        if text is None:
+            return cls(options, None)
+        first_line = text.start.partition("\n")[0]
         if not isinstance(lead, Grid):
             return cls(options, first_line[0] if is_json(first_line) else None)
-        if lead.start == 0 and is_text:
+        if lead.start == 0:
             return cls(options, "", None if options.separator else lead.separator)
-        has_only_a_header = lead.start == 1 and bool(lead.header) and content is not None
+        has_only_a_header = lead.start == 1 and bool(lead.header) and lead.header_repeats
         return cls(options, first_line + "\n" if has_only_a_header else None)
 
     def runs(self, members: Sequence[Member]) -> Iterator[tuple[Member, str | Text]]:
         """The first member of each run of files, with their text, or with its path if it is alone."""
-        run: dict[Member, str] = {}
+        run: dict[Member, Text] = {}
         size = 0
         for member in members:
-            content = self._joinable(member)
-            if run and (content is None or size > BLOCK or member.keys != next(iter(run)).keys):
+            text = self._joinable(member)
+            if run and (text is None or size > BLOCK or member.keys != next(iter(run)).keys):
                 yield next(iter(run)), _joined(run)
                 run, size = {}, 0
-            if content is None:
+            if text is None:
                 yield member, member.path
             else:
-                run[member] = content
-                size += len(content)
+                run[member] = text
+                size += len(text.start)
         if run:
             yield next(iter(run)), _joined(run)
 
-    def _joinable(self, member: Member) -> str | None:
+    def _joinable(self, member: Member) -> Text | None:
         if self.start is None or member.size > HEAD:
             return None
-        content = _start_of_text(member, self.options)
-        if content is None or len(content) >= HEAD or not content.startswith(self.start):
-            return None
-        if self.separator and (
-            content.startswith("sep=")
-            or commonest_mark(content, self.separator) not in (None, self.separator)
-        ):
-            return None
-        # An open quote must not reach into the next file.
-        has_open_quote = '"' in content and any(line.count('"') % 2 for line in content.split("\n"))
-        return None if has_open_quote else content.rstrip("\n") + "\n"
+        text = _as_text(member, self.options)
+        is_alike = text and text.start.startswith(self.start) and self._has_separator(text.start)
+        return text if text and is_alike and _is_self_contained(text.start) else None
 
-
-def _start_of_text(member: Member, options: ReadOptions) -> str | None:
-    """The start of a text file. None for any other, and for a broken one, which opening it will explain."""
-    try:
-        file = (
-            Input(member.path, Path(member.path).read_bytes())
-            if member.size <= HEAD
-            else Input.of(member.path)
+    def _has_separator(self, content: str) -> bool:
+        if self.separator is None:
+            return True
+        return not content.startswith("sep=") and commonest_mark(content, self.separator) in (
+            None,
+            self.separator,
         )
+
+
+def _is_self_contained(start: str) -> bool:
+    """Whether it is the whole file, and has no open quote that would reach into the next."""
+    has_open_quote = '"' in start and any(line.count('"') % 2 for line in start.split("\n"))
+    return len(start) < HEAD - 1 and not has_open_quote
+
+
+def _as_text(member: Member, options: ReadOptions) -> Text | None:
+    """None for a file that is not text, and for a broken one, which opening it on its own will explain."""
+    try:
+        path = Path(member.path)
+        file = Input(member.path, path.read_bytes() if member.size <= HEAD else path)
         if is_parquet(file) or is_workbook(file):
             return None
-        return Text.of(file, options.encoding).start
+        text = Text.of(file, options.encoding)
+        return text if text.start else None
     except (PmmlAssocError, OSError, EOFError, zlib.error):
         return None
 
 
-def _joined(contents: dict[Member, str]) -> Text:
-    name = _name_of({member.path: content.count("\n") for member, content in contents.items()})
-    return Text(Input(name, "".join(contents.values()).encode()), "utf-8")
+def _joined(texts: dict[Member, Text]) -> Text:
+    contents = {member.path: text.start.rstrip("\n") + "\n" for member, text in texts.items()}
+    name = _name_of({path: content.count("\n") for path, content in contents.items()})
+    notes = next((text.notes for text in texts.values() if text.notes), ())
+    return Text(Input(name, "".join(contents.values()).encode()), "utf-8", notes)
 
 
 def parquet_runs(members: Sequence[Member]) -> Iterator[tuple[Member, str | Source]]:

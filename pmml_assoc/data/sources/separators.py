@@ -5,7 +5,7 @@ from itertools import chain
 
 from ...errors import UsageError
 from .delimited import ends_in_lists
-from .text import HEAD, Text
+from .text import Text
 
 _MARKS = ("\t", ";", ",", "|")
 """Those that are rarer in names come first, and win a tie. `|` is mostly used within a cell."""
@@ -28,7 +28,7 @@ def separator_of(text: Text, given: str | None = None, usual: str | None = None)
     for block in chain([text.head], (block for block, _ in text.blocks())):
         if mark := commonest_mark(block, usual, hidden):
             return "\t" if text.suffix == ".tsv" and "\t" in block else mark
-        if " " in block and (text.suffix == ".dat" or re.fullmatch(r"[\d\s]*\d +\d[\d\s]*", block[:HEAD])):
+        if " " in block and (text.suffix == ".dat" or _lists_numbers(block)):
             return " "
     return usual or ","
 
@@ -41,6 +41,10 @@ def commonest_mark(block: str, usual: str | None, hidden: str = _QUOTED) -> str 
     lines = re.sub(hidden, "", block).split("\n")
     marked = [line for line in lines if any(mark in line for mark in present)][:_LINES_COUNTED]
     return max(present, key=lambda mark: sum(mark in line for line in marked)) if marked else None
+
+
+def _lists_numbers(block: str) -> bool:
+    return bool(re.fullmatch(r"[\d\s]*", block) and re.search(r"\d +\d", block))
 
 
 def _checked(given: str) -> str:

@@ -98,8 +98,8 @@ class Text:
 
 
 def lines_of(block: str) -> pl.Series:
-    # Three times as fast as any stable call.
-    return pl.read_lines(block.encode()).to_series() if block else pl.Series(dtype=pl.String)
+    # read_lines is three times as fast as any stable call. It takes bytes that start with x^ for zlib's.
+    return pl.read_lines(b"\n" + block.encode()).to_series()[1:]
 
 
 def filled_lines(block: str) -> pl.Series:

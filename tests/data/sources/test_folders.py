@@ -149,3 +149,27 @@ def test_an_error_names_the_file_and_its_own_row(tmp_path):
         )
     with pytest.raises(DataError, match=r"^[^: ]*4\.csv: row 3 has no 'order'"):
         read_transactions(tmp_path)
+
+
+def test_a_file_for_each_basket(tmp_path):
+    baskets = [["jam", "tea"], ["tea"], ["ham", "jam", "tea"], ["jam"]] * 3
+    for number, basket in enumerate(baskets):
+        put(tmp_path / f"{number:02}.csv", ",".join(basket).encode())
+    assert list(read_transactions(tmp_path)) == baskets
+
+
+def test_a_later_file_in_another_code_page_is_not_garbled(tmp_path):
+    put(tmp_path / "1.csv", b"tea,jam\ntea\n" * 20_000)
+    put(tmp_path / "2.csv", "молоко,хлеб\n".encode("cp1251"))
+    with pytest.raises(DataError, match="encoding"):
+        read_transactions(tmp_path)
+
+
+def test_an_error_in_one_of_many_parquet_files_names_it(tmp_path):
+    for number in range(9):
+        put(
+            tmp_path / f"{number}.parquet",
+            {"order": [number, None if number == 4 else number], "item": ["a", "b"]},
+        )
+    with pytest.raises(DataError, match=r"^[^: ]*4\.parquet: row 2 has no 'order'"):
+        read_transactions(tmp_path)

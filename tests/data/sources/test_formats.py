@@ -117,9 +117,9 @@ def test_a_title_is_skipped_with_a_word(grid, title):
 
 def test_a_title_above_baskets_is_never_counted_unasked():
     text = as_csv([["Sales"], [], *BASKETS])
-    with pytest.raises(DataError, match=r"'Sales'.*layout='baskets'"):
+    with pytest.raises(DataError, match=r"(?s)'Sales'.*header='none'"):
         read(text, MODEL)
-    assert list(read(text, layout="baskets")) == [["Sales"], *BASKETS]
+    assert list(read(text, layout="baskets", header="none")) == [["Sales"], *BASKETS]
 
 
 def test_blocks_end_anywhere(monkeypatch):
@@ -171,7 +171,7 @@ def test_standard_input(run):
         (b'a,b\nc,"d\ne,f\n', "row 2 has a misplaced or unclosed quote"),
         (b"order,item\n1,a\n1,tea, green\n", "row 3 has more cells"),
         (b"order,item,item\n1,a,b\n", "several columns are called 'item'"),
-        (b"a;b,c\nd;e;f,g,h,i\nj\nk,l\nm;n\n", "give separator"),
+        (b"a;b,c\nd;e;f,g,h,i\nj\nk,l\nm;n\n", "separator"),
         (b"<?xml version='1.0'?><PMML/>", "the model first"),
         (b'{"a": true}\n{"a": tr\n', "JSON Lines"),
         (b"PAR1\x15 cut short", "(?i)parquet"),
@@ -209,7 +209,8 @@ def test_senseless_options(options):
 )
 def test_corpus(corpus, name, options, transactions, items):
     data = read_transactions(corpus / "data" / name, **options)
-    assert (len(data), len(data.items), data.notes) == (transactions, items, ())
+    assert (len(data), len(data.items)) == (transactions, items)
+    assert codes(data) == (["reading-doubted"] if name.startswith("online-retail") else [])  # it has returns
     if options:
         with pytest.raises(DataError, match="cannot tell"):
             read_transactions(corpus / "data" / name)

@@ -223,6 +223,11 @@ def test_attributes_with_digits_are_not_taken_for_ids():
     assert as_transactions(frame).ids is None
 
 
+def test_pandas_chunks():
+    with pd.read_csv(io.StringIO("order,item\n1,a\n2,a\n1,b\n"), chunksize=1) as chunks:
+        assert list(read_transactions(chunks)) == [["a", "b"], ["a"]]
+
+
 @pytest.mark.parametrize("collect", [list, iter])
 @pytest.mark.parametrize(
     "convert", [lambda frame: frame, pl.from_pandas, lambda frame: pl.from_pandas(frame).lazy()]
