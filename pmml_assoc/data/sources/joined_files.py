@@ -33,6 +33,8 @@ class JoinedName(str):
 
     paths: Sequence[str]
     rows_before: Sequence[int]
+    header_rows: int
+    """How many rows were dropped from the top of each file but the first."""
 
     def locate(self, message: str) -> tuple[str, str]:
         """The file with the row that a message names, and the message with its number in that file."""
@@ -41,7 +43,8 @@ class JoinedName(str):
             return self, message
         row = int(named[1].replace(",", ""))
         file = bisect_right(self.rows_before, row - 1) - 1
-        return self.paths[file], message.replace(named[0], f"row {row - self.rows_before[file]:,}", 1)
+        own_row = row - self.rows_before[file] + (self.header_rows if file else 0)
+        return self.paths[file], message.replace(named[0], f"row {own_row:,}", 1)
 
 
 @dataclass(frozen=True)
@@ -64,7 +67,7 @@ class Joiner:
             return cls(options, first_line[0] if is_json(first_line) else None)
         if lead.start == 0:
             return cls(options, "", None if options.separator else lead.separator)
-        has_only_a_header = lead.start == 1 and bool(lead.header) and lead.header_repeats
+        has_only_a_header = lead.start == 1 and bool(lead.header)
         return cls(options, first_line + "\n" if has_only_a_header else None)
 
     def runs(self, members: Sequence[Member]) -> Iterator[tuple[Member, str | Text]]:
@@ -74,7 +77,7 @@ class Joiner:
         for member in members:
             text = self._joinable(member)
             if run and (text is None or size > BLOCK or member.keys != next(iter(run)).keys):
-                yield next(iter(run)), _joined(run)
+                yield next(iter(run)), self._joined(run)
                 run, size = {}, 0
             if text is None:
                 yield member, member.path
@@ -82,7 +85,16 @@ class Joiner:
                 run[member] = text
                 size += len(text.start)
         if run:
-            yield next(iter(run)), _joined(run)
+            yield next(iter(run)), self._joined(run)
+
+    def _joined(self, texts: dict[Member, Text]) -> Text:
+        header = self.start if self.start and self.start.endswith("\n") else ""
+        contents = {member.path: text.start.rstrip("\n") + "\n" for member, text in texts.items()}
+        for path in list(contents)[1:]:
+            contents[path] = contents[path].removeprefix(header)
+        name = _name_of({path: content.count("\n") for path, content in contents.items()}, header.count("\n"))
+        notes = next((text.notes for text in texts.values() if text.notes), ())
+        return Text(Input(name, "".join(contents.values()).encode()), "utf-8", notes)
 
     def _joinable(self, member: Member) -> Text | None:
         if self.start is None or member.size > HEAD:
@@ -119,13 +131,6 @@ def _as_text(member: Member, options: ReadOptions) -> Text | None:
         return None
 
 
-def _joined(texts: dict[Member, Text]) -> Text:
-    contents = {member.path: text.start.rstrip("\n") + "\n" for member, text in texts.items()}
-    name = _name_of({path: content.count("\n") for path, content in contents.items()})
-    notes = next((text.notes for text in texts.values() if text.notes), ())
-    return Text(Input(name, "".join(contents.values()).encode()), "utf-8", notes)
-
-
 def parquet_runs(members: Sequence[Member]) -> Iterator[tuple[Member, str | Source]]:
     """Like `Joiner.runs`. Small files are joined if they have the same columns and types."""
     for (is_small, _), alike in groupby(members, lambda member: (member.size <= HEAD, member.keys)):
@@ -143,9 +148,9 @@ def _joined_parquet(paths: list[str]) -> Frame | None:
     return Frame(rows.drop(_PATH), _name_of(heights)) if heights else None
 
 
-def _name_of(rows_by_path: dict[str, int]) -> JoinedName:
+def _name_of(rows_by_path: dict[str, int], header_rows: int = 0) -> JoinedName:
     paths = list(rows_by_path)
     name = JoinedName(paths[0] if len(paths) == 1 else f"{paths[0]} to {paths[-1]}")
-    name.paths = paths
+    name.paths, name.header_rows = paths, header_rows
     name.rows_before = [0, *accumulate(rows_by_path.values())][:-1]
     return name
