@@ -138,7 +138,8 @@ def test_small_files_are_read_in_order_whatever_their_encoding_and_line_ends(tmp
     for number, other in enumerate(others):
         encoding = ("utf-8", "utf-16", "utf-8-sig")[number % 3]
         put(tmp_path / f"{number:02}", form.format(number, other).encode(encoding))
-    assert list(read_transactions(tmp_path)) == [[other, "tea"] for other in others]
+    options = {"layout": "baskets"} if form.startswith("tea") else {}
+    assert list(read_transactions(tmp_path, **options)) == [[other, "tea"] for other in others]
 
 
 def test_an_error_names_the_file_and_its_own_row(tmp_path):
