@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sys
 from collections.abc import Iterator
 from typing import NoReturn
@@ -16,6 +17,7 @@ from .annotations import annotations
 from .streams import chosen_format, echo
 
 _COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}
+_LABEL = re.compile(r"\b(error|warning|note)\[[a-z0-9-]+\]")
 
 gate_options = options.together(
     click.option(
@@ -79,20 +81,24 @@ def _exit_status(report: Report) -> int:
 
 def _text_lines(report: Report, *, quote: bool) -> Iterator[str]:
     """The findings in colour. With `quote`, each is followed by its line of XML."""
-    entries = list(report.digest())
-    quoted = {}
-    if quote:
-        from ..pmml.reading.quoted_lines import lines_at
+    quotations = _quotations(report) if quote else {}
+    for line in report.lines():
+        yield _LABEL.sub(lambda label: _styled(label[0], _COLOURS[label[1]]), line, count=1)
+        if line in quotations:
+            yield quotations[line]
 
-        quoted = lines_at((entry.file, entry.line) for entry in entries if isinstance(entry, Finding))
-    for entry in entries:
-        if not isinstance(entry, Finding):
-            yield entry
-            continue
-        label = f"{entry.severity}[{entry.code}]"
-        yield str(entry).replace(label, _styled(label, _COLOURS[entry.severity]), 1)
-        if xml := quoted.get((entry.file, entry.line)):
-            yield f"{_styled(f'{entry.line:>6} |', 'blue')} {xml}"
+
+def _quotations(report: Report) -> dict[str, str]:
+    """For the text of each finding that is shown, its numbered line of XML."""
+    from ..pmml.reading.quoted_lines import lines_at
+
+    places = {str(each): (each.file, each.line) for each in report.digest() if isinstance(each, Finding)}
+    xml = lines_at(places.values())
+    return {
+        text: f"{_styled(f'{place[1]:>6} |', 'blue')} {xml[place]}"
+        for text, place in places.items()
+        if place in xml
+    }
 
 
 def _verdict(report: Report) -> str:
