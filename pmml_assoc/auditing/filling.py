@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Unpack, get_args
 
 from ..counting.model_counts import Counts
+from ..data.item_details import ready_for_details, with_details_from_data
 from ..data.loading import Data
 from ..data.options import ReadingOptions
 from ..errors import require_choice
@@ -26,6 +27,8 @@ def fill(
     *,
     weak: Weak = "error",
     name: str | None = None,
+    name_column: str | None = None,
+    weight_column: str | None = None,
     **reading: Unpack[ReadingOptions],
 ) -> AssociationModel:
     """A new model whose numbers are those of the data. Its `changes` say what was added and changed.
@@ -33,6 +36,7 @@ def fill(
     `model` is a model or its file, and `data` holds the transactions to count.
     `weak` says what becomes of rules that the data puts below the model's thresholds: "error" raises a
     ModelError that names them, "drop" removes them, and "keep" lowers the thresholds instead.
+    `name_column` and `weight_column` are columns of long data with each item's display name and weight.
     `name` picks one of a file's models. Any other keywords say how to read the data, as in
     `read_transactions`.
 
@@ -42,6 +46,8 @@ def fill(
     """
     require_choice("weak", weak, get_args(Weak))
     model = as_model(model, name)
+    data = ready_for_details(data, name_column, weight_column)
+    model = with_details_from_data(model, data, name_column, weight_column, **reading)
     filled = fill_from_counts(model, Counts.of(model, data, **reading), weak)
     if model.origin is None:
         return filled
