@@ -29,9 +29,15 @@ def implied_measure(model: AssociationModel, measure: str) -> Floats:
 def worked_out(model: AssociationModel, measures: Iterable[str]) -> dict[str, Floats]:
     """These measures of each rule, from the counts that its stored numbers imply, or else NaN."""
     n = model.number_of_transactions or 1
-    both, antecedent, consequent = (_as_counts(supports, n) for supports in implied_supports(model))
+    both, antecedent, consequent = implied_counts(model)
     with np.errstate(divide="ignore", invalid="ignore"):
         return {name: FORMULAS[name](both, antecedent, consequent, float(n)) for name in measures}
+
+
+def implied_counts(model: AssociationModel) -> list[Floats]:
+    """`implied_supports` as numbers of transactions. They stay shares if the model does not say how many."""
+    n = model.number_of_transactions or 1
+    return [_as_counts(supports, n) for supports in implied_supports(model)]
 
 
 def _as_counts(supports: Floats, n: int) -> Floats:
