@@ -105,13 +105,13 @@ def _table(lines: pl.Series, attributes: list[Attribute], start: int) -> pl.Data
     texts = pl.Series(names, dtype=pl.String)
     table = []
     for attribute, own_codes in zip(attributes, codes, strict=True):
-        column = texts.gather(own_codes).alias(attribute.name)
+        column = texts.gather(own_codes)
         if attribute.values and len(odd := (~column.is_in(attribute.values)).arg_true()):
             raise DataError(
                 f"data row {start + odd[0]:,} has {column[odd[0]]!r} for {attribute.name!r}, "
                 "which the ARFF header does not declare"
             )
-        table.append(column != "0" if attribute.is_flag else column)
+        table.append((column != "0" if attribute.is_flag else column).alias(attribute.name))
     return pl.DataFrame(table)
 
 

@@ -39,7 +39,7 @@ def open_source(source: Any, options: ReadOptions) -> Source:
 
 
 def rereadable(source: Any) -> Any:
-    """A pipe or a stream as an `Input`, and an iterator of frames as a frame. Anything else stays as it is."""
+    """A pipe or a stream as an `Input`, and an iterator of frames as a frame. The rest stays as it is."""
     source = joined_if_frames(source)
     is_stream = is_file(source) and not isinstance(source, str | os.PathLike)
     return Input.of(source) if is_stream or is_pipe(source) else source

@@ -58,14 +58,14 @@ def _joined(frames: list[pl.DataFrame]) -> pl.DataFrame:
     for number, frame in enumerate(frames, 1):
         if differing := sorted(set(names) ^ set(frame.columns)):
             raise DataError(f"frames 1 and {number:,} differ in the columns {first_few(differing, repr)}")
-    return pl.DataFrame([_end_to_end([frame.get_column(name) for frame in frames]) for name in names])
+    return pl.DataFrame([_end_to_end([frame[name] for frame in frames]).alias(name) for name in names])
 
 
 def _end_to_end(parts: list[pl.Series]) -> pl.Series:
     """Parts of different types become text, in which no long number is rounded."""
     if len({part.dtype for part in parts}) > 1 and not any(part.dtype.is_nested() for part in parts):
         parts = list(map(text, parts))
-    return pl.concat([part.to_frame() for part in parts], how="vertical_relaxed").to_series()
+    return pl.concat([part.to_frame("") for part in parts], how="vertical_relaxed").to_series()
 
 
 def to_polars(frame: Any) -> pl.DataFrame | pl.LazyFrame:

@@ -80,7 +80,8 @@ def _objects(lines: pl.Series) -> pl.DataFrame:
 
 def _may_be_rounded(column: pl.Series) -> bool:
     """One fraction in a column makes floats of all its whole numbers, however long."""
-    values = column.explode() if column.dtype == pl.List else column
+    values = column.alias("")  # polars takes a name such as ^a$ for a pattern
+    values = values.explode() if values.dtype == pl.List else values
     return values.dtype.is_float() and (values.abs() >= _LARGEST_EXACT_FLOAT).any()
 
 

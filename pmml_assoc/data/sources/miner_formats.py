@@ -35,7 +35,7 @@ def refuse_other_formats(text: Text) -> None:
     if _is_orange_table(text):
         raise DataError(
             "this is an Orange table, whose second and third lines give each column's type and role: "
-            "remove those lines and any column that holds no items, or save it from Orange as CSV without them"
+            "remove those lines and any column that holds no items"
         )
     if text.suffix == ".basket" and lines.str.contains(r"=[\d.]+\s*(?:,|$)").any():
         raise DataError("this is Orange's basket format, with quantities after '=': save just the items")
