@@ -9,6 +9,7 @@ from .commands.convert import convert
 from .commands.diff import diff
 from .commands.evaluate import evaluate
 from .commands.fill import fill
+from .commands.inspect import inspect
 from .commands.mine import mine
 from .commands.recommend import recommend
 from .commands.report import report
@@ -44,7 +45,7 @@ class _Main(click.Group):
 
 @click.group(
     cls=_Main,
-    commands=[validate, verify, evaluate, fill, show, convert, recommend, mine, diff, report],
+    commands=[validate, verify, evaluate, fill, show, convert, recommend, inspect, mine, diff, report],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(__version__, prog_name="pmml-assoc")

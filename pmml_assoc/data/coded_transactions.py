@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -44,6 +45,8 @@ class CodedTransactions:
     """A table's columns that give items only once they are binned or mapped, as the source had them."""
     first_row: int | None = 0
     """How many transactions earlier batches held, if that is known."""
+    options: Mapping[str, Any] = field(default_factory=dict)
+    """The keywords of `read_transactions` that spell out how a file or a frame was read."""
 
     def to_items(self) -> tuple[Item, ...]:
         """The model's Item for each row of `items`."""

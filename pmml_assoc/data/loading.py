@@ -21,6 +21,7 @@ from .cells import Cells
 from .coded_transactions import CodedTransactions, merge_spellings
 from .layout.choice import choose, examine
 from .layout.columns import Profile
+from .layout.offers import keywords_of
 from .layout.outcome import Outcome
 from .layout.ranking import Opener
 from .layout.signs import groups_items
@@ -99,7 +100,8 @@ def _read(
         if outcome.is_complete and source.blank_rows and reading.layout != "long":
             message = f"skipped {plural(source.blank_rows, 'blank row')}, not counted as transactions"
             notes.append(BLANK_ROWS.finding(message, (source.name, None)))
-        yield replace(batch, notes=tuple(note for note in notes if _kind(note) not in told))
+        new_notes = tuple(note for note in notes if _kind(note) not in told)
+        yield replace(batch, notes=new_notes, options=keywords_of(chosen))
         told.update(map(_kind, notes))
 
 

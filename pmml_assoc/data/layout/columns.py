@@ -19,6 +19,7 @@ from .column_names import ID_NAME, INDEX_NAME, ITEM_NAME, SPARE_NAME
 from .reading import WORDS
 
 NUMBER = r"-?\d+([.,]\d+)?"
+_NOT_BOUGHT = {spell(word) for word in (*UNKNOWN, *TRUTH) if not TRUTH.get(word) for spell in (str, str.upper, str.title)}
 
 
 class Profile:
@@ -143,10 +144,15 @@ class Sample:
         """The columns whose names say that they tell transactions apart."""
         return self.ids or self.group or list(filter(self._is_called_id, self.free))
 
+    @cached_property
+    def is_matrix(self) -> bool:
+        """Whether the columns after the first hold quantities or flags, so that `item` and `ticket` are products."""
+        rest = self.free[1:]
+        has_gaps = (not column.is_full or not column.values.isdisjoint(_NOT_BOUGHT) for column in rest)
+        return all(column.is_quantity for column in rest) and sum(has_gaps) > 1
+
     def _is_called_id(self, column: Profile) -> bool:
-        """In a true/false table, `basket` is a product."""
-        may_be_product = column is not self.free[0] and not any(c.is_called(ITEM_NAME) for c in self.free)
-        return column.is_called(ID_NAME) and not (may_be_product and column.is_flag)
+        return column.is_called(ID_NAME) and not (self.is_matrix and (column.is_flag or column is not self.free[0]))
 
     @cached_property
     def content(self) -> list[Profile]:

@@ -24,7 +24,7 @@ def plausible_headers(rows: Sequence[list[str]], options: ReadOptions) -> list[i
     strangers = 0
     """How many rows at the top are unlike the data."""
     for n, row in enumerate(top):
-        if row.has_known_names() or row.has_places():
+        if (row.spans or n == 0 or n == strangers and row.below) and (row.has_known_names() or row.has_places()):
             return [n] if n == strangers else [n, None]
         if n == strangers and (row.heads_flags() or row.heads_numbers()):
             return [n]
@@ -91,13 +91,11 @@ class TopRow:
         return (has_roles or has_fields) and is_new and len(self.filled) > 1
 
     def has_places(self) -> bool:
+        """Whether it has names such as `Item 1` and `Item 2`, or pandas' `Unnamed: 2`."""
         places = [cell for cell in self.filled if shape(cell) != cell]
-        is_pandas = any(SPARE_NAME.fullmatch(loose(cell)) for cell in places)
-        return (
-            is_pandas
-            or is_numbered(places)
-            and (not self.cells[0] or shape(places[0]) not in map(shape, self.seen))
-        )
+        if not (self.below and is_numbered(places)):
+            return any(SPARE_NAME.fullmatch(loose(cell)) for cell in places)
+        return not self.cells[0] or shape(places[0]) not in map(shape, self.seen)
 
     def heads_flags(self) -> bool:
         values = {

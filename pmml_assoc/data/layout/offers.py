@@ -59,7 +59,7 @@ def offers_among(
             refusals.append(found[0])
             queue.insert(0, {**keywords, **found[0].remedy})
         elif outcome.occurrences and not any(outcome.is_like(offer.outcome) for offer in offers):
-            offers.append(Offer(keywords, outcome))
+            offers.append(Offer(keywords_of(outcome.candidate), outcome))
     return offers, refusals
 
 

@@ -131,8 +131,9 @@ class Outcome:
         if not is_padding.any() or len(self.row_lengths) > 1:
             return
         cells = rows.members.reshape(len(rows), -1)
-        is_item = (~is_padding & (words != "").to_numpy())[cells]
-        is_inner = np.logical_or.accumulate(is_item[:, ::-1], axis=1)[:, ::-1]
+        # Padding is followed only by more of the same.
+        is_inner = np.zeros(cells.shape, bool)
+        is_inner[:, :-1] = cells[:, :-1] != cells[:, 1:]
         is_inner[:, 0] = True
         self.padding |= set(words.gather(np.unique(cells[is_padding[cells]])))
         self.inner |= set(words.gather(np.unique(cells[is_padding[cells] & is_inner])))

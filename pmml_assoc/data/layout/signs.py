@@ -8,7 +8,7 @@ from functools import cached_property
 
 import polars as pl
 
-from ...model.item_names import key
+from ...model.item_names import UNKNOWN, key
 from .column_names import AMOUNT_NAME, ITEM_NAME, PLACE_NAME, SPARE_NAME, shape
 from .columns import Profile, Sample, is_padded, share_values
 from .layouts import LIST, LongRows, PackedBaskets, QuantityTable, SpreadBaskets, TableRows
@@ -95,7 +95,8 @@ def is_model_item_field(c: Candidate) -> bool:
 
 def has_named_item(c: Candidate) -> bool:
     """The item column is called something like `product`, and is not the first of several."""
-    is_named = c.items[0] in c.sample.items or c.items[0].is_called(ITEM_NAME)
+    is_product = c.sample.is_matrix and not any(column.repeats and column.others for column in c.sample.named_ids)
+    is_named = c.items[0] in c.sample.items or (c.items[0].is_called(ITEM_NAME) and not is_product)
     is_first = any(other.is_called(PLACE_NAME) or not c.sample.is_titled(other) for other in c.sample.content)
     if isinstance(c.reading, PackedBaskets):
         return is_named and cells_are_lists(c)
@@ -142,7 +143,7 @@ def ids_are_unlike_items(c: Candidate) -> bool:
 
 def groups_items(ids: Profile, item: Profile) -> bool:
     """Whether one column holds codes that repeat. If every code repeats a row, both are attributes."""
-    if not (ids.repeats and _is_code(ids, [item])):
+    if not (ids.repeats and _is_code(ids, [item])) or (item.is_unique and item.has_digits):
         return False
     rows = pl.DataFrame({"id": ids.cells, "item": item.cells})
     return not rows.group_by("id").agg(twice=pl.col("item").is_duplicated().any())["twice"].all()
@@ -179,7 +180,8 @@ def columns_are_attributes(c: Candidate) -> bool:
     first = content[0]
     may_be_id = not c.ids and first.has_digits and first.repeats and not first.is_flag
     is_wide = len(content) > (1 if c.ids else 2) or any(column.is_flag for column in content)
-    return is_wide and not may_be_id and any(not column.is_quantity for column in content)
+    has_words = any(not column.is_quantity for column in content)
+    return is_wide and has_words and not may_be_id and not _may_be_long(content)
 
 
 def is_joined_as_asked(c: Candidate) -> bool:
@@ -258,6 +260,14 @@ def _is_rectangle(sample: Sample) -> bool:
     )
 
 
+def _may_be_long(columns: list[Profile]) -> bool:
+    """Whether a column of codes keeps the rows of each together, and groups a column of words."""
+    words = [column for column in columns if column.repeats and column.others and not column.has_digits]
+    codes = [column for column in columns if column.has_digits and column.others and column.repeats]
+    in_runs = [column for column in codes if column.cells.rle_id().n_unique() == len(column.values) > 1]
+    return any(groups_items(ids, item) for ids in in_runs for item in words)
+
+
 def _is_about_items(column: Profile) -> bool:
     return column.is_called(ITEM_NAME, PLACE_NAME, SPARE_NAME) and not column.is_flag and bool(column.values)
 
@@ -319,7 +329,8 @@ def _are_sets(c: Candidate, columns: list[Profile], is_apart: bool) -> bool:
     rows = pl.select(
         pl.concat_list([column.cells.alias(str(n)) for n, column in enumerate(columns)])
     ).to_series()
-    if (rows.list.n_unique() < len(columns)).any():
+    rows = rows.list.filter(~pl.element().str.to_lowercase().is_in(list(UNKNOWN)))
+    if (rows.list.n_unique() < rows.list.len()).any():
         return False
     if c.ids or c.sample.is_named:
         return not (c.sample.is_named and c.others and not share_values(columns))

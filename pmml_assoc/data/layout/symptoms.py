@@ -36,9 +36,9 @@ class Symptom:
 def joined_names(outcome: Outcome) -> Symptom | None:
     """A name is other names joined. Where each basket has one item, any mark or shared word shows that."""
     names = _names(outcome)
-    marked = _unknown(outcome, names.filter(names.str.contains("[,;|\t]")))
+    marked = _unknown(outcome, names.filter(names.str.contains(r"\w.*[,;|\t]|[,;|\t].*\w")))
     parts = marked.str.replace_all("[;|\t]", ",").str.split(",").list.eval(pl.element().str.strip_chars())
-    joined = marked.filter(parts.list.eval(pl.element().is_in(names.implode())).list.all())
+    joined = marked.filter(parts.list.eval(pl.element().is_in(pl.concat([names, pl.Series([""])]).implode())).list.all())
     if (
         not len(joined)
         and outcome.largest == 1 < outcome.transactions
@@ -65,7 +65,7 @@ def glued_ids(outcome: Outcome) -> Symptom | None:
     if ids is not None and outcome.reading.layout == "baskets" and len(outcome.reading.ids) == 1:
         texts = texts.append(ids.filter(ids.str.contains(r"^\S*\d\s*[:;|\t ]")))
     rest = texts.str.replace(r"^\S*?\d\s*[:;|\t ]\s*", "")
-    glued = _unknown(outcome, texts.filter(rest.is_in(names.implode())))
+    glued = _unknown(outcome, texts.filter(rest.is_in(names.implode()) | texts.str.ends_with(":")))
     return Symptom(f"{glued[0]!r} looks like an id and an item in one cell") if len(glued) else None
 
 

@@ -77,11 +77,11 @@ class Grid(Source):
             self.start, top = top[ROW][0], top[1:]
         self.headers = self._headers(top, like)
         self._take_header(top, self.headers[0])
-        self._header_is_no_row = False
+        self.header_repeats = False
         body = self._body(top.head(_ROWS_FOR_SAMPLE))
         # Where the cells repeat the columns' names, a row like the header is a basket of every item.
         others = body["cells"].filter(body["cells"].list.join("\0") != "\0".join(self.header))
-        self._header_is_no_row = not (len(others) and others.explode().is_in([*self.header, ""]).all())
+        self.header_repeats = not (len(others) and others.explode().is_in([*self.header, ""]).all())
         body = self._body(body)
         self.places = self._places(body["cells"])
         self.sample = self._columns(body, self.places).drop(ROW)
@@ -140,7 +140,7 @@ class Grid(Source):
             frame = frame.with_columns(blank=False)
         if frame["blank"].any() or (len(frame) and frame[ROW][0] <= self.start):
             frame = frame.filter(pl.col(ROW) > self.start, ~pl.col("blank"))
-        if self.header and self._header_is_no_row and (frame["cells"].list.first() == self.header[0]).any():
+        if self.header and self.header_repeats and (frame["cells"].list.first() == self.header[0]).any():
             frame = frame.filter(pl.col("cells").list.join("\0") != "\0".join(self.header))
         return frame
 
