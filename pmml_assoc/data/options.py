@@ -104,6 +104,10 @@ class ReadOptions:
         return (*self.ids, *self.items, *([] if self.quantity is None else [self.quantity]))
 
     @property
+    def narrows_layout(self) -> bool:
+        return bool(self.layout or self.items or self.item_separator or self.quantity)
+
+    @property
     def count(self) -> int | None:
         """The model's number of transactions."""
         return self.targets.number_of_transactions if self.targets else None

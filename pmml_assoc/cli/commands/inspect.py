@@ -21,7 +21,9 @@ _SIZES_SHOWN = 12
 @click.command(cls=FileCommand)
 @click.argument("data")
 @click.argument("model", required=False)
-@click.option("--top", type=click.IntRange(min=1), default=10, metavar="N", help="Show the N commonest items.")
+@click.option(
+    "--top", type=click.IntRange(min=1), default=10, metavar="N", help="Show the N commonest items."
+)
 @options.model_name
 @data_options
 @options.output_format()
@@ -57,7 +59,9 @@ def _lines(summary: dict[str, Any], spelt_options: str) -> Iterator[str]:
     yield from ("", "Basket sizes")
     yield from _bars(sizes, summary["transactions"])
     yield from ("", "Commonest items")
-    yield from _bars([(row["item"], row["count"]) for row in summary["commonest_items"]], summary["transactions"])
+    yield from _bars(
+        [(row["item"], row["count"]) for row in summary["commonest_items"]], summary["transactions"]
+    )
 
 
 def _bars(rows: Sequence[tuple[str, int]], total: int) -> Iterator[str]:

@@ -13,9 +13,7 @@ from .column_names import (
     INDEX_NAME,
     ITEM_NAME,
     OCCASION_NAME,
-    PLACE_NAME,
     QUANTITY_NAME,
-    SPARE_NAME,
 )
 from .columns import Profile, Sample, names_of
 from .layouts import LIST, LongRows, PackedBaskets, SpreadBaskets
@@ -80,7 +78,7 @@ def _row_ids(sample: Sample) -> list[Profile]:
 
 def _spread(sample: Sample) -> Iterator[Reading]:
     ids = _row_ids(sample)
-    items = sample.items or _places(sample) or [c for c in sample.content or sample.free if c not in ids]
+    items = sample.items or sample.places or [c for c in sample.content or sample.free if c not in ids]
     if items and not any(column.is_list for column in items) and len(sample.items) != 1:
         notes = sample.ignoring(items, ids)
         yield SpreadBaskets(names_of(ids), names_of(items), notes=notes)
@@ -88,22 +86,6 @@ def _spread(sample: Sample) -> Iterator[Reading]:
             yield SpreadBaskets(names_of(items[:1]), names_of(items[1:]))
     elif len(sample.items) == 1 and not items[0].is_list:
         yield PackedBaskets(names_of(ids), names_of(items))
-
-
-def _places(sample: Sample) -> list[Profile]:
-    """Columns such as `Item 1` and `Item 2`. Those beside them are about the basket, not in it."""
-    numbered = [column for column in sample.content if sample.is_named and column.is_called(PLACE_NAME)]
-    if len(numbered) < 2:
-        return []
-    first = numbered[0]
-    return [
-        column
-        for column in sample.content
-        if column in numbered
-        or column.is_called(SPARE_NAME)
-        or (column.is_called(ITEM_NAME) and column.has_digits == first.has_digits)
-        or (not column.has_digits and column.values & first.values)
-    ]
 
 
 def _packed(sample: Sample) -> Iterator[Reading]:

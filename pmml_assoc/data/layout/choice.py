@@ -115,7 +115,10 @@ def _with_models_count(trials: list[Outcome], options: ReadOptions) -> Candidate
 
 def _doubt(rivals: list[Candidate], sample: Sample) -> str:
     if len({each.sample for each in rivals}) > 1:
-        sample = next((each.sample for each in rivals if not each.sample.source.heading and not each.sample.is_named), sample)
+        sample = next(
+            (each.sample for each in rivals if not each.sample.source.heading and not each.sample.is_named),
+            sample,
+        )
         first = next((cell for column in sample.all.values() for cell in column.cells[:1] if cell), "")
         return f"the top row ({first!r}) may be a title, a header or data"
     if rivals and all(each.reading.layout == "long" for each in rivals):

@@ -15,17 +15,21 @@ from ...model.item_names import TRUTH, UNKNOWN, key, keys, loose, pair_up, text
 from ...wording import first_few
 from ..options import ReadOptions
 from ..sources.grid import Source
-from .column_names import ID_NAME, INDEX_NAME, ITEM_NAME, SPARE_NAME
-from .reading import WORDS
+from .column_names import ID_NAME, INDEX_NAME, ITEM_NAME, PLACE_NAME, SPARE_NAME, is_numbered
+from .reading import WORDS, column_of
 
-NUMBER = r"-?\d+([.,]\d+)?"
-_NOT_BOUGHT = {spell(word) for word in (*UNKNOWN, *TRUTH) if not TRUTH.get(word) for spell in (str, str.upper, str.title)}
+NUMBER = r"^-?\d+([.,]\d+)?$"
+_FLAG_WORDS = [*TRUTH, *UNKNOWN]
+_NOT_BOUGHT = {
+    spell(word) for word in (*UNKNOWN, *TRUTH) if not TRUTH.get(word) for spell in (str, str.upper, str.title)
+}
 
 
 class Profile:
     def __init__(self, column: pl.Series, options: ReadOptions, later: Iterable[str] = ()) -> None:
         """`later` are values that the column is known to have beyond the sample."""
-        self.column, self.name, self.options, self.later = column, column.name, options, set(later)
+        self.name, self.options, self.later = column.name, options, set(later)
+        self.column = column_of(column.to_frame(), column.name)
         self.is_list = column.dtype in (pl.List, pl.Array)
 
     @cached_property
@@ -38,8 +42,12 @@ class Profile:
         return cells.set(cells.is_in(["", *map(key, self.options.missing_values)]), None)
 
     @cached_property
+    def distinct(self) -> pl.Series:
+        return pl.concat([self.cells.drop_nulls(), pl.Series(list(self.later), dtype=pl.String)]).unique()
+
+    @cached_property
     def values(self) -> set[str]:
-        return set(self.cells.drop_nulls().unique().to_list()) | self.later
+        return set(self.distinct.to_list())
 
     @cached_property
     def hits(self) -> int:
@@ -61,7 +69,7 @@ class Profile:
     @cached_property
     def others(self) -> set[str]:
         """What it holds besides true, false and marks for no value."""
-        return {value for value in self.values if value.lower() not in UNKNOWN and value.lower() not in TRUTH}
+        return self.values - set(self.distinct.filter(self.distinct.str.to_lowercase().is_in(_FLAG_WORDS)))
 
     @cached_property
     def is_flag(self) -> bool:
@@ -69,17 +77,18 @@ class Profile:
 
     @cached_property
     def is_quantity(self) -> bool:
-        return not self.is_list and all(re.fullmatch(NUMBER, value) for value in self.others)
+        rest = self.distinct.filter(~self.distinct.str.contains(NUMBER))
+        return not self.is_list and rest.str.to_lowercase().is_in(_FLAG_WORDS).all()
 
     @cached_property
     def has_digits(self) -> bool:
         """Whether it holds numbers or codes, such as T17."""
-        return bool(self.values) and all(re.search(r"\d", value) for value in self.values)
+        return bool(self.values) and self.distinct.str.contains(r"\d").all()
 
     @cached_property
     def is_numbered(self) -> bool:
         """Whether it holds whole numbers, but for fewer words, such as those of a footer."""
-        cells = self.cells.drop_nulls().unique()
+        cells = self.distinct
         numbers, words = cells.str.contains(r"^\d+$").sum(), cells.str.contains(WORDS).sum()
         return numbers > 1 and numbers >= words and numbers + words == len(cells)
 
@@ -152,7 +161,25 @@ class Sample:
         return all(column.is_quantity for column in rest) and sum(has_gaps) > 1
 
     def _is_called_id(self, column: Profile) -> bool:
-        return column.is_called(ID_NAME) and not (self.is_matrix and (column.is_flag or column is not self.free[0]))
+        return column.is_called(ID_NAME) and not (
+            self.is_matrix and (column.is_flag or column is not self.free[0])
+        )
+
+    @cached_property
+    def places(self) -> list[Profile]:
+        """Columns such as `Item 1` and `Item 2`, and those like them. Any other is about the basket, not in it."""
+        numbered = [column for column in self.content if self.is_named and column.is_called(PLACE_NAME)]
+        if not is_numbered(names_of(numbered)):
+            return []
+        first = numbered[0]
+        return [
+            column
+            for column in self.content
+            if column in numbered
+            or column.is_called(SPARE_NAME)
+            or (column.is_called(ITEM_NAME) and column.has_digits == first.has_digits)
+            or (not column.has_digits and column.values & first.values)
+        ]
 
     @cached_property
     def content(self) -> list[Profile]:

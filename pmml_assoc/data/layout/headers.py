@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import chain, zip_longest
+from itertools import chain, takewhile, zip_longest
 
 from ...model.item_names import UNKNOWN, key, loose, truth
 from ..options import ReadOptions
@@ -24,13 +24,17 @@ def plausible_headers(rows: Sequence[list[str]], options: ReadOptions) -> list[i
     strangers = 0
     """How many rows at the top are unlike the data."""
     for n, row in enumerate(top):
-        if (row.spans or n == 0 or n == strangers and row.below) and (row.has_known_names() or row.has_places()):
+        if (row.spans or n == 0 or n == strangers and row.below) and (
+            row.has_known_names() or row.has_places()
+        ):
             return [n] if n == strangers else [n, None]
         if n == strangers and (row.heads_flags() or row.heads_numbers()):
             return [n]
         strangers += n == strangers and bool(row.below) and (row.repeats_as_cells() or not row.is_like_data())
     if len(heading := [n for n in range(strangers) if top[n].heads_columns()]) == 1:
         return [heading[0]]
+    if comments := len(list(takewhile(lambda row: row.cells[0].startswith("# "), top))):
+        return [comments - 1, None]
     if strangers and top[0].is_heading():
         return [0]
     return [None, *sorted({0, *heading[:2], strangers - 1} if strangers else ())]

@@ -16,7 +16,7 @@ from ...wording import first_few, option, plural
 from ..grouping import CodedRows, StringCodes
 from ..options import Layout
 from .list_cells import parse_lists
-from .reading import ROW, Reading, one_or_list, place_of
+from .reading import ROW, Reading, column_of, one_or_list, place_of
 
 LIST = "list"
 """In place of a separator: each cell is a list, as a programming language prints it."""
@@ -50,18 +50,18 @@ class LongRows(Reading):
         """A row for each run of equal ids, so that grouped data has few ids to clean and compare."""
         frame = frame if ROW in frame else frame.with_row_index(ROW, 1)
         if self.quantity is not None:
-            frame = self._bought(frame, frame[self.quantity])
+            frame = self._bought(frame, column_of(frame, self.quantity))
         is_start = np.arange(len(frame)) == 0
         for name in self.ids:
-            is_start |= frame[name].ne_missing(frame[name].shift()).to_numpy()
+            is_start |= column_of(frame, name).ne_missing(column_of(frame, name).shift()).to_numpy()
         starts = np.flatnonzero(is_start)
-        cells = [text(frame[name]) for name in self.items]
+        cells = [text(column_of(frame, name)) for name in self.items]
         if self._fields:
             cells = [f"{place} " + column.fill_null("") for place, column in enumerate(cells)]
         codes = np.stack([strings.codes(column) for column in cells], axis=1).ravel()
         runs = pl.DataFrame([frame[name] for name in (ROW, *self.ids)])[starts]
         rows = IntSets(np.append(starts, len(frame)) * len(cells), codes)
-        return CodedRows(rows, self._row_ids(runs, frame[self.items[0]][starts]))
+        return CodedRows(rows, self._row_ids(runs, column_of(frame, self.items[0])[starts]))
 
     def _bought(self, frame: pl.DataFrame, cells: pl.Series) -> pl.DataFrame:
         amounts = quantities(cells, self.missing_values)
@@ -69,7 +69,7 @@ class LongRows(Reading):
             raise DataError(
                 f"{place_of(frame, rows[0])} has {cells[rows[0]]!r} for a quantity in {cells.name!r}"
             )
-        items = (text(frame[name]).set(amounts == 0, None) for name in self.items)
+        items = (text(column_of(frame, name)).set(amounts == 0, None).alias(name) for name in self.items)
         return frame.with_columns(items).filter(amounts >= 0)
 
 
@@ -85,7 +85,7 @@ class SpreadBaskets(Reading):
         return "baskets, one per row" + (f", ids in {self._about_ids}" if self.ids else "")
 
     def extract(self, frame: pl.DataFrame, strings: StringCodes) -> CodedRows:
-        columns = [column for column in frame if column.name not in (*self.ids, ROW)]
+        columns = [column_of(frame, name) for name in frame.columns if name not in (*self.ids, ROW)]
         lists = columns[0]
         if not lists.dtype.is_nested():  # a text file gives its rows as lists already
             cells = [text(column).alias(str(place)) for place, column in enumerate(columns)]
@@ -113,7 +113,7 @@ class PackedBaskets(Reading):
         return super().options | {"item_column": one_or_list(self.items)} | separator
 
     def extract(self, frame: pl.DataFrame, strings: StringCodes) -> CodedRows:
-        cells = frame[self.items[0]]
+        cells = column_of(frame, self.items[0])
         if cells.dtype.is_nested():
             lists = cells.arr.to_list() if cells.dtype == pl.Array else cells
         elif self.packing == LIST:
@@ -171,10 +171,10 @@ class TableRows(Reading):
         for name in self.items:
             if name not in self.flags:
                 owners.append(np.arange(len(frame)))
-                members.append(strings.codes(places[name] + text(frame[name]).fill_null("")))
+                members.append(strings.codes(places[name] + text(column_of(frame, name)).fill_null("")))
         rows = IntSets.from_pairs(np.concatenate(owners), np.concatenate(members), len(frame))
         raw = (
-            pl.DataFrame([frame[name].alias(self.fields[name]) for name in self.extras])
+            pl.DataFrame([column_of(frame, name).alias(self.fields[name]) for name in self.extras])
             if self.extras
             else None
         )
@@ -241,7 +241,7 @@ def end_to_end(frame: pl.DataFrame, names: Iterable[str]) -> Iterator[tuple[list
     for column in map(frame.get_column, names):
         alike.setdefault(column.dtype, []).append(column)
     for columns in alike.values():
-        yield [column.name for column in columns], pl.concat(columns, rechunk=True)
+        yield [column.name for column in columns], pl.concat(columns, rechunk=True).alias("cells")
 
 
 def _coded(lists: pl.Series, strings: StringCodes) -> IntSets:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from ...errors import DataError
@@ -73,7 +73,7 @@ def _tried(open_source: Opener, options: ReadOptions) -> Outcome | None:
 def alternatives(first: list[Candidate], samples: list[Sample], open_source: Opener) -> list[Keywords]:
     """These, then readings with evidence under any separator, then those with none, then another header's."""
     sample, options = samples[0], samples[0].options
-    resplit = [each for mark in _marks(sample) for each in reopened(open_source, options, separator=mark)]
+    resplit = [each for mark in _marks(sample) for each in _resplit(open_source, options, mark)]
     others = [candidate for each in (*samples, *resplit) for candidate in ranked(each)]
     found = first + [c for c in others if any(c.evidence)]
     found += [c for c in others if c.sample in samples and is_plausible(c)]
@@ -88,6 +88,12 @@ def alternatives(first: list[Candidate], samples: list[Sample], open_source: Ope
         order[candidate] = 0 if candidate in first[: EXAMPLES - 1] else turns[kind]
         turns[kind] += 1
     return list(map(keywords_of, sorted(order, key=order.__getitem__)))
+
+
+def _resplit(open_source: Opener, options: ReadOptions, separator: str) -> list[Sample]:
+    with suppress(DataError):
+        return samples_of(open_source, replace(options, separator=separator))
+    return []
 
 
 def _may_have_other_header(sample: Sample) -> bool:

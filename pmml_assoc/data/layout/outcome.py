@@ -18,7 +18,7 @@ from ..grouping import CodedRows, StringCodes, whole_transactions
 from ..sources.formats import naming
 from .column_names import OCCASION_NAME
 from .layouts import LongRows, quantities
-from .reading import id_keys
+from .reading import column_of, id_keys
 from .signs import Candidate
 
 _PADDING = [*(UNKNOWN - {""}), "-", "\\n", "0", "-1"]
@@ -114,7 +114,7 @@ class Outcome:
                 return len(frame), part, ids, {}
             watched = [name for name in self.reading.extras if name != self.reading.quantity]
             occasions = [name for name in watched if self.sample.all[name].is_called(OCCASION_NAME)]
-            lowest = {name: _lowest(frame[name]) for name in watched if name not in occasions}
+            lowest = {name: _lowest(column_of(frame, name)) for name in watched if name not in occasions}
             return len(frame), part, _occasions(frame, self.reading.ids, occasions), lowest
 
     def _add_ids(self, ids: pl.DataFrame | None) -> None:
@@ -150,7 +150,9 @@ def _occasions(frame: pl.DataFrame, ids: tuple[str, ...], names: list[str]) -> p
     """The distinct ids with their dates and stores. The time of day may differ within a transaction."""
     if not names:
         return None
-    rows = pl.DataFrame([frame[name].alias(str(place)) for place, name in enumerate([*ids, *names])])
+    rows = pl.DataFrame(
+        [column_of(frame, name).alias(str(place)) for place, name in enumerate([*ids, *names])]
+    )
     is_new = np.arange(len(rows)) == 0
     for column in rows:
         is_new |= column.ne_missing(column.shift()).to_numpy()

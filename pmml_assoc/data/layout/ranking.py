@@ -16,8 +16,9 @@ from ..options import ReadOptions
 from ..sources.grid import Source
 from .candidates import candidates
 from .columns import Profile, Sample
-from .layouts import TableRows, end_to_end
-from .signs import Candidate
+from .layouts import LIST, TableRows, end_to_end
+from .reading import column_of
+from .signs import Candidate, with_strongest_signs
 
 Opener = Callable[[ReadOptions], Source]
 
@@ -53,20 +54,20 @@ def likeliest(samples: list[Sample]) -> list[Candidate]:
 
 
 def _strongest(samples: list[Sample]) -> list[Candidate]:
-    lists = list(map(ranked, samples))
-    best = [[c for c in rows if any(c.evidence) and c.evidence == rows[0].evidence] for rows in lists]
-    if best[0] and not samples[0].is_named:
-        # Nothing in the rows below can show that a doubtful first row is one of them.
-        kinds = {type(c.reading) for c in best[0]}
-        alike = ([c for c in rows if type(c.reading) in kinds][:1] for rows in lists)
-        best = [own or other for own, other in zip(best, alike, strict=True)]
-    options = samples[0].options
-    is_narrowed = options.layout or options.items or options.item_separator or options.quantity
-    if any(best) or not (is_narrowed or samples[0].source.layout):
+    lists = [[Candidate(reading, sample) for reading in candidates(sample)] for sample in samples]
+    best = list(map(with_strongest_signs, lists))
+    headerless = [c for c in chain(*best) if c.sample.source.headers[:1] == ["none"]]
+    if headerless:  # nothing in the rows below can show that a doubtful first row is one of them
+        best = [own or _most_like(headerless[0], others) for own, others in zip(best, lists, strict=True)]
+    if any(best) or not (samples[0].options.narrows_layout or samples[0].source.layout):
         return list(chain(*best))
-    # The options are evidence too. Spaces are so common in names that they must be asked for.
-    is_asked = options.item_separator == " "
-    return [c for c in chain(*lists) if is_asked or getattr(c.reading, "packing", None) != " "]
+    # The options are evidence too, but not for splitting cells at a mark that they do not name.
+    allowed = (None, LIST, samples[0].options.item_separator)
+    return [c for c in chain(*lists) if getattr(c.reading, "packing", None) in allowed]
+
+
+def _most_like(wanted: Candidate, others: list[Candidate]) -> list[Candidate]:
+    return sorted(others, key=lambda other: type(other.reading) is not type(wanted.reading))[:1]
 
 
 def _late_values(candidate: Candidate) -> dict[str, set[str]]:
@@ -78,6 +79,6 @@ def _late_values(candidate: Candidate) -> dict[str, set[str]]:
     for frame in sample.source.values(TableRows((), unsure)) if unsure else ():
         for names, cells in end_to_end(frame, unsure):
             for name in names if Profile(cells.unique(), sample.options).others else ():
-                others = Profile(frame[name], sample.options).others
+                others = Profile(column_of(frame, name), sample.options).others
                 late.setdefault(name, set()).update(islice(sorted(others, reverse=True), EXAMPLES))
     return late

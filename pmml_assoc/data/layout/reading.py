@@ -114,7 +114,7 @@ class Reading(ABC):
 
     def _row_ids(self, frame: pl.DataFrame, items: pl.Series | None = None) -> pl.Series | None:
         """With `items`, a row that has a word for its id but no item is left to `finish`."""
-        parts = [id_keys(frame[name]).alias(str(place)) for place, name in enumerate(self.ids)]
+        parts = [id_keys(column_of(frame, name)).alias(str(place)) for place, name in enumerate(self.ids)]
         for name, part in zip(self.ids, parts, strict=True):
             if self.layout == "long" and len(rows := (part == "").arg_true()):
                 raise DataError(
@@ -136,6 +136,12 @@ class Reading(ABC):
                 f"{place_of(frame, rows[0])} has {ids[rows[0]]!r} for {name!r}, where the others have "
                 f"numbers: remove the row if it is no data{confirm}"
             )
+
+
+def column_of(frame: pl.DataFrame, name: str) -> pl.Series:
+    """Use this for a column that the data names: polars takes `*` and `^a$` for patterns, even in a Series."""
+    column = frame.get_column(name)
+    return column.alias(f" {name}") if name.startswith(("*", "^")) else column
 
 
 def id_keys(column: pl.Series) -> pl.Series:

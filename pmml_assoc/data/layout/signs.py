@@ -9,7 +9,7 @@ from functools import cached_property
 import polars as pl
 
 from ...model.item_names import UNKNOWN, key
-from .column_names import AMOUNT_NAME, ITEM_NAME, PLACE_NAME, SPARE_NAME, shape
+from .column_names import AMOUNT_NAME, ITEM_NAME, SPARE_NAME, shape
 from .columns import Profile, Sample, is_padded, share_values
 from .layouts import LIST, LongRows, PackedBaskets, QuantityTable, SpreadBaskets, TableRows
 from .list_cells import is_literal, parse_lists
@@ -47,6 +47,17 @@ class Candidate:
     def evidence(self) -> list[bool]:
         """Which signs it has. Comparing two such lists ranks the readings."""
         return [isinstance(self.reading, kind) and sign(self) for kind, sign in SIGNS]
+
+
+def with_strongest_signs(candidates: list[Candidate]) -> list[Candidate]:
+    """Each sign in turn narrows them, if any has it. None is left if none has any sign."""
+    has_evidence = False
+    for kind, sign in SIGNS:
+        if has_evidence and len(candidates) == 1:
+            break
+        if having := [c for c in candidates if isinstance(c.reading, kind) and sign(c)]:
+            candidates, has_evidence = having, True
+    return candidates if has_evidence else []
 
 
 def has_model_fields(c: Candidate) -> bool:
@@ -95,9 +106,11 @@ def is_model_item_field(c: Candidate) -> bool:
 
 def has_named_item(c: Candidate) -> bool:
     """The item column is called something like `product`, and is not the first of several."""
-    is_product = c.sample.is_matrix and not any(column.repeats and column.others for column in c.sample.named_ids)
+    is_product = c.sample.is_matrix and not any(
+        column.repeats and column.others for column in c.sample.named_ids
+    )
     is_named = c.items[0] in c.sample.items or (c.items[0].is_called(ITEM_NAME) and not is_product)
-    is_first = any(other.is_called(PLACE_NAME) or not c.sample.is_titled(other) for other in c.sample.content)
+    is_first = bool(c.sample.places) or not all(map(c.sample.is_titled, c.sample.content))
     if isinstance(c.reading, PackedBaskets):
         return is_named and cells_are_lists(c)
     return is_named and (
@@ -156,7 +169,7 @@ def rows_list_items(c: Candidate) -> bool:
         return False
     if len(columns) < 2:
         return not c.sample.is_named or len(c.sample.all) == 1
-    titled = [column for column in columns if c.sample.is_titled(column) and not column.is_called(PLACE_NAME)]
+    titled = [column for column in columns if c.sample.is_titled(column) and column not in c.sample.places]
     if len(titled) > 1:  # only padding tells such columns from attributes
         return _holds_own_names(titled) or (is_padded(titled) and share_values(titled))
     is_apart = (
@@ -175,7 +188,7 @@ def rows_list_items(c: Candidate) -> bool:
 def columns_are_attributes(c: Candidate) -> bool:
     """Several named columns, some of words, and no first one that may be an id."""
     content = [column for column in c.sample.content if column not in c.ids]
-    if not (c.sample.is_named and content) or any(map(_is_about_items, content)):
+    if not (c.sample.is_named and content) or c.sample.places or any(map(_is_about_items, content)):
         return False
     first = content[0]
     may_be_id = not c.ids and first.has_digits and first.repeats and not first.is_flag
@@ -221,20 +234,15 @@ SIGNS: tuple[tuple[type[Reading] | tuple[type[Reading], ...], Callable[[Candidat
 def is_plausible(c: Candidate) -> bool:
     """Whether a reading with no evidence is worth offering all the same."""
     if isinstance(c.reading, LongRows):
-        is_long = all(column.repeats for column in c.ids) and _is_rectangle(c.sample)
-        return (
-            is_long
-            and not c.items[0].is_flag
-            and not share_values([c.items[0], *c.ids])
-            or c.items[0].has_digits
-            and is_long
-        )
+        is_apart = c.ids[0].has_digits or not share_values([c.items[0], *c.ids])
+        return all(column.repeats for column in c.ids) and is_apart and _is_rectangle(c.sample)
     if isinstance(c.reading, SpreadBaskets):
         is_id = not c.ids or not share_values([*c.ids, *c.items]) or c.ids[0].has_digits
         return is_id and (not c.sample.is_named or share_values(c.items) or is_padded(c.items))
     if isinstance(c.reading, PackedBaskets):
         words = [word for value in c.items[0].values for word in set(value.split())]
-        return c.reading.packing != " " or len(set(words)) < len(words)
+        is_one_of_several = any(share_values([c.items[0], other]) for other in c.others)
+        return not is_one_of_several and (c.reading.packing != " " or len(set(words)) < len(words))
     return _is_rectangle(c.sample) or all(column.is_flag for column in c.items[1:])
 
 
@@ -264,12 +272,18 @@ def _may_be_long(columns: list[Profile]) -> bool:
     """Whether a column of codes keeps the rows of each together, and groups a column of words."""
     words = [column for column in columns if column.repeats and column.others and not column.has_digits]
     codes = [column for column in columns if column.has_digits and column.others and column.repeats]
-    in_runs = [column for column in codes if column.cells.rle_id().n_unique() == len(column.values) > 1]
+    runs = {column: column.cells.rle_id().n_unique() for column in codes}
+    in_runs = [column for column in codes if runs[column] == len(column.values) > 1]
+    in_runs += [
+        column
+        for column in columns[:1]
+        if column in codes and runs[column] < len(column.cells) - runs[column]
+    ]
     return any(groups_items(ids, item) for ids in in_runs for item in words)
 
 
 def _is_about_items(column: Profile) -> bool:
-    return column.is_called(ITEM_NAME, PLACE_NAME, SPARE_NAME) and not column.is_flag and bool(column.values)
+    return column.is_called(ITEM_NAME, SPARE_NAME) and not column.is_flag and bool(column.values)
 
 
 def _is_true_and_false(column: Profile) -> bool:

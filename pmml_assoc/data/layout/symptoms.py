@@ -38,7 +38,9 @@ def joined_names(outcome: Outcome) -> Symptom | None:
     names = _names(outcome)
     marked = _unknown(outcome, names.filter(names.str.contains(r"\w.*[,;|\t]|[,;|\t].*\w")))
     parts = marked.str.replace_all("[;|\t]", ",").str.split(",").list.eval(pl.element().str.strip_chars())
-    joined = marked.filter(parts.list.eval(pl.element().is_in(pl.concat([names, pl.Series([""])]).implode())).list.all())
+    joined = marked.filter(
+        parts.list.eval(pl.element().is_in(pl.concat([names, pl.Series([""])]).implode())).list.all()
+    )
     if (
         not len(joined)
         and outcome.largest == 1 < outcome.transactions

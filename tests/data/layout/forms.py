@@ -50,7 +50,9 @@ def _places(baskets, pattern):
 
 def _wide(baskets, random, cell, with_ids):
     items = _items(baskets)
-    rows = [[id, *(cell(item, item in basket) for item in items)] for id, basket in _numbered(baskets, random)]
+    rows = [
+        [id, *(cell(item, item in basket) for item in items)] for id, basket in _numbered(baskets, random)
+    ]
     return [row[not with_ids :] for row in [["order_id", *items], *rows]]
 
 

@@ -49,7 +49,9 @@ def test_right_or_asked_about(form, seed):
 @pytest.mark.parametrize("form", FORMS)
 def test_with_a_model(form):
     baskets, content = saved(form, 3)
-    model = model_of(*{item for basket in baskets[::2] for item in basket}, number_of_transactions=len(baskets))
+    model = model_of(
+        *{item for basket in baskets[::2] for item in basket}, number_of_transactions=len(baskets)
+    )
     assert [len(found) for found in results(content, model)[1]].count(len(baskets)) > 0
 
 
