@@ -8,6 +8,12 @@ from functools import cache
 import numpy as np
 
 from ..counting.model_counts import Counts
+from ..counting.recounted_measures import (
+    RecountedMeasure,
+    recount_measures,
+    within_tolerance,
+    worth_of_one_basket,
+)
 from ..finding_codes import auditing as codes
 from ..findings import RowFindings
 from ..int_sets import Floats
@@ -19,7 +25,6 @@ from ..precision import identical
 from ..reports import Report
 from ..validation.numbers.spss_minimum_support import spss_minimum_support
 from ..wording import plural
-from .recounted_measures import RecountedMeasure, recount_measures, within_tolerance, worth_of_one_basket
 from .summary import what_was_checked
 from .thresholds import Threshold, thresholds
 

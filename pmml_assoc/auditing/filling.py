@@ -33,12 +33,15 @@ def fill(
 ) -> AssociationModel:
     """A new model whose numbers are those of the data. Its `changes` say what was added and changed.
 
-    `model` is a model or its file, and `data` holds the transactions to count.
-    `weak` says what becomes of rules that the data puts below the model's thresholds: "error" raises a
-    ModelError that names them, "drop" removes them, and "keep" lowers the thresholds instead.
-    `name_column` and `weight_column` are columns of long data with each item's display name and weight.
-    `name` picks one of a file's models. Any other keywords say how to read the data, as in
-    `read_transactions`.
+    Args:
+        model: A model, or its file.
+        data: The transactions to count.
+        weak: What becomes of rules that the data puts below the model's thresholds. "error" raises a
+            ModelError that names them, "drop" removes them, and "keep" lowers the thresholds instead.
+        name: Picks one of a file's models.
+        name_column: A column of long data that holds each item's display name.
+        weight_column: A column of long data that holds each item's weight.
+        **reading: How to read the data, as in `read_transactions`.
 
     >>> filled = fill("fixtures/vendor.pmml", "fixtures/sales.csv")
     >>> [change.message for change in filled.changes if change.code == "measure-changed"]

@@ -6,13 +6,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from ..counting.model_counts import Counts
+from ..counting.recounted_measures import RecountedMeasure
 from ..finding_codes.auditing import NOTHING_CHECKED
 from ..finding_codes.validation import CHECKED
 from ..findings import Finding
 from ..model import AssociationModel
 from ..model.attributes import ATTRIBUTES
 from ..wording import listed, option, plural
-from .recounted_measures import RecountedMeasure
 
 
 def what_was_checked(

@@ -35,13 +35,17 @@ def verify(
 ) -> Report:
     """Recompute every number that the model stores. Report those that disagree, and what was checked.
 
-    `model` is a model or its file, and `data` holds the transactions that it was made from.
-    `complete` also mines the data at the model's thresholds, and reports the rules that the model lacks.
     A stored number agrees if it is the exact one, printed as its file prints, and within 5% of it.
-    Given a `tolerance`, it agrees if it is no further than that from the exact one.
-    `strict` makes warnings fail too. `ignore` lists finding codes to leave out; the verdict counts them.
-    `name` picks one of a file's models. Any other keywords say how to read the data, as in
-    `read_transactions`.
+
+    Args:
+        model: A model, or its file.
+        data: The transactions that the model was made from.
+        complete: Also mine the data at the model's thresholds, and report the rules that the model lacks.
+        tolerance: Let a number agree if it is no further than this from the exact one, whatever its digits.
+        strict: Fail on warnings too.
+        ignore: Finding codes to leave out. The verdict counts them.
+        name: Picks one of a file's models.
+        **reading: How to read the data, as in `read_transactions`.
 
     >>> verify("fixtures/vendor.pmml", "fixtures/sales.csv").only("error").codes
     {'wrong-lift'}

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ..auditing.recounted_measures import recount_measures
 from ..counting.model_counts import Counts
+from ..counting.recounted_measures import recount_measures
 from ..finding_codes.evaluation import BELOW_BASELINE, HIT_RATE_TOO_LOW, NOT_NEW_DATA, TOO_FEW_HOLD
 from ..findings import Finding
 from ..model import AssociationModel

@@ -6,10 +6,10 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ..auditing.recounted_measures import RecountedMeasure, recount_measures
 from ..auditing.thresholds import Threshold, thresholds
 from ..auditing.verification import verify_counts
 from ..counting.model_counts import Counts
+from ..counting.recounted_measures import RecountedMeasure, recount_measures
 from ..data.loading import Data
 from ..errors import PmmlAssocError
 from ..finding_codes.reading import BAD_NUMBER, WRONG_COUNT

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from ..auditing.recounted_measures import RecountedMeasure
+from ..counting.recounted_measures import RecountedMeasure
 from ..int_sets import Floats, Ints, Mask
 from ..measures import MEASURES
 from ..model import AssociationModel, Item, ItemSetColumns, RuleColumns

@@ -4,15 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-import numpy as np
 import polars as pl
 
 from ..counting.model_counts import Counts
-from ..int_sets import Floats
-from ..measures import MEASURES
-from ..model import AssociationModel, ItemSetColumns, RuleColumns
+from ..counting.recounted_measures import recount_measures
+from ..model import AssociationModel
 from ..model.frames import further_measures
-from ..model.printed_numbers import column_precision
 
 STORED = "stored_"
 """How the name of a column begins if it holds the model's numbers, and the data gives others."""
@@ -27,11 +24,9 @@ def recounted_table(
     """
     further = further_measures(measures, itemsets=itemsets)
     frame = model.to_frame(itemsets=itemsets, details=details)
-    rows = model.itemsets if itemsets else model.rules
-    exact = (
-        {"support": counts.itemset_support} if itemsets else {name: counts.measure(name) for name in MEASURES}
-    )
-    all_agree = all(_agrees(rows, name, values) for name, values in exact.items())
+    shown = [each for each in recount_measures(model, counts, None) if each.of_rules != itemsets]
+    exact = {each.name: each.exact for each in shown}
+    all_agree = not any(each.wrong.any() for each in shown)
 
     columns = []
     for column in frame:
@@ -45,8 +40,3 @@ def recounted_table(
             columns += [recounted, column.alias(STORED + column.name)]
     columns += [pl.Series(name, counts.measure(name), nan_to_null=True) for name in further]
     return pl.DataFrame(columns)
-
-
-def _agrees(rows: RuleColumns | ItemSetColumns, measure: str, exact: Floats) -> bool:
-    stored = rows.numbers(measure)
-    return bool((np.isnan(stored) | column_precision(rows, measure).agrees(stored, exact)).all())

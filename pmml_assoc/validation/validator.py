@@ -35,11 +35,13 @@ def validate(
 ) -> Report:
     """Every problem in a PMML file or a model. An invalid file does not raise.
 
-    `source` is a model, or a path, bytes or a binary file.
-    `consumer` names one or several of "jpmml", "pmml4s" and "arules", and adds what each will refuse or get
-    wrong. `schema` is an XSD to use instead of ours. `strict` makes warnings fail the report too.
-    `ignore` lists finding codes to leave out; the verdict counts them. An unreadable file still fails.
-    `name` picks one of the file's association models.
+    Args:
+        source: A model, or a path, bytes or a binary file.
+        consumer: One or several of "jpmml", "pmml4s" and "arules". Adds what each will refuse or get wrong.
+        schema: An XSD to use instead of ours.
+        strict: Fail on warnings too.
+        ignore: Finding codes to leave out. The verdict counts them. An unreadable file still fails.
+        name: Picks one of the file's association models.
 
     >>> validate("fixtures/shop.pmml", strict=True)
     <Report passed: 0 errors, 0 warnings>

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..counting.model_counts import Counts
 from ..int_sets import Floats, Mask
 from ..measures import MEASURES, measure
 from ..model import AssociationModel, ItemSetColumns, RuleColumns
 from ..model.printed_numbers import column_precision, gap_scale
 from ..precision import NOISE, Fit, identical
+from .model_counts import Counts
 
 
 @dataclass(frozen=True)
