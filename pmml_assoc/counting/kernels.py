@@ -20,6 +20,8 @@ Words = NDArray[np.uint64]
 
 AHEAD = 8
 """How many baskets ahead to prefetch. An item's baskets lie far apart in memory."""
+NO_PIVOT = -1
+"""In place of a pivot, this has a kernel read whole baskets, and not only the items from the pivot on."""
 
 
 class IndexArrays(NamedTuple):
@@ -75,7 +77,7 @@ def count_pairs(index: IndexArrays, pivots: Ints, room: Ints, min_count: int, st
     found, used = np.empty((3, room[start:stop].sum() + 1), np.int32), 0
     for pivot in pivots[start:stop]:
         holders = row_of(index.holders, pivot)
-        end = _frequent_later_items(index.baskets, holders, pivot, item_count, min_count, found, used)
+        end = frequent_later_items(index.baskets, holders, pivot, item_count, min_count, found, used)
         found[0, used:end], used = pivot, end
     return found[:, :used]
 
@@ -131,18 +133,19 @@ def _frequent_later_items_in_numpy(
 
 
 @loop_for(_frequent_later_items_in_numpy)
-def _frequent_later_items(
+def frequent_later_items(
     baskets: Flat, holders: Ints, pivot: int, item_count: int, min_count: int, found: Ints, used: int
 ) -> int:
     """Write the later items that `min_count` of the pivot's baskets hold, and their counts, to `found`.
 
     They go in the columns from `used` on. Returns how many are used then, and needs one more to spare.
     """
-    members, counts = baskets[1], np.zeros(item_count + 7, np.int32)
+    (offsets, members), counts = baskets, np.zeros(item_count + 7, np.int32)
     one = np.uint64(1)
     for i in range(len(holders)):
         position, item = _basket_end(baskets, holders, i), -1
-        while item != pivot:
+        earliest = members[offsets[holders[i]]] if pivot == NO_PIVOT else pivot
+        while item != earliest:
             position -= one
             item = members[position]
             counts[np.uint32(item)] += 1
@@ -173,7 +176,7 @@ def _set_bits_in_numpy(
 @loop_for(_set_bits_in_numpy)
 def set_bits(baskets: Flat, holders: Ints, pivot: int, items: Ints, scratch: Words, out: Words) -> None:
     """Write a row for each of the items, with a bit for each of the pivot's baskets that holds it."""
-    members, width = baskets[1], len(out) // len(items)
+    (offsets, members), width = baskets, len(out) // len(items)
     one = np.uint64(1)
     for word in range(width):
         for slot in range(len(items)):
@@ -181,7 +184,8 @@ def set_bits(baskets: Flat, holders: Ints, pivot: int, items: Ints, scratch: Wor
         for i in range(64 * word, min(64 * word + 64, len(holders))):
             bit = one << np.uint64(i & 63)
             position, item = _basket_end(baskets, holders, i), -1
-            while item != pivot:
+            earliest = members[offsets[holders[i]]] if pivot == NO_PIVOT else pivot
+            while item != earliest:
                 position -= one
                 item = members[position]
                 scratch[np.uint32(item)] |= bit

@@ -74,8 +74,9 @@ def _trial(settings: MiningSettings, change: Change, count_results: CountResults
     """How many results the changed settings give, or None if that takes too large a search."""
     limit = max(min(settings.limit, TRIAL_LIMIT), settings.top or 0)
     drop = frozenset() if "drop" in change else settings.drop
+    change = {**change, "drop": drop, "limit": limit}
     try:
-        return count_results(replace(settings, **change | {"drop": drop, "limit": limit}))
+        return count_results(replace(settings, **change))
     except UsageError:
         return None
 
@@ -123,4 +124,4 @@ def _huge_baskets(sizes: Ints, length: int) -> Ints:
 
     are_few = 10 * is_huge.sum() <= len(sizes)
     hold_most = combinations(sizes[is_huge]) > 9 * combinations(sizes[~is_huge])
-    return sizes[is_huge & are_few & hold_most]
+    return sizes[is_huge] if are_few and hold_most else sizes[:0]

@@ -14,7 +14,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..counting.index import BasketIndex
-from ..counting.kernels import IndexArrays, Words, end_of_run, row_of
+from ..counting.kernels import (
+    NO_PIVOT,
+    IndexArrays,
+    Words,
+    end_of_run,
+    frequent_later_items,
+    row_of,
+    set_bits,
+)
 from ..counting.slicing import once_per_pivot, run
 from ..int_sets import Ints, IntSets, Mask
 from ..runtime.jit import kernel, popcount
@@ -66,12 +74,11 @@ class ClosedGoal:
         """The kind of each itemset's closure, and its items if it is of the kind wanted."""
         index = self.index
         kinds, sizes = np.zeros((2, len(itemsets)), np.int32)
-        # The interpreter reads these baskets itself, so none of the work counts as NumPy's.
-        work = (index.frequencies[itemsets.pivots] // 128 + 8) * (itemsets.length + index.longest)
-        work += once_per_pivot(2 * index.reading_work, itemsets.pivots)
+        comparing = (index.frequencies[itemsets.pivots] // 256 + 2) * index.longest
+        reading = once_per_pivot(4 * index.reading_work, itemsets.pivots)  # twice, and whole baskets
         columns = itemsets.parents, itemsets.last_items, itemsets.pivots
         arguments = index.arrays, itemsets.tree.nodes, *columns, self.min_count, wanted, kinds, sizes
-        members = run("Closing itemsets", _close, np.zeros_like(work), work, *arguments)
+        members = run("Closing itemsets", _close, reading, comparing, *arguments)
         return kinds, IntSets.from_sizes(sizes, np.concatenate(members))
 
 
@@ -125,21 +132,14 @@ def _bits_of_frequent_items(
 
     `slots` is all 0 before, and then gives their rows. The row 0 stands for all other items, and is empty.
     """
-    offsets, members = index.baskets
-    counts = np.zeros(len(slots), np.int32)
-    for basket in holders:
-        for position in range(np.uint64(offsets[basket]), np.uint64(offsets[basket + 1])):
-            counts[np.uint32(members[position])] += 1
-    items = np.flatnonzero(counts >= min_count)[::-1]
-    for slot in range(len(items)):
-        slots[items[slot]] = slot + 1
-    bits = np.zeros((len(items) + 1, (len(holders) + 63) // 64), np.uint64)
-    for i, basket in enumerate(holders):
-        word, bit = np.uint32(i >> 6), np.uint64(1) << np.uint64(i & 63)
-        for position in range(np.uint64(offsets[basket]), np.uint64(offsets[basket + 1])):
-            bits[np.uint32(slots[np.uint32(members[position])]), word] |= bit
-    bits[0] = 0
-    return items, bits
+    found = np.empty((3, len(slots) + 1), np.int32)
+    used = frequent_later_items(index.baskets, holders, NO_PIVOT, len(slots), min_count, found, 0)
+    items = found[1, :used][::-1].copy()
+    slots[items] = np.arange(1, used + 1)
+    width = (len(holders) + 63) // 64
+    words = np.zeros((used + 1) * width, np.uint64)
+    set_bits(index.baskets, holders, NO_PIVOT, items, np.empty(len(slots), np.uint64), words[width:])
+    return items, words.reshape(used + 1, width)
 
 
 @kernel

@@ -73,13 +73,13 @@ def _spell_out(
     """Walk up from each node, and insert each item's code in its place among those before."""
     parents, last_items = tree.parents, tree.last_items
     for row in range(start, stop):
-        node, first = np.uint32(nodes[row]), np.uint64(offsets[row])
+        node, first = nodes[row], np.uint64(offsets[row])
         for end in range(first, np.uint64(offsets[row + 1])):
-            code = codes[np.uint32(last_items[node])]
-            if not occurs[np.uint32(code)]:  # threads would slow each other by writing it every time
+            code = codes[last_items[node]]
+            if not occurs[code]:  # threads would slow each other by writing it every time
                 occurs[code] = True
             for position in range(first, end):
-                earlier = members[position]
-                members[position], code = min(earlier, code), max(earlier, code)
+                earlier = members[position]  # no early exit: compiled, this loop then has no branch to guess
+                members[position], code = (code, earlier) if code < earlier else (earlier, code)
             members[end] = code
-            node = np.uint32(parents[node])
+            node = parents[node]

@@ -111,19 +111,23 @@ def _join_under_pivot(
     for row in range(len(nodes)):
         node = nodes[row]
         count, parent_count = counts[node], counts[parents[node]]
+        # An item that is in all the parent's baskets is free: it leaves every count as it is.
+        is_free = count == parent_count
         for sibling in range(np.uint64(node + 1), np.uint64(node + 1 + siblings[row])):
-            # An item that is in all the parent's baskets is free: it leaves every count as it is.
-            if max(count, counts[sibling]) == parent_count:
-                total = min(count, counts[sibling])
+            if is_free:
+                total = counts[sibling]
+            elif counts[sibling] == parent_count:
+                total = count
             else:
                 if has_bits_of != node:
                     shared_bits(bits, slots, tree, node, shared)
                     has_bits_of = node
-                slot, total = slots[np.uint32(last_items[sibling])], 0
+                slot, total = slots[last_items[sibling]], 0
                 for word in range(width):
                     total += popcount(shared[word] & bits[slot, word])
-            found[0, used], found[1, used], found[2, used] = node, last_items[sibling], total
-            used += int(total >= min_count)
+            if total >= min_count:
+                found[0, used], found[1, used], found[2, used] = node, last_items[sibling], total
+                used += 1
     return used
 
 
@@ -132,7 +136,7 @@ def shared_bits(bits: Words, slots: Ints, tree: Nodes, node: Any, out: Words) ->
     """The bits that all the items of a node share. For the root, all bits are set."""
     out[:] = ~np.uint64(0)
     while node != ROOT:
-        slot = slots[np.uint32(tree.last_items[node])]
+        slot = slots[tree.last_items[node]]
         for word in range(len(out)):
             out[word] &= bits[slot, word]
         node = tree.parents[node]

@@ -6,8 +6,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..int_sets import Ints, IntSets, Mask
 from .itemset_tree import ItemsetTree
@@ -38,15 +40,14 @@ class Level:
         return cls(parts[0].tree, parts[0].length, *map(np.concatenate, columns))
 
     @property
-    def _columns(self) -> tuple[Ints, Ints, Ints, Ints, Mask]:
+    def _columns(self) -> tuple[NDArray[Any], ...]:
         return self.parents, self.last_items, self.pivots, self.counts, self.may_grow
 
     def __len__(self) -> int:
         return len(self.counts)
 
     def __getitem__(self, rows: Ints | Mask | slice) -> Level:
-        parents, last_items, pivots, counts, may_grow = (column[rows] for column in self._columns)
-        return Level(self.tree, self.length, parents, last_items, pivots, counts, may_grow.view(bool))
+        return Level(self.tree, self.length, *(column[rows] for column in self._columns))
 
     def where(self, wanted: Mask) -> Level:
         return self if wanted.all() else self[np.flatnonzero(wanted)]

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 
 from ..data.coded_transactions import CodedTransactions
 from ..findings import Finding
-from ..int_sets import Ints, IntSets
+from ..int_sets import Floats, Ints
 from ..measures import MEASURES, measure
 from ..model import AssociationModel, Item, ItemSetColumns, RuleColumns
 from ..model.columns import instances
@@ -24,24 +26,28 @@ def mined_columns(
 
     `codes` are the data's items in the order to write them, and `ranks` what the search called them.
     """
-    n, no_rows = len(data), np.empty(0, np.int32)
-    if not mined:
-        return RuleColumns.of(ItemSetColumns.of([], IntSets.of([])), no_rows, no_rows), no_rows
-    if "node" in mined:
-        nodes, counts, sides = mined["node"], mined["count"], no_rows
-        measures = {}
-    else:
-        nodes, counts, sides = _distinct_sides(mined, tree)
-        both, left, right = (
-            mined[name].astype(np.float64) for name in ("count", "left_count", "right_count")
-        )
-        measures = {name: measure(name, both, left, right, n) for name in MEASURES}
+    n, no_rules = len(data), np.empty(0, np.int32)
 
-    sets, is_used = tree.sets(nodes, codes=np.argsort(ranks))
-    if not is_used.all():
-        sets = sets.recode(np.cumsum(is_used) - 1)
-    itemsets = ItemSetColumns.of(_items(data, codes[is_used]), sets, support=counts / n)
-    return RuleColumns.of(itemsets, *np.split(sides, 2), **measures), codes[is_used]
+    def itemsets_of(nodes: Ints, counts: Ints) -> tuple[ItemSetColumns, Ints]:
+        sets, is_used = tree.sets(nodes, codes=np.argsort(ranks))
+        if not is_used.all():
+            sets = sets.recode(np.cumsum(is_used) - 1)
+        return ItemSetColumns.of(_items(data, codes[is_used]), sets, support=counts / n), codes[is_used]
+
+    if "left" not in mined:
+        itemsets, used_codes = itemsets_of(mined["node"], mined["count"])
+        return RuleColumns.of(itemsets, no_rules, no_rules), used_codes
+    nodes, counts, sides = _distinct_sides(mined, tree)
+    itemsets, used_codes = itemsets_of(nodes, counts)
+    antecedents, consequents = np.split(sides, 2)
+    return RuleColumns.of(itemsets, antecedents, consequents, **_measures(mined, n)), used_codes
+
+
+def _measures(rules: Table, n: int) -> dict[str, Floats]:
+    # Floats hold these counts exactly, and are converted once for all five measures.
+    as_floats: list[Any] = [rules[name].astype(np.float64) for name in ("count", "left_count", "right_count")]
+    both, left, right = as_floats
+    return {name: measure(name, both, left, right, n) for name in MEASURES}
 
 
 def _distinct_sides(rules: Table, tree: ItemsetTree) -> tuple[Ints, Ints, Ints]:

@@ -86,10 +86,8 @@ def mine(
     ...     print(rule.antecedent, "->", rule.consequent, rule.support)
     {milk} -> {tea} 0.5
     """
-    if top is None and min_support is None:
-        min_support = 0.01
-    if top is None and min_confidence is None and not itemsets:
-        min_confidence = 0.5
+    if top is None:
+        min_support, min_confidence = _with_default_thresholds(min_support, min_confidence, itemsets)
     if drop is None:
         drop = "all" if top else "none"
     if itemsets:
@@ -121,6 +119,14 @@ def mine(
     used = vars(settings) | {"drop": sorted(settings.drop) or "none", "alpha": alpha}
     used |= {"antecedent": left_names, "consequent": right_names}
     return miner.model(settings, explain, settings_extension(used))
+
+
+def _with_default_thresholds(
+    min_support: float | None, min_confidence: float | None, itemsets: Itemsets
+) -> tuple[float, float | None]:
+    if min_confidence is None and not itemsets:
+        min_confidence = 0.5
+    return 0.01 if min_support is None else min_support, min_confidence
 
 
 def _default_rank_by(top: int | None, itemsets: Itemsets) -> Measure:

@@ -72,9 +72,9 @@ class Ranking:
             raise SearchTooLargeError(f"give more than {settings.limit:,} {settings.noun}s", source.length)
 
     def best_first(self) -> Table:
-        """Every result. The table has no columns if there is none."""
+        """Every result. If there is none, the table is one of no itemsets."""
         if not self._tables:
-            return {}
+            return {"node": np.empty(0, np.int32), "count": np.empty(0, np.int32)}
         table, order = self._ranked()
         return take({name: table[name] for name in table.keys() - {"value", "length"}}, order)
 

@@ -114,7 +114,7 @@ class Results:
         _, rest_counts = self.search.subsets(itemsets, complements(length, 1))
         both = np.broadcast_to(itemsets.counts[:, None], rest_counts.shape)
         passes = self._passes_on_counts(both, rest_counts, index.frequencies[itemsets.items], length)
-        itemsets = itemsets.where(passes.all(axis=1))
+        itemsets = itemsets[np.flatnonzero(passes.all(axis=1))]
 
         sets = as_sets(itemsets.items)
         weakest = splits(sets, index.count, self.n)

@@ -125,6 +125,7 @@ class Search:
         shape, size = (len(itemsets), len(positions)), positions.shape[1]
         if size == itemsets.length:
             return np.full(shape, MISSING, np.int32), np.broadcast_to(itemsets.counts[:, None], shape)
+        nodes: Ints
         if size == 0:
             nodes = np.full(shape, ROOT, np.int32)
         elif size == 1:
@@ -141,7 +142,7 @@ class Search:
         is_left_out = np.ones((len(positions), itemsets.length), bool)
         np.put_along_axis(is_left_out, positions, False, axis=1)
         first, *others = np.nonzero(is_left_out)[1].reshape(len(positions), -1).T[::-1]
-        nodes = self._without_each_item(itemsets).take(first, axis=1)
+        nodes: Ints = self._without_each_item(itemsets).take(first, axis=1)
         for steps, left_out in enumerate(others, 1):
             length = itemsets.length - steps
             rows = np.maximum(nodes - self._first_nodes[length], 0)
@@ -169,4 +170,5 @@ class Search:
 def _later_siblings(parents: Ints) -> Ints:
     """For each itemset, how many of the later ones have the same parent."""
     family_ends = np.append(np.flatnonzero(parents[1:] != parents[:-1]), len(parents) - 1)
-    return np.repeat(family_ends, np.diff(family_ends, prepend=-1)) - np.arange(len(parents))
+    last_siblings: Ints = np.repeat(family_ends, np.diff(family_ends, prepend=-1))
+    return last_siblings - np.arange(len(parents))

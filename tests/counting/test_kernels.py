@@ -4,7 +4,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pmml_assoc.counting.kernels import _frequent_later_items, set_bits, transpose
+from pmml_assoc.counting.kernels import frequent_later_items, set_bits, transpose
 from pmml_assoc.int_sets import IntSets
 from pmml_assoc.runtime.jit import force, sized
 
@@ -44,7 +44,7 @@ def test_the_two_forms_of_counting_later_items_are_equal(baskets, pivot, least):
     for compiled in (False, True):
         found = np.zeros((3, 10), np.int32)
         with force(compiled):
-            used = sized(_frequent_later_items, 1)(*kernel_arguments(baskets, pivot), 8, least, found, 2)
+            used = sized(frequent_later_items, 1)(*kernel_arguments(baskets, pivot), 8, least, found, 2)
         assert found[1:, 2:used].T.tolist() == expected
 
 
