@@ -11,9 +11,9 @@ import polars as pl
 
 from ..counting.index import BasketIndex
 from ..data.coded_transactions import CodedTransactions
-from ..data.loading import Data, as_transactions
+from ..data.loading import Data
 from ..data.options import ReadingOptions
-from ..errors import DataError, UsageError
+from ..errors import UsageError
 from ..int_sets import Ints, Mask
 from ..measures import Measure
 from ..model import AssociationModel, Item, RuleColumns
@@ -23,6 +23,7 @@ from ..model.mining_record import settings_extension
 from ..significance.flaws import ALPHA, Drop, Significance, as_flaws
 from ..wording import first_few
 from .advice import SearchTooLargeError, advice_for_nothing
+from .bins import Bins, load_binned
 from .bounded_goal import BoundedGoal
 from .closed_goal import ClosedGoal
 from .mined_model import mined_columns, mined_model
@@ -55,6 +56,8 @@ def mine(
     alpha: float = ALPHA,
     limit: int = LIMIT,
     explain: bool = True,
+    bins: Bins | None = None,
+    categorical: str | Collection[str] = (),
     **reading: Unpack[ReadingOptions],
 ) -> AssociationModel:
     """A model of every rule that meets the thresholds or, given `top`, of that many best rules.
@@ -79,6 +82,8 @@ def mine(
         limit: More results than this are an error.
         explain: Say in `model.changes` what share of the baskets the rules serve or, if nothing is found,
             which settings would find something. That takes further searches.
+        bins: For each of a table's columns of numbers, how many bins of equal frequency, or a list of cuts.
+        categorical: The columns whose numbers are codes, where they would be taken for measurements.
         reading: The options of `read_transactions`.
 
     >>> baskets = [["tea", "milk"], ["tea", "milk"], ["tea"], ["jam"]]
@@ -106,10 +111,9 @@ def mine(
         drop=as_flaws(drop),
         limit=limit,
     )
-    transactions = as_transactions(data, **reading)
-    if not len(transactions):
-        raise DataError("the data holds no transactions")
-    left_names, right_names = _as_names(antecedent), _as_names(consequent)
+    binned = load_binned(data, bins, categorical, reading)
+    transactions = binned.data
+    left_names, right_names = binned.renamed(_as_names(antecedent)), binned.renamed(_as_names(consequent))
     miner = _Miner(
         transactions,
         allowed_left=_allowed_items(transactions.items, left_names),
@@ -118,7 +122,7 @@ def mine(
     )
     used = vars(settings) | {"drop": sorted(settings.drop) or "none", "alpha": alpha}
     used |= {"antecedent": left_names, "consequent": right_names}
-    return miner.model(settings, explain, settings_extension(used))
+    return binned.declared_in(miner.model(settings, explain, settings_extension(used)))
 
 
 def _with_default_thresholds(

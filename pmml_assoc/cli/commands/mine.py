@@ -1,5 +1,6 @@
 """`mine`: find the rules in data."""
 
+from contextlib import suppress
 from typing import Any
 
 import click
@@ -12,6 +13,21 @@ from ..file_arguments import FileCommand
 from ..reports import print_written
 
 _POSITIVE = click.IntRange(min=1)
+
+
+def _bins(context: click.Context, parameter: click.Parameter, uses: tuple[str, ...]) -> dict[str, Any] | None:
+    """One whole number is a number of bins. So a single cut is written `30,` or `30.0`."""
+    bins: dict[str, Any] = {}
+    for use in uses:
+        column, _, wanted = use.rpartition("=")
+        if column in bins:
+            raise click.BadParameter(f"{column!r} is given twice")
+        with suppress(ValueError):
+            cuts = wanted.removesuffix(",").split(",")
+            bins[column] = int(wanted) if wanted.isdecimal() else list(map(float, cuts))
+        if not column or column not in bins:
+            raise click.BadParameter(f"{use!r} is not like age=4, for 4 bins, or age=30,60, for two cuts")
+    return bins or None
 
 
 @click.command(cls=FileCommand)
@@ -37,6 +53,15 @@ _POSITIVE = click.IntRange(min=1)
     "--antecedent", multiple=True, metavar="ITEM", help="Allow only these items or fields on the left."
 )
 @click.option("--consequent", multiple=True, metavar="ITEM", help="Allow only these on the right.")
+@click.option(
+    "--bin",
+    "bins",
+    multiple=True,
+    callback=_bins,
+    metavar="COLUMN=N|CUTS",
+    help="Put a column's numbers into N bins of equal frequency (age=4), or cut them (age=30,60 or age=30,).",
+)
+@click.option("--categorical", multiple=True, metavar="COLUMN", help="A column whose numbers are codes.")
 @click.option("--empty-antecedent", is_flag=True, help="Allow rules with nothing on the left.")
 @click.option("--itemsets", is_flag=True, help="Find itemsets rather than rules.")
 @click.option(
