@@ -11,6 +11,7 @@ import polars as pl
 
 from ..counting.index import BasketIndex
 from ..data.coded_transactions import CodedTransactions
+from ..data.item_details import ready_for_details, with_details_from_data
 from ..data.loading import Data
 from ..data.options import ReadingOptions
 from ..errors import UsageError
@@ -58,6 +59,8 @@ def mine(
     explain: bool = True,
     bins: Bins | None = None,
     categorical: str | Collection[str] = (),
+    name_column: str | None = None,
+    weight_column: str | None = None,
     **reading: Unpack[ReadingOptions],
 ) -> AssociationModel:
     """A model of every rule that meets the thresholds or, given `top`, of that many best rules.
@@ -84,6 +87,7 @@ def mine(
             which settings would find something. That takes further searches.
         bins: For each of a table's columns of numbers, how many bins of equal frequency, or a list of cuts.
         categorical: The columns whose numbers are codes, where they would be taken for measurements.
+        name_column, weight_column: The columns of long data with each item's display name and weight.
         reading: The options of `read_transactions`.
 
     >>> baskets = [["tea", "milk"], ["tea", "milk"], ["tea"], ["jam"]]
@@ -111,6 +115,7 @@ def mine(
         drop=as_flaws(drop),
         limit=limit,
     )
+    data = ready_for_details(data, name_column, weight_column)
     binned = load_binned(data, bins, categorical, reading)
     transactions = binned.data
     left_names, right_names = binned.renamed(_as_names(antecedent)), binned.renamed(_as_names(consequent))
@@ -122,7 +127,8 @@ def mine(
     )
     used = vars(settings) | {"drop": sorted(settings.drop) or "none", "alpha": alpha}
     used |= {"antecedent": left_names, "consequent": right_names}
-    return binned.declared_in(miner.model(settings, explain, settings_extension(used)))
+    model = binned.declared_in(miner.model(settings, explain, settings_extension(used)))
+    return with_details_from_data(model, data, name_column, weight_column, **reading)
 
 
 def _with_default_thresholds(
