@@ -4,6 +4,7 @@ from . import testing as testing
 from .auditing.filling import fill as fill
 from .auditing.verification import verify as verify
 from .auditing.weak_rules import Weak as Weak
+from .data.basket_matching import Basket as Basket
 from .data.loading import Data as Data
 from .data.options import Layout as Layout
 from .data.options import ReadingOptions as ReadingOptions
@@ -39,6 +40,7 @@ from .model import ItemSet as ItemSet
 from .model import ItemSetColumns as ItemSetColumns
 from .model import OutputField as OutputField
 from .model import RuleColumns as RuleColumns
+from .model.elements import ItemKey as ItemKey
 from .model.expressions import Apply as Apply
 from .model.expressions import Bin as Bin
 from .model.expressions import Constant as Constant
@@ -51,6 +53,8 @@ from .model.expressions import NormContinuous as NormContinuous
 from .model.expressions import NormDiscrete as NormDiscrete
 from .model.extensions import Extensions as Extensions
 from .model.extensions import extension_values as extension_values
+from .model.provenance import Origin as Origin
+from .model.provenance import Verification as Verification
 from .model.selection import Items as Items
 from .pmml.reading.document import ModelLike as ModelLike
 from .pmml.reading.document import read as read
@@ -63,11 +67,13 @@ from .recommending.recommenders import ItemRecommender as ItemRecommender
 from .recommending.recommenders import Recommender as Recommender
 from .recommending.recommenders import Suggestion as Suggestion
 from .recommending.sample_records import with_verification as with_verification
+from .recommending.scorer import Tell as Tell
 from .recommending.with_outputs import with_outputs as with_outputs
 from .reports import Report as Report
 from .rule_tables.importing import from_rules as from_rules
 from .rule_tables.writing import TableFormat as TableFormat
 from .rule_tables.writing import write_rules as write_rules
+from .runtime.files import PathLike as PathLike
 from .runtime.files import Readable as Readable
 from .runtime.files import Writable as Writable
 from .saving import write as write

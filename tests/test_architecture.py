@@ -105,8 +105,9 @@ def test_every_package_is_installed():
 
 def test_only_one_part_knows_xml():
     knowing = {module for module in MODULES for name in imports(module) if name.startswith(("lxml", "xml"))}
-    # The dataclasses hold their Extensions as XML text, which this one module reads.
-    assert {module for module in knowing if part_of(module) != "pmml"} == {"pmml_assoc.model.extensions"}
+    # The dataclasses hold their Extensions as XML text, and a workbook is XML too.
+    others = {"pmml_assoc.model.extensions", "pmml_assoc.data.sources.xlsx_details"}
+    assert {module for module in knowing if part_of(module) != "pmml"} == others
 
 
 def test_every_public_name_loads_and_no_module_shares_one():

@@ -14,6 +14,11 @@ from tests.support import ROOT, need_module
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 PUBLIC = {name: getattr(pmml_assoc, name) for name in pmml_assoc.__all__}
 FUNCTIONS = {name: value for name, value in PUBLIC.items() if inspect.isfunction(value)}
+FOR_THE_LIBRARY = {
+    *("Report.__init__", "Report.groups", "Differences.__init__", "Differences.groups"),
+    *("Transactions.__init__", "Transactions.cells"),
+}
+"""Only the library calls these, and the manual does not list them."""
 MISTAKES = """\
 import pmml_assoc
 pmml_assoc.mine("sales.csv", minsupport=0.1)
@@ -72,6 +77,7 @@ def test_every_type_in_a_signature_is_exported():
     shown = {
         (name, word)
         for name, function in public_callables()
+        if name not in FOR_THE_LIBRARY
         for word in re.findall(r"(?<![\w.])\w+", " ".join(map(str, function.__annotations__.values())))
     }
     assert sorted((name, word) for name, word in shown if word in own_types - set(PUBLIC)) == []
