@@ -129,6 +129,7 @@ def text(values: pl.Series) -> pl.Series:
     """Any plain column as text. Whole floats lose their point, since pandas gives integers one."""
     if values.dtype.is_nested() or values.dtype == pl.Object:
         raise DataError(f"column {values.name!r} holds {values.dtype}, where text or numbers are expected")
+    values = values.alias("")  # polars takes a name such as ^a$ for a pattern, even in a method of a Series
     if values.dtype.is_float():
         return values.fill_nan(None).cast(pl.String).str.strip_suffix(".0")
     return values.cast(pl.String)

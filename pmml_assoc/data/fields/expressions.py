@@ -23,7 +23,7 @@ from ...model.expressions import (
 )
 from ...wording import plural
 from .functions import BUILT_INS, distinct_combinations
-from .treatments import OUTLIER_TREATMENTS, within
+from .treatments import OUTLIER_TREATMENTS
 from .values import TYPES, Fault, FieldValues, ValueList
 
 Known = Mapping[str, FieldValues]
@@ -31,13 +31,19 @@ Known = Mapping[str, FieldValues]
 
 
 class Calculator:
-    """Computes expressions. It keeps the index of each look-up table, which one row should not pay for."""
+    """Computes expressions. It keeps an index of each table and each list of bins, for the next row."""
 
     def __init__(self) -> None:
-        self._tables: dict[int, LookUp] = {}
+        self._indexes: dict[int, tuple[Expression, _BinIndex | LookUp]] = {}
 
     def __reduce__(self) -> tuple[type[Calculator], tuple[()]]:
-        return Calculator, ()  # tables are known by their address, which another process does not share
+        return Calculator, ()  # an index is found by an address, which another process does not share
+
+    def _index(self, expression: Discretize | MapValues) -> _BinIndex | LookUp:
+        if id(expression) not in self._indexes:
+            index = _BinIndex(expression) if isinstance(expression, Discretize) else LookUp(expression)
+            self._indexes[id(expression)] = expression, index  # held, so that its address is not used again
+        return self._indexes[id(expression)][1]
 
     def values(self, expression: Expression, known: Known, rows: int) -> FieldValues:
         match expression:
@@ -47,11 +53,9 @@ class Calculator:
                 values = known[expression.field]
                 return values.filled(values.missing, expression.map_missing_to)
             case Discretize():
-                return _discretize(expression, known[expression.field].as_numbers())
+                return self._index(expression).values([known[expression.field]])
             case MapValues():
-                if id(expression) not in self._tables:
-                    self._tables[id(expression)] = LookUp(expression)
-                return self._tables[id(expression)].values([known[name] for name in expression.fields])
+                return self._index(expression).values([known[name] for name in expression.fields])
             case NormDiscrete():
                 return _norm_discrete(expression, known[expression.field])
             case NormContinuous():
@@ -66,12 +70,30 @@ def _results(expression: Discretize | MapValues, texts: Sequence[str]) -> FieldV
     return results.cast(expression.data_type or "string")
 
 
-def _discretize(expression: Discretize, numbers: FieldValues) -> FieldValues:
-    """Of overlapping bins the last counts, as in JPMML."""
-    positions = np.where(numbers.missing, len(expression.bins), -1)
-    for position, each in enumerate(expression.bins):
-        positions = np.where(within(numbers.array, each.interval), position, positions)
-    return _results(expression, [each.value for each in expression.bins]).take(positions).after(numbers)
+class _BinIndex:
+    """The ends of a Discretize's bins split the numbers into stretches, each of which has one result.
+
+    Stretch 2n + 1 is the n-th end itself, and stretch 2n is what lies between it and the end before.
+    """
+
+    def __init__(self, expression: Discretize) -> None:
+        intervals = [each.interval for each in expression.bins]
+        ends = sorted({end for each in intervals for end in (each.left, each.right) if end is not None})
+        self._ends = np.array([*ends, np.inf, np.nan])  # NaN sorts last, so the last stretches are its own
+        stretch_of = {end: 2 * position + 1 for position, end in enumerate(ends)}
+        of_infinity = 2 * len(ends) + 1
+        bins = np.full(2 * len(self._ends), -1)
+        bins[of_infinity + 1 :] = len(intervals)
+        for position, each in enumerate(intervals):  # of overlapping bins the last counts, as in JPMML
+            first = 0 if each.left is None else stretch_of[each.left] + (not each.includes_left)
+            last = of_infinity if each.right is None else stretch_of[each.right] - (not each.includes_right)
+            bins[first : last + 1] = position
+        self._results = _results(expression, [each.value for each in expression.bins]).take(bins)
+
+    def values(self, inputs: Sequence[FieldValues]) -> FieldValues:
+        numbers = inputs[0].as_numbers()
+        next_end = np.searchsorted(self._ends, numbers.array)
+        return self._results.take(2 * next_end + (self._ends[next_end] == numbers.array)).after(numbers)
 
 
 class LookUp:

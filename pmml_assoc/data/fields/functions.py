@@ -137,8 +137,12 @@ def _extreme(choose: np.ufunc, *arguments: FieldValues) -> FieldValues:
     return _calculated(lambda *arrays: reduce(choose, arrays), *arguments)
 
 
+def _of_one_number(calculate: np.ufunc, value: FieldValues) -> FieldValues:
+    return _needing([value], _calculated(calculate, value))
+
+
 def _rounded(round_off: np.ufunc, value: FieldValues) -> FieldValues:
-    return _calculated(round_off, value).cast("integer")
+    return _of_one_number(round_off, value).cast("integer")
 
 
 # Text
@@ -197,7 +201,7 @@ BUILT_INS = {
     "-": BuiltIn(partial(_calculated, np.subtract), 2, 2),
     "*": BuiltIn(partial(_calculated, np.multiply), 2, 2),
     "/": BuiltIn(_divide, 2, 2),
-    "abs": BuiltIn(partial(_calculated, np.abs), 1, 1),
+    "abs": BuiltIn(partial(_of_one_number, np.abs), 1, 1),
     "floor": BuiltIn(partial(_rounded, np.floor), 1, 1),
     "ceil": BuiltIn(partial(_rounded, np.ceil), 1, 1),
     "min": BuiltIn(partial(_extreme, np.fmin), 1, _ANY_NUMBER),

@@ -113,7 +113,7 @@ class Treatment:
         valid: Mask = np.full(len(values), not (self.field.values or self.field.intervals))
         valid |= self._valid.holds(values)
         for interval in self.field.intervals:
-            valid |= within(values.array, interval)
+            valid |= _within(values.array, interval)
         valid &= ~self._invalid.holds(values)
         return valid
 
@@ -138,7 +138,7 @@ def with_ranking(values: FieldValues, field: Field) -> FieldValues:
     return replace(values, ranking=field.values) if field.optype == "ordinal" else values
 
 
-def within(numbers: Floats, interval: Interval) -> Mask:
+def _within(numbers: Floats, interval: Interval) -> Mask:
     left = -np.inf if interval.left is None else interval.left
     right = np.inf if interval.right is None else interval.right
     above = numbers >= left if interval.includes_left else numbers > left

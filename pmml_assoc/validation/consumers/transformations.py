@@ -31,15 +31,10 @@ Quirks = Iterator[tuple[str, str]]
 
 _ORDERINGS = ("lessThan", "lessOrEqual", "greaterThan", "greaterOrEqual")
 _NEED_ARGUMENTS = (
-    "equal",
-    "notEqual",
-    *_ORDERINGS,
-    "and",
-    "or",
-    "not",
-    "lowercase",
-    "uppercase",
-    "trimBlanks",
+    *("equal", "notEqual", *_ORDERINGS),
+    *("and", "or", "not"),
+    *("abs", "floor", "ceil"),
+    *("lowercase", "uppercase", "trimBlanks"),
 )
 _GUARD = "give the Apply a mapMissingTo, or the MiningField a missingValueReplacement"
 

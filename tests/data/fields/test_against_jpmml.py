@@ -34,7 +34,7 @@ def in_jpmml(jpmml, evaluator, row):
         return error
 
 
-def check_a_rejected_row(recommender, row):
+def check_a_rejected_row(recommender, row, rejection):
     """We say so too, and one row and a batch still agree."""
     alone = ids_for_one(recommender, row)
     if alone is None:
@@ -44,7 +44,7 @@ def check_a_rejected_row(recommender, row):
     notes = []
     frames = recommender.frames(frame_of([row]), tell=notes.extend, layout="table")
     assert ids_by_row(pl.concat(frames), 1) == [alone]
-    assert any(note.code == "row-rejected" and "row 1" in note.message for note in notes)
+    assert any(note.code == "row-rejected" and "row 1" in note.message for note in notes), (row, rejection)
 
 
 def test_generated_models_give_the_same_rules_as_in_jpmml(jpmml):
@@ -65,7 +65,7 @@ def test_generated_models_give_the_same_rules_as_in_jpmml(jpmml):
                 accepted.append(row)
                 expected.append(theirs)
             elif WHOLE_AGAINST_FRACTION not in str(theirs):
-                check_a_rejected_row(recommender, row)
+                check_a_rejected_row(recommender, row, theirs)
                 seen["rejected"] += 1
         if accepted:
             table = recommender.recommend_all(frame_of(accepted), layout="table")
