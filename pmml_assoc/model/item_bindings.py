@@ -106,13 +106,13 @@ class ItemBindings:
     def raw_fields(self) -> list[str]:
         """The fields whose columns a table must hand over as they are, rather than as items.
 
-        These are the inputs of derived fields, and the fields that have their own way with invalid values.
+        These are the inputs of derived fields, and the true/false fields that may hold other words too.
         """
         if not self.is_table:
             return []
-        treated = [
-            name for name in self.inputs if self.fields[name].invalid_value_treatment != "returnInvalid"
-        ]
+        with_categories = {name for name, category in self._by_fields if category is not None}
+        flags = {name for name, _ in self._by_fields} - with_categories
+        treated = [name for name in self.inputs if name in flags and _takes_other_words(self.fields[name])]
         return list(dict.fromkeys([*(name for name in self.sources if name not in self.derived), *treated]))
 
     @cached_property
@@ -167,6 +167,10 @@ class ItemBindings:
                 if binding and binding[0] in self.derived:
                     bindings[row] = binding
         return bindings
+
+
+def _takes_other_words(field: Field) -> bool:
+    return bool(field.missing_values) or field.invalid_value_treatment != "returnInvalid"
 
 
 def _split(name: str, column_names: Collection[str]) -> Binding:
