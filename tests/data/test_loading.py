@@ -64,3 +64,9 @@ def test_a_reading_is_decided_once_and_applied_anywhere():
     reading = pickle.loads(pickle.dumps(decide(parts.Frame(frame), ReadOptions())))
     assert list(reading.apply(frame[2:])) == [["bruises=t", "cap=f", "odor=f"]]
     assert len(reading.apply(frame.clear())) == 0
+
+
+def test_a_number_has_one_spelling_in_all_batches():
+    found = list(batches(("5,tea\ntea\n" * 300 + "5.0,tea\ntea\n" * 300).encode()))
+    assert len(found) > 2
+    assert {item for part in found for item in part.items["value"]} == {"5", "tea"}

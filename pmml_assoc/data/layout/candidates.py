@@ -63,7 +63,7 @@ def _long(sample: Sample) -> Iterator[Reading]:
 def _id_choices(sample: Sample, columns: list[Profile]) -> list[list[Profile]]:
     """One column, or a pair such as a member and a day."""
     if sample.ids or sample.group:
-        return [sample.ids or sample.group]
+        return [sample.ids or sample.group] if sample.ids or sample.group[0] in columns else []
     likely = [c for c in columns if not c.is_called(AMOUNT_NAME) and (c.values or c in sample.named_ids)]
     likely = [c for c in likely if not (c.is_called(INDEX_NAME) and c.is_unique)] or likely
     likely = ([c for c in likely if c in sample.named_ids] or likely)[:_ROLE_COLUMNS]

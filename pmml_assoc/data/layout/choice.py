@@ -113,15 +113,16 @@ def _with_models_count(trials: list[Outcome], options: ReadOptions) -> Candidate
     return fitting[0].candidate if is_one else None
 
 
+def _first_cell(rivals: list[Candidate]) -> str:
+    """From the reading that takes the top row for data, if there is one."""
+    sample = min((each.sample for each in rivals), key=lambda each: each.source.headers[0] != "none")
+    return next((cell for column in sample.all.values() for cell in column.cells[:1] if cell), "")
+
+
 def _doubt(rivals: list[Candidate], sample: Sample) -> str:
     if len({each.sample for each in rivals}) > 1:
-        sample = next(
-            (each.sample for each in rivals if not each.sample.source.heading and not each.sample.is_named),
-            sample,
-        )
-        first = next((cell for column in sample.all.values() for cell in column.cells[:1] if cell), "")
-        return f"the top row ({first!r}) may be a title, a header or data"
-    if rivals and all(each.reading.layout == "long" for each in rivals):
+        return f"the top row ({_first_cell(rivals)!r}) may be a title, a header or data"
+    if {each.reading.layout for each in rivals} == {"long"}:
         if len(items := dict.fromkeys(each.reading.items[0] for each in rivals)) > 1:
             advice = f"give {option('item_column')}, one of {first_few(items, repr)}"
             return f"cannot tell which column holds the items: {advice}"

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import pairwise
 
 import polars as pl
 
@@ -137,7 +138,7 @@ class Sample:
             column.name
             for column in self.free
             if column not in used
-            and (column in self.content or self.is_titled(column) and not column.is_called(INDEX_NAME))
+            and (column in self.content or (self.is_titled(column) and not column.is_called(INDEX_NAME)))
         ]
         return (COLUMNS_IGNORED.finding(f"took no items from {first_few(left, repr)}"),) if left else ()
 
@@ -155,7 +156,7 @@ class Sample:
 
     @cached_property
     def is_matrix(self) -> bool:
-        """Whether the columns after the first hold quantities or flags, so that `item` and `ticket` are products."""
+        """Whether all columns but the first hold quantities or flags. Then `ticket` is a product."""
         rest = self.free[1:]
         has_gaps = (not column.is_full or not column.values.isdisjoint(_NOT_BOUGHT) for column in rest)
         return all(column.is_quantity for column in rest) and sum(has_gaps) > 1
@@ -167,7 +168,7 @@ class Sample:
 
     @cached_property
     def places(self) -> list[Profile]:
-        """Columns such as `Item 1` and `Item 2`, and those like them. Any other is about the basket, not in it."""
+        """Columns such as `Item 1` and `Item 2`, and those like them. No other holds items."""
         numbered = [column for column in self.content if self.is_named and column.is_called(PLACE_NAME)]
         if not is_numbered(names_of(numbered)):
             return []
@@ -200,7 +201,7 @@ def names_of(columns: Iterable[Profile]) -> tuple[str, ...]:
 def is_padded(columns: Sequence[Profile]) -> bool:
     """Whether the rows differ in length, with their cells pushed to the left."""
     filled = [column.cells.is_not_null() for column in columns if column.values]
-    has_holes = any((right & ~left).any() for left, right in zip(filled, filled[1:], strict=False))
+    has_holes = any((right & ~left).any() for left, right in pairwise(filled))
     return len(filled) > 1 and not has_holes and not filled[-1].all()
 
 

@@ -16,32 +16,40 @@ TOP = 30
 
 
 def plausible_headers(rows: Sequence[list[str]], options: ReadOptions) -> list[int | None]:
-    """The positions of the rows that may be the last before the data, likeliest first. None is no such row."""
+    """The position of each row that may be the last before the data, likeliest first. None is no such row."""
     named = {loose(name) for name in options.named if not name.isdecimal()}
     if named and (having := [n for n, row in enumerate(rows[:TOP]) if named <= set(map(loose, row))]):
         return [having[0]]
     top = [TopRow(cells, rows[n + 1 :], options) for n, cells in enumerate(rows[:TOP])]
-    strangers = 0
-    """How many rows at the top are unlike the data."""
-    for n, row in enumerate(top):
-        if (row.spans or n == 0 or n == strangers and row.below) and (
-            row.has_known_names() or row.has_places()
-        ):
-            return [n] if n == strangers else [n, None]
-        if n == strangers and (row.heads_flags() or row.heads_numbers()):
-            return [n]
-        strangers += n == strangers and bool(row.below) and (row.repeats_as_cells() or not row.is_like_data())
-    if len(heading := [n for n in range(strangers) if top[n].heads_columns()]) == 1:
+    return _by_strong_signs(top) or _by_weak_signs(list(takewhile(TopRow.stands_out, top)))
+
+
+def _by_strong_signs(top: list[TopRow]) -> list[int | None]:
+    """Below a row that may be data, only names count, and even they leave a doubt."""
+    is_before_data = True
+    for number, row in enumerate(top):
+        may_be_header = row.spans or number == 0 or (is_before_data and row.below)
+        if may_be_header and (row.has_known_names() or row.has_places()):
+            return [number] if is_before_data else [number, None]
+        if is_before_data and (row.heads_flags() or row.heads_numbers()):
+            return [number]
+        is_before_data = is_before_data and row.stands_out()
+    return []
+
+
+def _by_weak_signs(strangers: list[TopRow]) -> list[int | None]:
+    """`strangers` are the rows at the top that are unlike those below them."""
+    if not strangers:
+        return [None]
+    if len(heading := [number for number, row in enumerate(strangers) if row.heads_columns()]) == 1:
         return [heading[0]]
-    if comments := len(list(takewhile(lambda row: row.cells[0].startswith("# "), top))):
+    if comments := sum(row.cells[0].startswith("# ") for row in strangers):
         return [comments - 1, None]
-    if strangers and top[0].is_heading():
-        return [0]
-    return [None, *sorted({0, *heading[:2], strangers - 1} if strangers else ())]
+    return [0] if strangers[0].is_heading() else [None, *sorted({0, *heading[:2], len(strangers) - 1})]
 
 
 class TopRow:
-    """One row, compared with those below it. Files that were joined repeat their header, so copies are left out."""
+    """One row, and those below it but its copies, since files that were joined repeat their header."""
 
     def __init__(self, cells: list[str], below: Sequence[list[str]], options: ReadOptions) -> None:
         self.cells, self.filled, self.options = cells, list(filter(None, cells)), options
@@ -74,12 +82,15 @@ class TopRow:
         recurs = self.has_copies or not _names_in(self.filled).isdisjoint(self.seen | self.options.known)
         return recurs or self.starts_like_next or not self.filled
 
+    def stands_out(self) -> bool:
+        return bool(self.below) and (self.repeats_as_cells() or not self.is_like_data())
+
     def is_heading(self) -> bool:
         """Whether it is one word, such as `items`, above baskets."""
         return len(self.filled) == 1 and _has_role(self.filled[0])
 
     def repeats_as_cells(self) -> bool:
-        """Whether each column holds only its own name, with gaps, or it is pandas' 0, 1, 2 above padded rows."""
+        """Whether each column holds only its own name, or it is pandas' 0, 1, 2, above rows with gaps."""
         pairs = list(zip(self.cells, self.columns, strict=False))[1:]
         has_gaps = any(not all(row) and len(row) == len(self.cells) for row in self.below)
         is_own = len(pairs) > 0 and all(set(column) <= {name, ""} for name, column in pairs)
@@ -112,7 +123,7 @@ class TopRow:
         return is_flags and is_names and self.spans and len(self.columns) >= len(self.filled)
 
     def heads_numbers(self) -> bool:
-        """Whether a word stands above a full column of numbers, codes or flags, and no name is in its column."""
+        """Whether a word stands above numbers, codes or flags, and no name recurs in its column."""
         pairs = list(zip(self.cells, self.columns, strict=False))
         is_typed = any(name and not _is_value(name) and _are_values(column) for name, column in pairs)
         recurs = any(
@@ -121,7 +132,7 @@ class TopRow:
         return is_typed and len(self.filled) > 1 and self.spans and not recurs
 
     def heads_columns(self) -> bool:
-        """Whether new names stand above even rows that are no baskets, as their columns keep to themselves."""
+        """Whether it stands above even rows whose columns share no values, unlike those of baskets."""
         if not self.spans or self.starts_like_next:
             return False
         if any(len(row) < len(self.filled) for row in self.below):

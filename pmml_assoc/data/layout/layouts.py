@@ -146,7 +146,8 @@ class TableRows(Reading):
         flags = "quantity" if self.layout == "quantities" else "true/false"
         kinds = {flags: self.flags, "categorical": set(self.items) - self.flags, "raw": self.extras}
         parts = (
-            f"{plural(len(names), f'{kind} column')} ({first_few(sorted(self.fields.get(n, n) for n in names))})"
+            f"{plural(len(names), f'{kind} column')} "
+            f"({first_few(sorted(self.fields.get(n, n) for n in names))})"
             for kind, names in kinds.items()
             if names
         )

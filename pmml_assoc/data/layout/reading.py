@@ -139,7 +139,7 @@ class Reading(ABC):
 
 
 def column_of(frame: pl.DataFrame, name: str) -> pl.Series:
-    """Use this for a column that the data names: polars takes `*` and `^a$` for patterns, even in a Series."""
+    """A column that the data names. Even in a Series, polars takes `*` and `^a$` for patterns."""
     column = frame.get_column(name)
     return column.alias(f" {name}") if name.startswith(("*", "^")) else column
 

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
+from itertools import pairwise
 
 import polars as pl
 
 from ...model.item_names import UNKNOWN, key
-from .column_names import AMOUNT_NAME, ITEM_NAME, SPARE_NAME, shape
+from .column_names import AMOUNT_NAME, INDEX_NAME, ITEM_NAME, SPARE_NAME, shape
 from .columns import Profile, Sample, is_padded, share_values
 from .layouts import LIST, LongRows, PackedBaskets, QuantityTable, SpreadBaskets, TableRows
 from .list_cells import is_literal, parse_lists
@@ -169,32 +170,40 @@ def rows_list_items(c: Candidate) -> bool:
         return False
     if len(columns) < 2:
         return not c.sample.is_named or len(c.sample.all) == 1
-    titled = [column for column in columns if c.sample.is_titled(column) and column not in c.sample.places]
-    if len(titled) > 1:  # only padding tells such columns from attributes
-        return _holds_own_names(titled) or (is_padded(titled) and share_values(titled))
-    is_apart = (
-        not (share_values(columns) or c.ids or c.sample.is_named or columns[0].hits)
-        and (columns[0].has_digits or not columns[1].column.has_nulls())
-        and len(columns[0].column) > 1
-    )
-    if all(column.is_full for column in columns):
-        return not any(map(_is_true_and_false, columns)) and _are_sets(c, columns, is_apart)
-    is_ragged = is_padded(columns) or (
-        share_values(columns) and columns[-1].column.has_nulls() and not c.sample.is_named
-    )
-    return is_ragged and not any(map(_is_true_and_false, columns[1:2])) and (not is_apart or _ascend(columns))
+    titled = [column for column in filter(c.sample.is_titled, columns) if column not in c.sample.places]
+    if len(titled) > 1:
+        return _are_places(titled)
+    return _are_sets(c, columns) if all(column.is_full for column in columns) else _are_ragged(c, columns)
+
+
+def _are_places(columns: list[Profile]) -> bool:
+    """Only padding, or cells that repeat the column's name, tell columns with names from attributes."""
+    hold_own_names = all(column.values == {key(column.name)} for column in columns)
+    return hold_own_names or (is_padded(columns) and share_values(columns))
+
+
+def _are_ragged(c: Candidate, columns: list[Profile]) -> bool:
+    has_short_rows = columns[-1].column.has_nulls() and not c.sample.is_named
+    is_ragged = is_padded(columns) or (has_short_rows and share_values(columns))
+    is_flags = _is_true_and_false(columns[1])
+    return is_ragged and not is_flags and (_ascend(columns) or not _first_is_apart(c, columns))
+
+
+def _first_is_apart(c: Candidate, columns: list[Profile]) -> bool:
+    """Whether the first column has its values to itself, as a column of customers would."""
+    first, second, *_ = columns
+    if c.ids or c.sample.is_named or first.hits or len(first.column) < 2:
+        return False
+    return not share_values(columns) and (first.has_digits or not second.column.has_nulls())
 
 
 def columns_are_attributes(c: Candidate) -> bool:
-    """Several named columns, some of words, and no first one that may be an id."""
+    """Several named columns, some of words, and none that may be an id."""
     content = [column for column in c.sample.content if column not in c.ids]
-    if not (c.sample.is_named and content) or c.sample.places or any(map(_is_about_items, content)):
+    if not c.sample.is_named or c.sample.places or any(map(_is_about_items, content)):
         return False
-    first = content[0]
-    may_be_id = not c.ids and first.has_digits and first.repeats and not first.is_flag
     is_wide = len(content) > (1 if c.ids else 2) or any(column.is_flag for column in content)
-    has_words = any(not column.is_quantity for column in content)
-    return is_wide and has_words and not may_be_id and not _may_be_long(content)
+    return is_wide and not all(column.is_quantity for column in content) and not _may_be_long(c, content)
 
 
 def is_joined_as_asked(c: Candidate) -> bool:
@@ -234,16 +243,23 @@ SIGNS: tuple[tuple[type[Reading] | tuple[type[Reading], ...], Callable[[Candidat
 def is_plausible(c: Candidate) -> bool:
     """Whether a reading with no evidence is worth offering all the same."""
     if isinstance(c.reading, LongRows):
-        is_apart = c.ids[0].has_digits or not share_values([c.items[0], *c.ids])
-        return all(column.repeats for column in c.ids) and is_apart and _is_rectangle(c.sample)
+        return all(column.repeats for column in c.ids) and _ids_are_apart(c) and _is_rectangle(c.sample)
     if isinstance(c.reading, SpreadBaskets):
-        is_id = not c.ids or not share_values([*c.ids, *c.items]) or c.ids[0].has_digits
-        return is_id and (not c.sample.is_named or share_values(c.items) or is_padded(c.items))
+        return _ids_are_apart(c) and (not c.sample.is_named or share_values(c.items) or is_padded(c.items))
     if isinstance(c.reading, PackedBaskets):
-        words = [word for value in c.items[0].values for word in set(value.split())]
-        is_one_of_several = any(share_values([c.items[0], other]) for other in c.others)
-        return not is_one_of_several and (c.reading.packing != " " or len(set(words)) < len(words))
+        return _may_hold_baskets(c, c.reading.packing)
     return _is_rectangle(c.sample) or all(column.is_flag for column in c.items[1:])
+
+
+def _ids_are_apart(c: Candidate) -> bool:
+    return all(column.has_digits or not share_values([column, *c.items]) for column in c.ids)
+
+
+def _may_hold_baskets(c: Candidate, packing: str | None) -> bool:
+    """The column is not one of several with items, and if spaces part its cells, some word recurs."""
+    words = [word for value in c.items[0].values for word in set(value.split())]
+    is_one_of_several = any(share_values([c.items[0], other]) for other in c.others)
+    return not is_one_of_several and (packing != " " or len(set(words)) < len(words))
 
 
 def _members(column: Profile) -> set[str]:
@@ -268,18 +284,21 @@ def _is_rectangle(sample: Sample) -> bool:
     )
 
 
-def _may_be_long(columns: list[Profile]) -> bool:
-    """Whether a column of codes keeps the rows of each together, and groups a column of words."""
-    words = [column for column in columns if column.repeats and column.others and not column.has_digits]
-    codes = [column for column in columns if column.has_digits and column.others and column.repeats]
-    runs = {column: column.cells.rle_id().n_unique() for column in codes}
-    in_runs = [column for column in codes if runs[column] == len(column.values) > 1]
-    in_runs += [
-        column
-        for column in columns[:1]
-        if column in codes and runs[column] < len(column.cells) - runs[column]
-    ]
-    return any(groups_items(ids, item) for ids in in_runs for item in words)
+def _may_be_long(c: Candidate, columns: list[Profile]) -> bool:
+    """Whether codes repeat in the first column after any index, or come in runs in another."""
+    codes = [column for column in columns if _has_repeated_codes(column)]
+    if columns[0] in codes and all(each.is_called(INDEX_NAME) and each not in c.sample.ids for each in c.ids):
+        return True
+    words = [column for column in columns if column.repeats and not (column.is_flag or column.has_digits)]
+    return any(groups_items(ids, item) for ids in filter(_comes_in_runs, codes) for item in words)
+
+
+def _has_repeated_codes(column: Profile) -> bool:
+    return column.has_digits and column.repeats and not column.is_flag
+
+
+def _comes_in_runs(column: Profile) -> bool:
+    return column.cells.rle_id().n_unique() == len(column.values) > 1
 
 
 def _is_about_items(column: Profile) -> bool:
@@ -288,10 +307,6 @@ def _is_about_items(column: Profile) -> bool:
 
 def _is_true_and_false(column: Profile) -> bool:
     return column.is_flag and len(column.values) > 1
-
-
-def _holds_own_names(columns: list[Profile]) -> bool:
-    return all(column.values == {key(column.name)} for column in columns)
 
 
 def _is_code(column: Profile, items: list[Profile]) -> bool:
@@ -317,16 +332,21 @@ def _id_is_clear(c: Candidate) -> bool:
 
 
 def _may_be_id(c: Candidate) -> bool:
-    """Whether the first item of each row is a code that no other row starts with, while the rest recur."""
+    """Whether the first item of each row is one that no other row starts with, while the rest recur."""
     first, *rest = c.items
     if c.ids or c.sample.is_named or c.sample.options.layout or not (rest and first.is_unique):
         return False
+    if not first.has_digits:
+        return _stands_alone(first, rest) and not (first.hits or share_values(c.items))
+    return (
+        _counts_up(first) or _stands_alone(first, rest) or (len(first.values) > 1 and _is_code(first, rest))
+    )
+
+
+def _stands_alone(first: Profile, rest: list[Profile]) -> bool:
     values = set().union(*(other.values for other in rest))
     recur = len(values) < sum(other.cells.count() for other in rest)
-    is_new = len(first.values) > 2 and not first.values <= values and first.hits < len(first.values)
-    if first.has_digits:
-        return _counts_up(first) or (recur and is_new) or (len(first.values) > 1 and _is_code(first, rest))
-    return recur and is_new and first.values.isdisjoint(values) and not first.hits
+    return recur and len(first.values) > max(first.hits, 2) and not first.values <= values
 
 
 def _ascend(columns: list[Profile]) -> bool:
@@ -335,17 +355,18 @@ def _ascend(columns: list[Profile]) -> bool:
     is_whole = all(
         n.null_count() == column.cells.null_count() for n, column in zip(numbers, columns, strict=True)
     )
-    return is_whole and all((left < right).all() for left, right in zip(numbers, numbers[1:], strict=False))
+    return is_whole and all((left < right).all() for left, right in pairwise(numbers))
 
 
-def _are_sets(c: Candidate, columns: list[Profile], is_apart: bool) -> bool:
+def _are_sets(c: Candidate, columns: list[Profile]) -> bool:
     """Whether rows of one length are baskets all the same: none repeats an item, and items change places."""
-    rows = pl.select(
-        pl.concat_list([column.cells.alias(str(n)) for n, column in enumerate(columns)])
-    ).to_series()
+    cells = [column.cells.alias(str(place)) for place, column in enumerate(columns)]
+    rows = pl.select(pl.concat_list(cells)).to_series()
     rows = rows.list.filter(~pl.element().str.to_lowercase().is_in(list(UNKNOWN)))
-    if (rows.list.n_unique() < rows.list.len()).any():
+    if any(map(_is_true_and_false, columns)) or (rows.list.n_unique() < rows.list.len()).any():
         return False
-    if c.ids or c.sample.is_named:
-        return not (c.sample.is_named and c.others and not share_values(columns))
-    return len(columns) > 2 and _ascend(columns) if columns[0].has_digits else not is_apart
+    if c.sample.is_named:
+        return not c.others or share_values(columns)
+    if columns[0].has_digits and not c.ids:
+        return len(columns) > 2 and _ascend(columns)
+    return not _first_is_apart(c, columns)

@@ -9,10 +9,11 @@ from typing import Any
 
 import polars as pl
 
-from ...model.item_names import UNKNOWN, key, keys, truth
+from ...model.item_names import TRUTH, UNKNOWN, key, keys, truth
 from ...wording import first_few, option
 from ..options import ReadOptions
 from .column_names import ID_NAME, INDEX_NAME, is_numbered
+from .columns import NUMBER
 from .layouts import LongRows, QuantityTable, TableRows
 from .list_cells import is_literal
 from .outcome import Outcome
@@ -87,10 +88,14 @@ def kept_brackets(outcome: Outcome) -> Symptom | None:
 
 def only_true_and_false(outcome: Outcome) -> Symptom | None:
     names = _names(outcome)
-    if outcome.reading.spread and outcome.is_complete and 1 < len(names) <= len(UNKNOWN):
-        if {truth(name) for name in names if name.lower() not in UNKNOWN} == {True, False}:
-            return Symptom(f"the only items are {first_few(names, repr)}, as in a true/false table")
-    return None
+    if not (outcome.reading.spread and outcome.is_complete and len(names) <= len(UNKNOWN)):
+        return None
+    is_flags = {truth(name) for name in names if name.lower() not in UNKNOWN} == {True, False}
+    return (
+        Symptom(f"the only items are {first_few(names, repr)}, as in a true/false table")
+        if is_flags
+        else None
+    )
 
 
 def padding_words(outcome: Outcome) -> Symptom | None:
@@ -107,26 +112,26 @@ def padding_words(outcome: Outcome) -> Symptom | None:
 
 
 def spoilt_flags(outcome: Outcome) -> Symptom | None:
-    """Beside true/false columns, one has true, false and something else."""
+    """Beside true/false columns, one has true, false and something else. A table model knows its own."""
     reading, targets = outcome.reading, outcome.sample.targets
-    if not (isinstance(reading, TableRows) and reading.flags and outcome.items is not None):
+    if not (isinstance(reading, TableRows) and reading.flags) or (targets and targets.is_table):
         return None
-    for (name,), rows in (
-        outcome.items.drop_nulls("category").sort("value").group_by("field", maintain_order=True)
-    ):
-        values = set(rows["category"])
-        if (
-            targets
-            and targets.is_table
-            or values & WORDS_OR_FLAGS
-            or not {True, False} <= set(map(truth, values))
-        ):
-            continue
-        strays = sorted(value for value in values if truth(value) is None and value.lower() not in UNKNOWN)
-        if strays and not all(value.isdecimal() for value in values):
+    assert outcome.items is not None
+    for (name,), rows in outcome.items.drop_nulls("category").group_by("field", maintain_order=True):
+        if strays := _strays(rows["category"]):
             remedy = {"missing_values": [*reading.missing_values, *strays]}
             return Symptom(f"column {name!r} has {first_few(strays, repr)} among true and false", remedy)
     return None
+
+
+def _strays(categories: pl.Series) -> list[str]:
+    """What there is besides true and false, unless those are just two of several numbers or words."""
+    truths = categories.filter(categories.str.to_lowercase().is_in(list(TRUTH)))
+    if set(map(truth, truths)) != {True, False} or WORDS_OR_FLAGS & set(truths):
+        return []
+    is_numbers = truths.str.contains(NUMBER).all()
+    strays = sorted(value for value in categories if truth(value) is None and value.lower() not in UNKNOWN)
+    return [] if is_numbers and all(re.fullmatch(NUMBER, value) for value in strays) else strays
 
 
 def names_are_items(outcome: Outcome) -> Symptom | None:
@@ -145,11 +150,12 @@ def names_are_items(outcome: Outcome) -> Symptom | None:
 
 def header_is_a_basket(outcome: Outcome) -> Symptom | None:
     """The frame's header was a title."""
-    is_first = outcome.reading.spread and outcome.last.first_row == 0 and outcome.sample.is_named
-    cells = [column.cells[0] for column in outcome.sample.of(outcome.reading.items) if len(column.cells)]
-    if is_first and is_numbered([cell for cell in cells if cell and not cell.isdecimal()]):
-        if not set(cells) & {cell for column in outcome.sample.all.values() for cell in column.cells[1:]}:
-            return Symptom("the first row is the real header, below a title: pass the original file")
+    if not (outcome.reading.spread and outcome.sample.is_named):
+        return None
+    columns = outcome.sample.of(outcome.reading.items)
+    first = [cell for column in columns for cell in column.cells[:1] if cell and not cell.isdecimal()]
+    if is_numbered(first) and not any(column.cells[1:].is_in(first).any() for column in columns):
+        return Symptom("the first row is the real header, below a title: pass the original file")
     return None
 
 
@@ -217,7 +223,7 @@ def repeated_ids(outcome: Outcome) -> Symptom | None:
 
 
 def wrong_code_page(outcome: Outcome) -> Symptom | None:
-    """The file passed for Windows-1252, but another code page gives the model's items, or words have no ASCII."""
+    """The file passed for Windows-1252, but is garbled, or fits the model in another code page."""
     known = outcome.sample.options.known
     if not any(note.code == "encoding-guessed" for note in outcome.sample.source.notes):
         return None

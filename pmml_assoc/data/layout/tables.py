@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
-from typing import Any
 
 from ...finding_codes.data import COLUMN_RENAMED
+from ...findings import Finding
 from ...model.item_names import UNKNOWN, key, loose, truth
 from .column_names import ID_NAME, INDEX_NAME
 from .columns import Profile, Sample, names_of
@@ -51,53 +51,87 @@ def _raw_columns(sample: Sample) -> dict[str, str]:
 
 def tables(sample: Sample) -> Iterator[Reading]:
     """As a table of attributes, and as one of quantities if its last columns are numbers."""
-    targets, raw = sample.targets, _raw_columns(sample)
-    found, categories = _model_columns(sample)
-    renamed = _renamed(sample, found, categories) if targets and targets.is_table else {}
-    fields = {column: name for name, column in (found | renamed).items()}
-    indexes = [c for c in sample.free if c.name not in (*fields, *raw) and _is_index(c, sample)]
-    indexes.sort(key=lambda c: (not c.is_called(ID_NAME), not c.name, not c.is_called(INDEX_NAME)))
-    ids = sample.ids or indexes[:1]
-    columns = sample.items or [c for c in sample.free if c not in indexes and c.name not in raw]
-    if targets and targets.is_table and fields:
-        columns = [column for column in columns if column.name in fields]
-    said = {column: not categories[name] for column, name in fields.items() if name in categories}
-    is_basket_model = bool(targets and not targets.is_table and said)
-    flags = _flags(columns, said, is_basket_model)
-    if is_basket_model and all(said.values()):
-        columns = [column for column in columns if column in flags]
-    model_fields = targets.fields.values() if targets else ()
-    renaming = (
-        f"took column {column!r} for the model's field {name!r}, by its values"
-        for name, column in renamed.items()
+    model, raw = _ModelColumns(sample), _raw_columns(sample)
+    indexes = [c for c in sample.free if c.name not in model.fields | raw and _is_index(c, sample)]
+    ids = sample.ids or sorted(indexes, key=_rank_as_id)[:1]
+    columns = model.read(sample.items or [c for c in sample.free if c not in indexes and c.name not in raw])
+    if len(sample.items) == 1 or any(column.is_list for column in columns) or not (columns or raw):
+        return
+    flags = model.flags(columns)
+    table = TableRows(
+        names_of(ids),
+        names_of(columns),
+        tuple(raw),
+        notes=model.notes + sample.ignoring([*columns, *sample.of(raw)], ids),
+        flags=frozenset(names_of(flags)),
+        fields=model.fields | raw,
+        unknown=model.unknown,
+        blank_is_false=model.blank_is_false(flags),
     )
-    notes = tuple(map(COLUMN_RENAMED.finding, renaming))
-    shared: dict[str, Any] = {
-        "fields": fields | raw,
-        "unknown": UNKNOWN | {key(value).lower() for field in model_fields for value in field.missing_values},
-        "blank_is_false": len(flags) > _FEW_FLAGS
-        and not any(truth(value) is False for column in flags for value in column.values)
-        and not any(field.missing_value_replacement for field in model_fields),
-    }
-    if (columns or raw) and len(sample.items) != 1 and not any(column.is_list for column in columns):
-        yield TableRows(
-            names_of(ids),
-            names_of(columns),
-            tuple(raw),
-            flags=frozenset(names_of(flags)),
-            notes=notes + sample.ignoring([*columns, *sample.of(raw)], ids),
-            **shared,
+    yield table
+    if not raw:
+        yield from _quantities(table, sample, model.is_flag)
+
+
+def _quantities(table: TableRows, sample: Sample, is_flag: dict[str, bool]) -> Iterator[Reading]:
+    counts = list(takewhile(lambda column: column.is_quantity, reversed(sample.of(table.items))))[::-1]
+    if counts and (sample.options.layout or _look_like_counts(counts, is_flag)):
+        names, notes = names_of(counts), sample.ignoring(counts, sample.of(table.ids))
+        yield QuantityTable(**vars(table) | {"items": names, "flags": frozenset(names), "notes": notes})
+
+
+class _ModelColumns:
+    """What the model, if there is one, says about a table's columns."""
+
+    def __init__(self, sample: Sample) -> None:
+        found, categories = _model_columns(sample)
+        self.is_table = sample.targets is not None and sample.targets.is_table
+        self.declared = list(sample.targets.fields.values()) if sample.targets else []
+        self.renamed = _renamed(sample, found, categories) if self.is_table else {}
+        self.fields = {column: name for name, column in (found | self.renamed).items()}
+        self.is_flag = {
+            column: not categories[name] for column, name in self.fields.items() if name in categories
+        }
+        """For each column that the model has items for, whether it is true/false."""
+
+    @property
+    def notes(self) -> tuple[Finding, ...]:
+        return tuple(
+            COLUMN_RENAMED.finding(f"took column {column!r} for the model's field {name!r}, by its values")
+            for name, column in self.renamed.items()
         )
-    counts = list(takewhile(lambda column: column.is_quantity, reversed(columns)))[::-1]
-    if counts and not raw and (sample.options.layout or _look_like_counts(counts, said)):
-        names = names_of(counts)
-        yield QuantityTable(
-            names_of(ids), names, flags=frozenset(names), notes=sample.ignoring(counts, ids), **shared
-        )
+
+    @property
+    def unknown(self) -> frozenset[str]:
+        return UNKNOWN | {key(value).lower() for field in self.declared for value in field.missing_values}
+
+    def read(self, columns: list[Profile]) -> list[Profile]:
+        """A table model reads its fields. A basket model of true/false items reads all such columns."""
+        if self.is_table and self.fields:
+            return [column for column in columns if column.name in self.fields]
+        return self.flags(columns) if self.is_flag and all(self.is_flag.values()) else columns
+
+    def flags(self, columns: list[Profile]) -> list[Profile]:
+        flags = [c for c in columns if self.is_flag.get(c.name, c.is_flag or not c.values)]
+        is_basket_model = self.is_flag and not self.is_table
+        if all(self.is_flag.values()) and (is_basket_model or len(flags) == len(columns)):
+            return flags
+        return [
+            column for column in flags if column.name in self.is_flag or not column.values & WORDS_OR_FLAGS
+        ]
+
+    def blank_is_false(self, flags: list[Profile]) -> bool:
+        has_false = any(truth(value) is False for column in flags for value in column.values)
+        has_replacement = any(field.missing_value_replacement for field in self.declared)
+        return len(flags) > _FEW_FLAGS and not (has_false or has_replacement)
+
+
+def _rank_as_id(column: Profile) -> tuple[bool, ...]:
+    return not column.is_called(ID_NAME), not column.name, not column.is_called(INDEX_NAME)
 
 
 def _look_like_counts(columns: Sequence[Profile], said: dict[str, bool]) -> bool:
-    """Several columns of numbers, not all 0 and 1, most of which leave something unbought."""
+    """Several columns of numbers, not all 0 and 1, that leave something unbought."""
     with_gaps = [column for column in columns if "0" in column.values or not column.is_full]
     is_count = any(column.others and said.get(column.name, True) for column in columns)
     return is_count and (len(with_gaps) > 1 or any(said.values()))
@@ -118,23 +152,16 @@ def _renamed(sample: Sample, found: dict[str, str], categories: dict[str, set[st
 
 def _is_index(column: Profile, sample: Sample) -> bool:
     """A column called like an id, or a first one that tells the rows apart."""
-    if column.is_flag and not (column.is_unique and column not in sample.content):
-        return False
     if column not in sample.content:
-        return column.has_digits or not column.repeats
-    if sample.ids or not column.is_unique or len(sample.free) < 2:
+        return column.is_unique if column.is_flag else column.has_digits or not column.repeats
+    if sample.ids or column.is_flag or not column.is_unique or len(sample.free) < 2:
         return False
-    is_code = column.has_digits and not any("." in value for value in column.values)
-    is_label = (
-        is_code
-        or len(sample.free) > 2
-        and all(other.is_quantity for other in sample.free[1:] if other is not column)
+    return loose(column.name).endswith("id") or (
+        column is sample.free[0] and _is_label(column, sample.free[1:])
     )
-    return loose(column.name).endswith("id") or (column is sample.free[0] and is_label)
 
 
-def _flags(columns: Sequence[Profile], said: dict[str, bool], is_basket_model: bool) -> list[Profile]:
-    """The true/false columns. `said` has the model's word on those that it has items for."""
-    flags = [column for column in columns if said.get(column.name, column.is_flag or not column.values)]
-    has_categories = not all(said.values()) or (len(flags) < len(columns) and not is_basket_model)
-    return [c for c in flags if c.name in said or not (has_categories and c.values & WORDS_OR_FLAGS)]
+def _is_label(column: Profile, rest: list[Profile]) -> bool:
+    """Codes but no decimals, or anything beside several columns of flags or quantities."""
+    is_code = column.has_digits and not any("." in value for value in column.values)
+    return is_code or (len(rest) > 1 and all(other.is_quantity for other in rest))

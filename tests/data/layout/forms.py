@@ -3,8 +3,9 @@
 import json
 
 ODD_NAMES = [
-    "whole milk", "rolls/buns", "crème fraîche", "7up", "007", "NA", "ticket", "item", "12\" pizza", "^a$", "*",
-    "M&M's", "size=(1,2]", "tea, green", "牛奶", "x", "yes", "1", "2 eggs", "Total", "a|b", "=1+1", "null", "#7",
+    "whole milk", "rolls/buns", "crème fraîche", "7up", "007", "NA", "ticket", "item", "12\" pizza",
+    "^a$", "*", "M&M's", "size=(1,2]", "tea, green", "牛奶", "x", "yes", "1", "2 eggs",
+    "Total", "a|b", "=1+1", "null", "#7",
 ]  # fmt: skip
 PLAIN_NAMES = ["figs", "oats", "kale", "cocoa", "lentils", "honey", "rye", "plums", "jam", "leeks", "rice"]
 

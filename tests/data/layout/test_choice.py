@@ -2,7 +2,7 @@
 
 import pytest
 
-from pmml_assoc import DataError, Field
+from pmml_assoc import DataError, Field, UsageError, read_transactions
 from pmml_assoc.data.sources import text as text_files
 from tests.data.examples import cell, codes, model_of, read
 
@@ -220,3 +220,29 @@ def test_a_table_model_reads_its_own_fields_under_any_header():
 def test_the_models_field_names_pick_the_columns():
     model = model_of("a", fields=[Field("card", usage="group"), Field("bought")])
     assert list(read("order,CARD,bought,returned\n1,7,a,a\n2,7,b,a\n", model)) == [["a", "b"]]
+
+
+def test_a_return_is_no_purchase_and_nothing_bought_is_an_empty_basket():
+    text = "order,item,qty\n1,a,2\n1,b,0\n2,a,-1\n3,b,0\n"
+    assert offered(text) == [[["a"], []]]
+    assert codes(read(text, item_column="item")) == ["reading-doubted"]
+
+
+def test_blank_rows_may_count_as_arules_counts_them():
+    assert list(read("a,b\n\nb\n", count_blank_rows=True)) == [["a", "b"], [], ["b"]]
+
+
+def test_the_model_shows_a_wrong_code_page():
+    content, model = "mléko,řepa\nřepa\n".encode("cp1250"), model_of("řepa")
+    with pytest.raises(DataError, match="another encoding") as caught:
+        read_transactions(content, model=model)
+    assert list(read_transactions(content, **caught.value.readings[0])) == [["mléko", "řepa"], ["řepa"]]
+
+
+def test_a_row_number_does_not_make_long_data_a_table():
+    assert [["a", "b"], ["a"]] in offered("id,faktur,produk,qt\n1,7,a,2\n2,8,a,1\n3,7,b,2\n")
+
+
+def test_options_beside_transactions_are_refused():
+    with pytest.raises(UsageError, match="id_column cannot be used with Transactions"):
+        read_transactions(read("a,b\nb\n"), id_column="order")
