@@ -36,7 +36,7 @@ class Profile:
     @cached_property
     def cells(self) -> pl.Series:
         """The key of each cell, or of each member of a list, and null for an empty one."""
-        column = self.column.explode() if self.is_list else self.column
+        column = self.column.explode(empty_as_null=True) if self.is_list else self.column
         if column.dtype.is_nested() or column.dtype in (pl.Object, pl.Duration):
             return pl.Series([None] * len(column), dtype=pl.String)
         cells = keys(column.bin.encode("hex") if column.dtype == pl.Binary else text(column))

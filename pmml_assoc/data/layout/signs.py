@@ -179,7 +179,8 @@ def rows_list_items(c: Candidate) -> bool:
 def _are_places(columns: list[Profile]) -> bool:
     """Only padding, or cells that repeat the column's name, tell columns with names from attributes."""
     hold_own_names = all(column.values == {key(column.name)} for column in columns)
-    return hold_own_names or (is_padded(columns) and share_values(columns))
+    has_flags = any(map(_is_true_and_false, columns))
+    return hold_own_names or (is_padded(columns) and share_values(columns) and not has_flags)
 
 
 def _are_ragged(c: Candidate, columns: list[Profile]) -> bool:
@@ -263,7 +264,7 @@ def _may_hold_baskets(c: Candidate, packing: str | None) -> bool:
 
 
 def _members(column: Profile) -> set[str]:
-    return set(map(key, parse_lists(column.cells).explode().drop_nulls().unique()))
+    return set(map(key, parse_lists(column.cells).explode(empty_as_null=True).drop_nulls().unique()))
 
 
 def _has_row_per_id(c: Candidate) -> bool:

@@ -48,7 +48,7 @@ def joined_names(outcome: Outcome) -> Symptom | None:
         and outcome.is_complete
         and not _is_table(outcome)
     ):
-        words = names.str.extract_all(r"\w+").list.unique().explode().drop_nulls()
+        words = names.str.extract_all(r"\w+").list.unique().explode(empty_as_null=True).drop_nulls()
         is_shared = pl.element().is_in(words.filter(words.is_duplicated()).implode())
         phrases = _unknown(outcome, names.filter(names.str.contains(r"\w\W+\w")))
         joined = marked.append(

@@ -81,7 +81,9 @@ class Grid(Source):
         body = self._body(top.head(_ROWS_FOR_SAMPLE))
         # Where the cells repeat the columns' names, a row like the header is a basket of every item.
         others = body["cells"].filter(body["cells"].list.join("\0") != "\0".join(self.header))
-        self.header_repeats = not (len(others) and others.explode().is_in([*self.header, ""]).all())
+        self.header_repeats = not (
+            len(others) and others.explode(empty_as_null=True).is_in([*self.header, ""]).all()
+        )
         body = self._body(body)
         self.places = self._places(body["cells"])
         self.sample = self._columns(body, self.places).drop(ROW)
@@ -102,7 +104,7 @@ class Grid(Source):
                 raise DataError(f"{option('header', row)} is past the first rows of the file")
             self.start, self.header = (
                 row,
-                top.filter(pl.col(ROW) == row)["cells"].explode().drop_nulls().to_list(),
+                top.filter(pl.col(ROW) == row)["cells"].explode(empty_as_null=True).drop_nulls().to_list(),
             )
             if len(titles := top.filter(pl.col(ROW) < row)) and self.options.header == "auto":
                 first = next(filter(None, map(clean, titles["cells"][0])), "")

@@ -110,6 +110,7 @@ def test_the_reading_taken(text, options, baskets):
         ("Sales in May,\na,b\nb,\n", "(?s)'Sales in May'.*header=1"),
         ("Groceries\n" + "a,b\nb\n" * 10, "may be a title"),
         ("a,b,c\n1,0,1\n0,1,1\n1,0\n", "row 4 has fewer cells"),
+        ("a,b,c\ntrue,false,true\nfalse,true,false\nEnd\n", "row 4 has fewer cells"),
         ("order,items\n1,[1]\n1,[2]\n", "same 'order'"),
         ("order,item\n1,a\n,b\n", "row 3 has no 'order'"),
         ("order,item\n1,a\n2,a\nNA,b\n", "row 4 has 'NA'"),
