@@ -145,18 +145,20 @@ def _input_records(model: AssociationModel, data: Data, reading: ReadingOptions)
 
 def _input_cell(item: Item, model: AssociationModel, fields: dict[str, Field]) -> tuple[str, str]:
     """The field and the text by which a consumer is told of an item."""
-    name: str | None
-    text: str | None
-    if model.group_field:
-        active = next((field.name for field in model.fields if field.usage == "active"), None)
-        name, text = item.field or active, item.category or item.value
-    else:
-        name, text = field_and_category(item, fields) or (None, None)
+    name, text = _own_cell(item, model, fields)
     if name in fields and fields[name].derived and text is not None:
         name, text = input_that_gives(fields[name].expression, text) or (None, None)
     if name not in fields or fields[name].derived:
         raise ModelError(f"cannot write sample baskets, since no input field holds item {item.value!r}")
     return name, _text_for_true(fields[name]) if text is None else text
+
+
+def _own_cell(item: Item, model: AssociationModel, fields: dict[str, Field]) -> tuple[str | None, str | None]:
+    """The item's field, which may be derived, and its text there."""
+    if not model.group_field:
+        return field_and_category(item, fields) or (None, None)
+    active = next((field.name for field in model.fields if field.usage == "active"), None)
+    return item.field or active, item.category or item.value
 
 
 def _text_for_true(field: Field) -> str:
