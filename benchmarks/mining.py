@@ -38,7 +38,7 @@ def _file(name):
 
 @cache
 def _transactions(name):
-    return pmml_assoc.read_transactions(_file(name))
+    return pmml_assoc.read_transactions(_file(name), layout="baskets")
 
 
 def _baskets(name):
@@ -77,7 +77,7 @@ def rules():
         ("retail", 18, 0.5, 6, 2, None),
         ("retail 1M", 200, 0.5, 6, 2, 2),
         ("mushroom", 1625, 0.8, 5, 2, None),
-        ("mushroom 100k", 20_000, 0.8, 5, 2, None),
+        ("mushroom 100k", 20_000, 0.8, 5, 1, None),
         ("generated dense", 3750, 0.9, 5, 2, None),
     ):
         settings = {
@@ -130,7 +130,9 @@ def itemsets():
         share = (count - 0.5) / matrix.shape[0]
         theirs = call(lambda: len(rusket.mine(matrix, min_support=share, method="fpgrowth")))
         agree(ours.result, theirs.result)
-        arguments = f"{str(_file(name))!r}, min_support={count}, itemsets=True, limit={LIMIT}"
+        arguments = (
+            f"{str(_file(name))!r}, layout='baskets', min_support={count}, itemsets=True, limit={LIMIT}"
+        )
         ours = replace(
             ours, megabytes=python(f"import pmml_assoc; pmml_assoc.mine({arguments})", runs=1).megabytes
         )

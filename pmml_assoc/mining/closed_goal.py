@@ -29,7 +29,7 @@ from ..runtime.jit import kernel, popcount
 from .itemset_tree import ROOT, Nodes
 from .joins import shared_bits
 from .level import Level
-from .ranking import Ranking
+from .ranking import RankedResults
 from .settings import MiningSettings
 
 REPEATED, CLOSED, MAXIMAL = 0, 1, 2
@@ -42,7 +42,7 @@ class ClosedGoal:
 
     settings: MiningSettings
     index: BasketIndex
-    ranking: Ranking
+    ranking: RankedResults
 
     @property
     def min_count(self) -> int:

@@ -28,7 +28,7 @@ from .bins import Bins, load_binned
 from .bounded_goal import BoundedGoal
 from .closed_goal import ClosedGoal
 from .mined_model import mined_columns, mined_model
-from .ranking import Ranking
+from .ranking import RankedResults
 from .results import Results
 from .search import Goal, Search
 from .served import Served, served
@@ -176,7 +176,7 @@ class _Miner:
 
         index = BasketIndex.build(data.baskets, frequencies, codes)
         search = Search(index, settings)
-        ranking = Ranking(settings)
+        ranking = RankedResults(settings)
         goal: Goal
         if settings.is_condensed:
             goal = ClosedGoal(settings, index, ranking)

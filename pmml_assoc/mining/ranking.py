@@ -47,7 +47,7 @@ class Cutoff(NamedTuple):
 NO_CUTOFF = Cutoff(-math.inf, 0)
 
 
-class Ranking:
+class RankedResults:
     """Collects results, up to the limit or the top ones only, and sorts them."""
 
     def __init__(self, settings: MiningSettings) -> None:

@@ -14,7 +14,7 @@ from ..significance.fisher import log_p
 from ..significance.flaws import Flaws, Significance
 from ..significance.subsets import splits
 from .level import Level, as_sets, choices, complements
-from .ranking import Ranking, Table, stack, take
+from .ranking import RankedResults, Table, stack, take
 from .search import MISSING, Search
 from .settings import MiningSettings
 
@@ -25,7 +25,7 @@ class Results:
 
     settings: MiningSettings
     search: Search
-    ranking: Ranking
+    ranking: RankedResults
     allowed_left: Mask
     """Which items, by rank, may be on the left side of a rule."""
     allowed_right: Mask
