@@ -1,20 +1,23 @@
-"""What an audit page reports on, from one reading of the model and one count of the data."""
+"""What an audit page reports on, from one reading of the model and of the data."""
 
 from __future__ import annotations
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Unpack
 
+from ..auditing.completeness import check_completeness
 from ..auditing.thresholds import Threshold, thresholds
 from ..auditing.verification import verify_counts
 from ..counting.model_counts import Counts
 from ..counting.recounted_measures import RecountedMeasure, recount_measures
-from ..data.loading import Data
-from ..errors import PmmlAssocError
+from ..data.loading import Data, as_transactions
+from ..data.options import ReadingOptions
+from ..errors import PmmlAssocError, UsageError
+from ..evaluation.evaluator import evaluate
+from ..evaluation.result import Evaluation
 from ..finding_codes.reading import BAD_NUMBER, WRONG_COUNT
 from ..finding_codes.validation import ANTECEDENT_SUPPORT, CHECKED
-from ..int_sets import Mask
 from ..model import AssociationModel
 from ..pmml.reading.document import Document, ModelLike
 from ..pmml.reading.references import UNCLEAR_MEANING
@@ -22,23 +25,46 @@ from ..pmml.schema.check import read_checked
 from ..reports import Report
 from ..runtime.files import Input, Readable
 from ..validation.validator import document_findings, validate
+from ..wording import option
 from .checked_files import CheckedFile, data_and_files
 
 _FOUND_BY_BOTH = {ANTECEDENT_SUPPORT.name, BAD_NUMBER.name, WRONG_COUNT.name}
 """The codes under which validate and verify report the same fault."""
 
+LONGEST_LIST = 10
+"""On held-out data, the page gives the hit rate for each length of list up to this one."""
+
+
+@dataclass(frozen=True)
+class Checks:
+    """What is asked of the data, in the words of `write_html`."""
+
+    tolerance: float | None
+    complete: bool
+    held_out: bool
+
+    def require_sense(self, *, has_data: bool) -> None:
+        for keyword in ("complete", "held_out"):
+            if getattr(self, keyword) and not has_data:
+                raise UsageError(f"{option(keyword, True)} needs data")
+        if self.held_out and (self.complete or self.tolerance is not None):
+            other = option("complete", True) if self.complete else option("tolerance")
+            raise UsageError(
+                f"{other} is for the data that the model was mined from, "
+                f"so it does not go with {option('held_out', True)}"
+            )
+
 
 @dataclass(frozen=True)
 class Recount:
-    """What the data says of the model."""
+    """What the data that a model was mined from says of it."""
 
-    counts: Counts
     report: Report
+    """The findings on the stored numbers."""
+    completeness: Report | None
+    """None unless it was checked."""
     measures: list[RecountedMeasure]
-    thresholds: list[Threshold]
     tolerance: float | None
-    holds: Mask
-    """Which of the model's rows occur in the data and meet the thresholds."""
 
     @property
     def checked(self) -> int:
@@ -60,31 +86,51 @@ class Audit:
     data_files: list[CheckedFile]
     producer: str | None
     validity: Report
-    recount: Recount | None
+    counts: Counts | None = None
     """None without data, and for a model so broken that it has no clear meaning."""
+    recount: Recount | None = None
+    evaluation: Evaluation | None = None
+    """Held-out data gives this in place of a recount."""
+
+    @property
+    def thresholds(self) -> list[Threshold]:
+        return list(thresholds(self.model, self.counts)) if self.counts else []
+
+    @property
+    def against_data(self) -> Report:
+        """The findings of verify, or for held-out data those of evaluate."""
+        if self.evaluation is not None:
+            return self.evaluation.report
+        if self.recount is None:
+            return Report()
+        completeness = self.recount.completeness
+        return Report([self.recount.report, *([] if completeness is None else [completeness])])
 
     @property
     def findings(self) -> Report:
-        """The findings of validate and of verify. What both of them found is given once."""
+        """All the findings. What both validate and verify found is given once."""
         already_given = self.validity.codes & _FOUND_BY_BOTH
-        against_data = self.recount.report.parts if self.recount else []
-        return Report([self.validity, *(part for part in against_data if part.code not in already_given)])
+        new = [part for part in self.against_data.parts if part.code not in already_given]
+        return Report([self.validity, *new])
 
 
 def run_audit(
-    source: ModelLike, data: Data | None, name: str | None, tolerance: float | None, **reading: Any
+    source: ModelLike, data: Data | None, name: str | None, checks: Checks, **reading: Unpack[ReadingOptions]
 ) -> Audit:
-    """Validate the model and, given data, verify it."""
+    """Validate the model and, given data, verify or evaluate it."""
+    checks.require_sense(has_data=data is not None)
     model, document, validity = _validated(source, name)
     model_file = CheckedFile("model", document.source.input if document else None)
-    data_files: list[CheckedFile] = []
-    recount = None
-    if data is not None:
-        countable, data_files = data_and_files(data)
-        if _has_clear_meaning(model):
-            recount = _recount(model, Counts.of(model, countable, **reading), tolerance)
-            validity = _without_advice_to_verify(validity)
-    return Audit(model, model_file, data_files, _producer(document), validity, recount)
+    data, data_files = (None, []) if data is None else data_and_files(data)
+    audit = Audit(model, model_file, data_files, _producer(document), validity)
+    if data is None or not _has_clear_meaning(model):
+        return audit
+    if checks.held_out:
+        transactions = as_transactions(data, model, **reading)
+        evaluation = evaluate(model, transactions, top=LONGEST_LIST)
+        return replace(audit, counts=Counts.of(model, transactions), evaluation=evaluation)
+    counts, recount = _recount(model, data, checks, **reading)
+    return replace(audit, validity=_without_advice_to_verify(validity), counts=counts, recount=recount)
 
 
 def _validated(source: ModelLike, name: str | None) -> tuple[AssociationModel, Document | None, Report]:
@@ -112,14 +158,18 @@ def _has_clear_meaning(model: AssociationModel) -> bool:
     return model.origin is None or model.origin.findings.only(*UNCLEAR_MEANING).ok
 
 
-def _recount(model: AssociationModel, counts: Counts, tolerance: float | None) -> Recount:
-    report = verify_counts(model, counts, tolerance)
-    minimums = list(thresholds(model, counts))
-    holds = (counts.both if model.rules else counts.itemsets) > 0
-    for threshold in minimums:
-        if not threshold.never_met:  # as in fill, one that the model's own numbers break fails no rule
-            holds &= ~threshold.below
-    return Recount(counts, report, recount_measures(model, counts, tolerance), minimums, tolerance, holds)
+def _recount(
+    model: AssociationModel, data: Data, checks: Checks, **reading: Unpack[ReadingOptions]
+) -> tuple[Counts, Recount]:
+    if checks.complete:  # mining needs all the data in memory
+        transactions = as_transactions(data, model, **reading)
+        counts = Counts.of(model, transactions)
+        completeness = check_completeness(model, transactions, counts)
+    else:
+        counts, completeness = Counts.of(model, data, **reading), None
+    report = verify_counts(model, counts, checks.tolerance, complete=checks.complete)
+    measures = recount_measures(model, counts, checks.tolerance)
+    return counts, Recount(report, completeness, measures, checks.tolerance)
 
 
 def _without_advice_to_verify(validity: Report) -> Report:

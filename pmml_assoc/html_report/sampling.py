@@ -8,8 +8,8 @@ import numpy as np
 
 from ..int_sets import Floats, Ints
 
-LIMIT = 2000
-"""The most rules, and the most itemsets, on a page: each is a point for the browser to draw."""
+LIMIT = 250_000
+"""The most rules, and the most itemsets, on a page. A browser still searches this many as one types."""
 
 
 def rows_to_show(total: int, scores: Iterable[Floats]) -> Ints:

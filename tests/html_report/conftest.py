@@ -3,6 +3,7 @@ import shutil
 import pytest
 
 import pmml_assoc
+from tests.html_report.browsing import ready
 from tests.support import need, need_module
 
 OFFLINE = [
@@ -31,7 +32,9 @@ def audit(tab, tmp_path):
         "console": lambda message: message.type in ("error", "warning") and trouble.append(message.text),
         "pageerror": lambda error: trouble.append(error),
         "dialog": lambda dialog: (trouble.append(dialog.message), dialog.dismiss()),
-        "request": lambda request: request.url != path.as_uri() and trouble.append(request.url),
+        "request": lambda request: (
+            not request.url.startswith((path.as_uri(), "data:")) and trouble.append(request.url)
+        ),
     }
     tab.set_viewport_size({"width": 1280, "height": 720})
     for event, listener in listeners.items():
@@ -39,8 +42,9 @@ def audit(tab, tmp_path):
 
     def opened(model, **options):
         pmml_assoc.write_html(model, path, **options)
+        tab.goto("about:blank")
         tab.goto(path.as_uri())
-        return tab
+        return ready(tab)
 
     yield opened
     for event, listener in listeners.items():

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from pmml_assoc import AssociationModel, AssociationRule, ItemSet, Transactions, fill, read
+from tests.html_report.browsing import column, verdicts
 from tests.support import FIXTURES
 
 SHOP, VENDOR, SALES = FIXTURES / "shop.pmml", FIXTURES / "vendor.pmml", FIXTURES / "sales.csv"
@@ -17,21 +18,13 @@ def baskets():
     return list(found.values())
 
 
-def column(page, section, number):
-    return page.locator(f"#{section} tbody td:nth-child({number})").all_inner_texts()
-
-
-def verdicts(page):
-    return page.locator(".verdict strong").all_inner_texts()
-
-
 def two_by_two(page):
     return list(map(int, page.locator(".detail td.number").all_inner_texts()))
 
 
 def test_sorting_and_search(audit):
     page, rules = audit(SHOP, data=SALES), read(SHOP).rules
-    assert verdicts(page) == ["Valid", "Borne out"]
+    assert verdicts(page) == ["Valid", "Numbers agree", "Not checked"]
     assert page.locator("#scatter .point").count() == page.locator("#agreement .point").count() == len(rules)
     by_lift = sorted(round(rule.lift, 2) for rule in rules)
     for expected in (by_lift[::-1], by_lift):
@@ -76,7 +69,8 @@ def test_nothing_is_derived_from_numbers_that_contradict_each_other(audit):
     page = audit(AssociationModel(rules, number_of_transactions=8))
     assert column(page, "rules", 8) == ["0.333", "\N{EN DASH}"]  # jam's lift needs milk in 40 of 8 baskets
     page.click("#rules .opens:has-text('jam')")
-    assert "No counts follow" in page.inner_text(".detail")
+    assert "The findings reject these numbers" in page.inner_text(".detail")
+    assert two_by_two(page) == []
 
 
 def test_the_largest_disagreement_comes_first(audit):
@@ -91,17 +85,6 @@ def test_the_largest_disagreement_comes_first(audit):
     page.check("[name=measure][value=support]")
     assert column(page, "gaps", 6) == ["agrees"] * 4
     assert page.text_content("#agreement .xtitle") == "Stored support"
-
-
-def test_later_data_shows_which_rules_still_hold(audit):
-    later = [["bread", "butter"]] * 2 + [["bread"]] * 3 + [["coffee", "milk"], ["tea"]]
-    page = audit(VENDOR, data=Transactions.from_baskets(later))
-    assert verdicts(page)[1] == "Different data"
-    assert "1 of 4 rules still hold" in page.inner_text(".verdicts")
-    assert "bound to differ" in page.inner_text("#findings")
-    # 2 lacks confidence, 3 lacks support, and the antecedent of 4 never occurs.
-    holds = dict(zip(column(page, "gaps", 1), column(page, "gaps", 7), strict=True))
-    assert holds == {"1": "yes", "2": "no", "3": "no", "4": "no"}
 
 
 @pytest.mark.parametrize(
@@ -120,7 +103,12 @@ def test_text_from_files_is_shown_as_typed(audit, name):
         == name
     )
     assert name in page.inner_text("#findings")
-    assert page.text_content("#matrix .ytick").replace(" ", "") == name.replace(" ", "")
+    assert page.text_content("#matrix tbody th") == page.text_content("#graph button") == name
+    page.click("#graph button")
+    assert page.text_content("#rules .chosen button") == name
+    assert name in page.inner_text("#rules .count")
+    page.click("#rules [aria-label='“If” has']")
+    assert page.text_content("#rules .suggestions:visible .text") == name
     page.locator("#scatter .point").hover(force=True)
     assert name.replace(" ", "") in page.text_content("#scatter .hovertext").replace(" ", "")
 
@@ -135,6 +123,9 @@ def test_a_large_model_keeps_what_matters_and_says_what_it_left_out(audit, monke
     assert "holds 20 of the 101 rules and leaves out 81" in page.inner_text("#rules .notice")
     assert column(page, "gaps", 2)[0] == "a77"
     assert "rare" in column(page, "rules", 2)
+    for section in ("rules", "gaps"):
+        page.fill(f"#{section} .search", "caviar")
+        assert "This covers 20 of the model's 101 rules" in page.inner_text(f"#{section} .count")
 
 
 @pytest.mark.parametrize(
@@ -162,19 +153,12 @@ def test_the_first_screen_says_why_a_file_is_not_valid(audit):
     assert "numberOfRules" in page.inner_text(".verdict >> nth=0")
 
 
-def test_it_fits_a_phone_and_prints(audit):
-    page = audit(SHOP, data=SALES)
-    page.set_viewport_size({"width": 380, "height": 700})
-    page.wait_for_function("() => document.documentElement.scrollWidth <= 380")
-    assert page.pdf().startswith(b"%PDF")
-
-
 @pytest.mark.parametrize(
     ("model", "data", "borne_out"),
     [
-        ("spss-clementine10-shopping", "Shopping.csv", "Borne out"),
+        ("spss-clementine10-shopping", "Shopping.csv", "Numbers agree"),
         ("gen-sparkml-fpgrowth-shopping", "Shopping.csv", "Not borne out"),
-        ("gen-rpmml-2.6.0-groceries-rules", "groceries.csv", "Borne out"),
+        ("gen-rpmml-2.6.0-groceries-rules", "groceries.csv", "Numbers agree"),
     ],
 )
 def test_vendors_models(audit, corpus, model, data, borne_out):

@@ -16,6 +16,10 @@ from ..reports import exit_with_written
 @options.model_argument
 @click.argument("data", required=False)
 @options.output_file("The HTML file to write.")
+@click.option("--complete", is_flag=True, help="Also check that no rule is missing, as verify does.")
+@click.option(
+    "--held-out", is_flag=True, help="The model has not seen DATA. Show how it fares there, as evaluate does."
+)
 @options.tolerance
 @options.model_name
 @data_options
@@ -24,6 +28,8 @@ def report(
     model: str,
     data: str | None,
     out: str,
+    complete: bool,
+    held_out: bool,
     tolerance: float | None,
     name: str | None,
     reading: options.Keywords,
@@ -36,7 +42,14 @@ def report(
 
     page = BytesIO()
     verdict = write_html(
-        model, page if out == "-" else out, data=data, tolerance=tolerance, name=name, **reading
+        model,
+        page if out == "-" else out,
+        data=data,
+        complete=complete,
+        held_out=held_out,
+        tolerance=tolerance,
+        name=name,
+        **reading,
     )
     if out == "-":
         try:
