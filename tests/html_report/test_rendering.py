@@ -92,7 +92,8 @@ def test_a_model_without_a_clear_meaning_gets_a_page_that_says_so():
 
 def test_the_command_writes_the_page_and_exits_with_its_verdict(run, tmp_path):
     out = tmp_path / "audit.html"
-    assert run("report", SHOP, SALES, "-o", out, "--complete").exit_code == 0
+    assert run("report", SHOP, SALES, "-o", out).exit_code == 0
+    assert run("report", SHOP, SALES, "-o", out, "--complete").exit_code == 1  # it is a selection of rules
     assert out.read_bytes() == page_of(SHOP, data=SALES, complete=True)
     failed = run("report", VENDOR, SALES, "-o", out, "--format", "json")
     assert (failed.exit_code, json.loads(failed.stdout)["ok"]) == (1, False)
@@ -149,7 +150,8 @@ def test_the_first_screen_says_what_limits_a_pass():
 
 
 def test_a_failed_card_names_its_error_and_claims_no_agreement():
-    xml = re.sub(rb'maxNumberOfItemsPerTA="\d+"', b'maxNumberOfItemsPerTA="9"', SHOP.read_bytes())
+    xml = re.sub(rb' maxNumberOfItemsPerTA="\d+"', b"", SHOP.read_bytes())
+    xml = xml.replace(b"<AssociationModel ", b'<AssociationModel maxNumberOfItemsPerTA="9" ')
     top = text(page_of(xml, data=SALES), "top")
     assert re.search("Not borne out .* 1 error and no warnings: maxNumberOfItemsPerTA is 9, but", top)
     assert "agrees" not in top
