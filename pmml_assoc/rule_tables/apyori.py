@@ -21,5 +21,5 @@ def rules_of_records(records: pl.DataFrame) -> pl.DataFrame:
         if unread.any():
             raise ModelError(f"row {unread.arg_true()[0] + 1:,} has ordered_statistics that are cut short")
         records, statistics = rules, statistics.str.extract_groups(_STATISTIC)
-    one_per_row = records.explode("ordered_statistics").drop_nulls("ordered_statistics")
+    one_per_row = records.explode("ordered_statistics", empty_as_null=False).drop_nulls("ordered_statistics")
     return one_per_row.select("support", statistics).unnest("ordered_statistics")

@@ -24,6 +24,7 @@ from ..int_sets import IntSets
 from ..model import AssociationModel, AssociationRule
 from ..reports import Report
 from ..runtime.files import Input, is_file
+from ..runtime.forks import require_polars
 from ..wording import option
 from .derived_measures import with_derived_measures
 from .merging import merged_without_numbers
@@ -85,6 +86,7 @@ def from_rules(
     >>> print(from_rules([({"milk"}, {"bread"})], [["milk", "bread"], ["milk"], ["tea"], []]).rules[0])
     {milk} -> {bread} (support 0.25, confidence 0.5, lift 2, leverage 0.125, affinity 0.5)
     """
+    require_polars()
     require_choice("weak", weak, ("error", "drop", "keep"))
     settings = ModelSettings(kind, name, group_field, item_field, display_names, weights)
     if data is None:

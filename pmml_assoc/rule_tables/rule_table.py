@@ -107,7 +107,7 @@ class RuleTable:
         if cells.dtype == pl.String:
             without_type_names = cells.str.replace_all(r"frozenset|np\.u?int", "")
             return not without_type_names.str.contains(r"[^\d\s,()\[\]{}]").any()
-        return cells.explode().dtype.is_numeric()
+        return cells.explode(empty_as_null=True).dtype.is_numeric()
 
     def numbers(self, name: str) -> pl.Series:
         """A column as numbers, with nulls for what is missing. Decimal commas and percentages are read."""
@@ -125,7 +125,7 @@ class RuleTable:
         if is_unreadable.any():
             row = is_unreadable.arg_true()[0]
             raise ModelError(f"row {row + 1:,} has {cells[row]!r} for {name}, which is not a number")
-        return values
+        return values.alias(name)
 
     @property
     def number_of_transactions(self) -> int | None:

@@ -72,7 +72,12 @@ def spelling_by_data(cells: pl.Series, names: pl.Series, separators: Sequence[st
     """The spelling under which the most cells hold nothing but these names. The first one wins a tie."""
 
     def cells_explained(spelling: SideSpelling) -> int:
-        lists = spelling.names_in(cells).to_frame("name").with_row_index("cell").explode("name")
+        lists = (
+            spelling.names_in(cells)
+            .to_frame("name")
+            .with_row_index("cell")
+            .explode("name", empty_as_null=False)
+        )
         unknown = lists.filter(~keys(lists["name"]).is_in(keys(names).implode()))
         return len(cells) - unknown["cell"].n_unique()
 
@@ -88,13 +93,13 @@ def spelling_by_data(cells: pl.Series, names: pl.Series, separators: Sequence[st
 def _named_in(cells: pl.Series, names: pl.Series) -> pl.Series:
     """Which of the names are a part of some cell. A catalogue has far more than the rules do."""
     found = cells.str.extract_many(names.filter(names != "").to_list(), overlapping=True)
-    return names.is_in(found.explode().implode())
+    return names.is_in(found.explode(empty_as_null=True).implode())
 
 
 def doubtful_joiner(cells: pl.Series) -> tuple[str, str] | None:
     """A mark that may join several items in what would be taken for one name, and that name."""
     lists = SideSpelling().names_in(cells)
-    names = lists.explode().drop_nulls().unique(maintain_order=True)
+    names = lists.explode(empty_as_null=True).drop_nulls().unique(maintain_order=True)
     commas_separate = (lists.list.len() > 1).any()
     if commas_separate and is_list(cells).all():
         return None

@@ -111,7 +111,9 @@ def _lists(table: RuleTable, name: str, dtype: pl.List, spelling: SideSpelling) 
     if column.dtype == pl.String:
         column = spelling.names_in(column)
     try:
-        sizes = column.cast(pl.List(column.explode().dtype)).list.len()  # a fixed-size array has no `list`
+        sizes = column.cast(
+            pl.List(column.explode(empty_as_null=True).dtype)
+        ).list.len()  # a fixed-size array has no `list`
         members = text(_flat([column])).cast(dtype.inner)
         return IntSets.from_sizes(sizes.to_numpy(), []).nest(members)
     except pl.exceptions.PolarsError:

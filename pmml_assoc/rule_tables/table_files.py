@@ -95,7 +95,7 @@ def _known_columns(rows: pl.DataFrame, side_columns: Sequence[str]) -> pl.DataFr
     """The cells under each heading that we know, as text. The header is the row with the most of those."""
     rows = rows.filter(~pl.col("blank"))
     top = rows["cells"].head(_TOP).to_list()
-    header = max(top, key=lambda row: len(known_headings(row, side_columns)), default=[])
+    header: list[str] = max(top, key=lambda row: len(known_headings(row, side_columns)), default=[])
     if not (known := known_headings(header, side_columns)):
         raise _no_header(side_columns)
     body = rows[top.index(header) + 1 :]

@@ -46,7 +46,7 @@ def _rules_of_model(folder: Path) -> pl.DataFrame:
     rules = (
         itemsets.filter(pl.col("items").list.len() > 1)
         .with_columns(consequent="items")
-        .explode("consequent")
+        .explode("consequent", empty_as_null=False)
         .with_columns(consequent=pl.concat_list("consequent"))
         .select(
             "consequent", "freq", antecedent=pl.col("items").list.set_difference("consequent").list.sort()

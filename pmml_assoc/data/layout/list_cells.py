@@ -126,7 +126,7 @@ def _from_json(cells: pl.Series) -> pl.Series | None:
 
 def _from_literals(cells: pl.Series) -> pl.Series:
     members = cells.str.extract_all(rf"(?s){_MEMBER}|NA")
-    distinct = members.explode().drop_nulls().unique()
+    distinct = members.explode(empty_as_null=True).drop_nulls().unique()
     values = distinct.str.replace(r"(?s)^np\.\w+\((.*)\)$", "$1")
     names = pl.Series(list(map(_name, values)), dtype=pl.String)
     return members.list.eval(pl.element().replace(distinct, names))

@@ -10,6 +10,7 @@ import numpy as np
 import polars as pl
 
 from ...errors import DataError
+from ..options import Layout
 from .objects import column_names
 from .parts import CELLS_AT_ONCE, SAMPLE_ROWS, Parts
 from .text import Text, filled_lines
@@ -59,7 +60,7 @@ def arff_table(text: Text) -> Parts:
     sample = next(parts(), None)
     if sample is None:
         raise DataError("there are no transactions in it, only a header")
-    layout = "table" if any(attribute.is_flag for attribute in attributes) else None
+    layout: Layout | None = "table" if any(attribute.is_flag for attribute in attributes) else None
     return Parts(text.source.name, parts, sample.head(SAMPLE_ROWS), text.notes, layout=layout)
 
 
@@ -72,7 +73,8 @@ def _lines(text: Text) -> Iterator[pl.Series]:
 
 
 def _attributes(text: Text) -> list[Attribute]:
-    names, values = [], []
+    names: list[str] = []
+    values: list[tuple[str, ...]] = []
     for line in (line for lines in _lines(text) for line in lines):
         if line.lower().startswith("@data") and names:
             return list(map(Attribute, column_names(names), values))
@@ -124,7 +126,7 @@ def _entries(lines: pl.Series, width: int, start: int) -> tuple[pl.Series, pl.Se
     sparse = frame.filter(is_sparse).select(
         "row", entry=line.str.strip_chars("{}").str.extract_all(rf"\d+\s+{_VALUE}")
     )
-    sparse = sparse.explode("entry").drop_nulls()
+    sparse = sparse.explode("entry", empty_as_null=False).drop_nulls()
     sparse = sparse.select(
         "row",
         column=entry.str.extract(r"^(\d+)").cast(pl.Int64),
@@ -145,7 +147,7 @@ def _entries(lines: pl.Series, width: int, start: int) -> tuple[pl.Series, pl.Se
             "a weight for a row cannot be read"
         )
     dense = dense.select("row", column=pl.int_ranges(0, entry.list.len()), entry=entry).explode(
-        "column", "entry"
+        "column", "entry", empty_as_null=False
     )
     entries = pl.concat([dense, sparse])
     return entries["row"], entries["column"], entries["entry"]

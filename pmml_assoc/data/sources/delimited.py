@@ -70,8 +70,8 @@ def _split_before_lists(block: str, separator: str) -> pl.DataFrame:
     lines = lines_of(block)
     before, last = lines.str.extract_groups(_LAST_LIST).struct.unnest()
     before = before.str.strip_chars_end(" :").str.strip_suffix(separator)
-    cells = pl.when(pl.lit(before) == "").then(pl.concat_list(pl.lit(last)))
-    cells = cells.when(last.is_not_null()).then(pl.concat_list(before.str.split(separator), last))
+    alone = pl.when(pl.lit(before) == "").then(pl.concat_list(pl.lit(last)))
+    cells = alone.when(last.is_not_null()).then(pl.concat_list(before.str.split(separator), last))
     return _split(lines, separator).with_columns(cells=cells.otherwise("cells"))
 
 
@@ -124,18 +124,28 @@ def _refuse_swallowed_rows(rows: pl.Series, separator: str, start: int) -> None:
     has_break = texts.str.contains("\n", literal=True)
     others = rows.filter(~has_break & (texts != ""))
     is_ragged = others.list.len().n_unique() != 1
-    known_cells = set(others.explode()) if is_ragged else set()
+    known_cells = set(others.explode(empty_as_null=False)) if is_ragged else set()
     for row in has_break.arg_true():
         lines = [line.split(separator) for line in texts[row].split("\n") if line]
-        if is_ragged:
-            held = [cell for cell in rows[row] if "\n" in cell and separator in cell]
-            pieces = [piece for cell in held for piece in cell.replace("\n", separator).split(separator)]
-            look_like_rows = 2 * sum(piece in known_cells for piece in pieces[1:-1]) > len(pieces[1:-1])
-        else:
-            forms = {(len(line), line[0][:1].isdigit()) for line in lines}
-            look_like_rows = len(lines) > 1 and len(forms) == 1 and len(lines[0]) == len(others[0]) > 1
-        if look_like_rows:
+        if (
+            _holds_known_cells(rows[row], separator, known_cells)
+            if is_ragged
+            else _are_rows(lines, len(others[0]))
+        ):
             raise DataError(
                 f"row {start + row:,} has a stray quote, which makes one cell of {len(lines):,} rows: "
                 "remove it, or double it and put quotes around its cell"
             )
+
+
+def _holds_known_cells(row: pl.Series, separator: str, known: set[str]) -> bool:
+    """Whether most pieces of its cells with line breaks are whole cells elsewhere."""
+    held = [cell for cell in row if "\n" in cell and separator in cell]
+    pieces = [piece for cell in held for piece in cell.replace("\n", separator).split(separator)[1:-1]]
+    return 2 * sum(piece in known for piece in pieces) > len(pieces)
+
+
+def _are_rows(lines: list[list[str]], width: int) -> bool:
+    """Whether each line is as wide as a row, and they all start alike."""
+    forms = {(len(line), line[0][:1].isdigit()) for line in lines}
+    return len(lines) > 1 and len(forms) == 1 and len(lines[0]) == width > 1

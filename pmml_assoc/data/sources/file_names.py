@@ -80,8 +80,9 @@ def workbook_and_sheet(name: str) -> tuple[str, str] | None:
 
 def members_of(name: str) -> list[Member] | None:
     """The files with content in a folder or a glob, in order. None if the name is neither."""
+    patterns: list[str] = []
     if os.path.isdir(name):
-        fixed, found, patterns = name, [name], []
+        fixed, found = name, [name]
     elif os.path.exists(name) or glob.escape(name) == name:
         return None
     else:
@@ -124,21 +125,26 @@ def _walk(found: Sequence[str], fixed: str, wanted: Sequence[str]) -> Iterator[M
     while rest:
         path = rest.pop().rstrip(os.sep)
         name = path[len(fixed) :].lstrip(os.sep)
-        parts = [part for part in name.split(os.sep) if not any(fnmatch(part, each) for each in wanted)]
-        if any(part.startswith(".") for part in parts):
+        marks = _hiding_marks(name, wanted)
+        if "." in marks:
             continue
         folder, base = os.path.split(path)
         real = os.path.realpath(path) if os.path.islink(path) else os.path.join(real_folder(folder), base)
         if real in seen:
             continue
-        # Spark leaves _SUCCESS and _temporary beside the data.
-        is_hidden = any(part.startswith("_") and "=" not in part for part in parts)
+        is_hidden = "_" in marks  # Spark leaves _SUCCESS and _temporary beside the data
         if not is_hidden:
             seen.add(real)
         if os.path.isdir(path) and not is_hidden:
             rest += (os.path.join(path, inner) for inner in sorted(os.listdir(path), reverse=True))
         elif size := os.path.getsize(path):
             yield Member(path, size, name, is_hidden or _NEVER_DATA.search(base) is not None)
+
+
+def _hiding_marks(name: str, wanted: Sequence[str]) -> set[str]:
+    """The first character of each part of a path that was not asked for. `_key=value` is a column."""
+    parts = [part for part in name.split(os.sep) if not any(fnmatch(part, each) for each in wanted)]
+    return {part[:1] for part in parts if not (part.startswith("_") and "=" in part)}
 
 
 def _is_copy(path: str, paths: set[str]) -> bool:

@@ -99,19 +99,21 @@ class Files(Source):
             self.blank_rows += part.blank_rows
         self.name = name
 
+    def _require_columns(self, reading: Reading, lacking: list[str], width: int) -> None:
+        if lacking:
+            raise DataError(f"no column {first_few(lacking, repr)}, which {self.lead.name} has")
+        if reading.layout == "table" and width > self.first.sample.width:
+            raise DataError(f"more columns than {self.lead.name} has")
+
     def _aligned(self, member: Member, part: Source, reading: Reading) -> Iterator[pl.DataFrame]:
         """The frames of a file whose columns may be in another order or letter case."""
         needed = reading.ids if reading.spread else reading.columns
         keys = {name: value for name, value in _keys(member, part).items() if name in needed}
         own = part.sample.columns
         columns = pair_up(self.sample.columns, own) | ({"": ""} if "" in own else {})
-        if lacking := [repr(name) for name in needed if name not in columns and name not in keys]:
-            raise DataError(f"no column {first_few(lacking)}, which {self.lead.name} has")
-        if reading.layout == "table" and len(own) > self.first.sample.width:
-            raise DataError(f"more columns than {self.lead.name} has")
+        self._require_columns(reading, [name for name in needed if name not in (*columns, *keys)], len(own))
         ids, items, extras = (
-            tuple(columns[name] for name in names if name in columns)
-            for names in (reading.ids, reading.items, reading.extras)
+            _own_names(names, columns) for names in (reading.ids, reading.items, reading.extras)
         )
         if reading.spread:  # each file is padded to its own largest basket
             items += tuple(name for name in own if name not in columns.values())
@@ -119,6 +121,10 @@ class Files(Source):
         for frame in part.frames(replace(reading, ids=ids + filler, items=items, extras=extras)):
             renamed = frame.drop(filler).rename({its: name for name, its in columns.items()}, strict=False)
             yield renamed.with_columns(_columns(keys))
+
+
+def _own_names(names: Sequence[str], columns: dict[str, str]) -> tuple[str, ...]:
+    return tuple(columns[name] for name in names if name in columns)
 
 
 def _lead(name: str, members: Sequence[Member], options: ReadOptions) -> tuple[Member, Source]:

@@ -76,7 +76,9 @@ def open_text(text: Text, options: ReadOptions, like: Source | None = None) -> S
             return spmf_baskets(text)
     if len(text.first_lines) and (text.suffix in _JSON_SUFFIXES or is_json(text.first_lines[0])):
         return list_lines(text) if text.first_lines[0].startswith("[") else json_lines(text)
-    separator = separator_of(text, options.separator, like and like.separator)
+    separator = separator_of(
+        text, options.separator, like.separator if like else None, options.item_separator
+    )
     return Grid(text.source.name, partial(rows, text, separator), options, like, separator, text.notes)
 
 

@@ -58,7 +58,7 @@ def _require_shared_keys(lines: pl.Series) -> None:
     filled = int(lines.str.count_matches(":", literal=True).sum())
     if not is_too_empty(len(lines), filled, filled):
         return
-    keys = lines.str.extract_all(_KEY).explode().n_unique()
+    keys = lines.str.extract_all(_KEY).explode(empty_as_null=True).n_unique()
     if is_too_empty(len(lines), keys, filled):
         raise DataError(
             f"{len(lines):,} lines have {keys:,} different keys, which makes a nearly empty table past "
@@ -81,7 +81,7 @@ def _objects(lines: pl.Series) -> pl.DataFrame:
 def _may_be_rounded(column: pl.Series) -> bool:
     """One fraction in a column makes floats of all its whole numbers, however long."""
     values = column.alias("")  # polars takes a name such as ^a$ for a pattern
-    values = values.explode() if values.dtype == pl.List else values
+    values = values.explode(empty_as_null=True) if values.dtype == pl.List else values
     return values.dtype.is_float() and (values.abs() >= _LARGEST_EXACT_FLOAT).any()
 
 

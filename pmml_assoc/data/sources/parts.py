@@ -8,6 +8,7 @@ import polars as pl
 
 from ...findings import Finding
 from ..layout.reading import ROW, Reading
+from ..options import Layout
 from .grid import Source
 from .objects import column_names
 
@@ -25,7 +26,7 @@ class Parts(Source):
         sample: pl.DataFrame,
         notes: Iterable[Finding] = (),
         *,
-        layout: str | None = None,
+        layout: Layout | None = None,
     ) -> None:
         super().__init__(name, sample, notes)
         self.parts, self.layout = parts, layout

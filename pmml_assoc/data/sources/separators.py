@@ -15,22 +15,31 @@ _LAST_LIST = r"(?m)[\[{(].*$"
 _LINES_COUNTED = 500
 
 
-def separator_of(text: Text, given: str | None = None, usual: str | None = None) -> str:
-    """The one that is given or declared, or else the one on the most lines. The `usual` one wins a tie."""
+def separator_of(text: Text, given: str | None, usual: str | None, within_cells: str | None) -> str:
+    """The one that is given or declared, or else the one on the most lines, but not one `within_cells`.
+
+    The `usual` one wins a tie.
+    """
     if given is not None:
         return _checked(given)
     if declared := re.match(r'"?sep=(.)', text.head):
         return declared[1]
-    if text.suffix == ".tsv":
-        usual = "\t"
+    usual = "\t" if text.suffix == ".tsv" else usual
+    within_cells = _SPELT_OUT.get(within_cells or "", within_cells)
+    # Commas may do both jobs, since a cell can be quoted.
+    return _sniffed(text, usual, None if within_cells == "," else within_cells) or usual or ","
+
+
+def _sniffed(text: Text, usual: str | None, within_cells: str | None) -> str | None:
     hidden = _LAST_LIST if ends_in_lists(text) else _QUOTED
     # The first baskets may all have one item.
     for block in chain([text.head], (block for block, _ in text.blocks())):
+        block = block.replace(within_cells, "") if within_cells else block
         if mark := commonest_mark(block, usual, hidden):
             return "\t" if text.suffix == ".tsv" and "\t" in block else mark
         if " " in block and (text.suffix == ".dat" or _lists_numbers(block)):
             return " "
-    return usual or ","
+    return None
 
 
 def commonest_mark(block: str, usual: str | None, hidden: str = _QUOTED) -> str | None:

@@ -78,7 +78,7 @@ def _has(xml: IO[bytes], *patterns: str) -> list[bool]:
 def _require_modest_extent(name: str, xml: IO[bytes]) -> None:
     height = width = filled = 0
     for chunk in _whole_tags(xml):
-        cells = chunk.str.extract_all(_FILLED_CELL).explode().drop_nulls()
+        cells = chunk.str.extract_all(_FILLED_CELL).explode(empty_as_null=True).drop_nulls()
         references = cells.str.splitn("=", 2).struct[1].str.strip_chars_start(" \"'")
         rows = references.str.extract("([0-9]{1,18})").cast(pl.Int64)
         height = max([height, *rows.top_k(1)])

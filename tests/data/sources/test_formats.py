@@ -274,3 +274,7 @@ def test_names_and_paths_are_never_patterns(write, tmp_path):
     )
     for source in (folder / "[a].x", folder, folder / "*.x"):
         assert list(map(set, read_transactions(source))) == [{"^a$", "a"}, {"a", "*"}]
+
+
+def test_the_separator_within_cells_is_not_the_one_between_them():
+    assert list(read("items\nx|y\ny|z|x\n", item_separator="|")) == [["x", "y"], ["x", "y", "z"]]
