@@ -113,7 +113,7 @@ def test_a_pickle_does_not_grow_with_use():
 def test_a_model_is_chosen_by_name():
     other = replace(read(SHOP), name="other", rules=read(SHOP).rules[5:6])
     both = to_bytes([read(SHOP), other])
-    assert ids(Recommender(both, name="other").recommend(["butter", "jam"])) == ["1"]
+    assert [rule.confidence for rule in Recommender(both, name="other").recommend(["butter", "jam"])] == [0.8]
     assert ItemRecommender(both, name="other").recommend(["butter"]) == []
     assert OutputEvaluator(both, name="other").evaluate(["butter", "jam"])["confidence_1"] == 0.8
     assert (
