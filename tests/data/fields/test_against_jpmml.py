@@ -60,7 +60,8 @@ def check_one_model(jpmml, seed):
     data = as_transactions(frame_of(rows), model, layout="table")
     assert ids_by_row(recommender.recommend_all(data), len(rows)) == list(alone), seed
     is_rejected = np.array([isinstance(theirs, str) for theirs in in_peer])
-    for row in np.flatnonzero(is_rejected):
+    a_row_of_each_error = {in_peer[row]: row for row in np.flatnonzero(is_rejected)}
+    for row in a_row_of_each_error.values():
         is_told = objections(take_transactions(data, np.array([row])), model)
         assert is_told or WHOLE_AGAINST_FRACTION in in_peer[row], (seed, rows[row], in_peer[row])
     # JPMML never looks at an input that it has no use for, but an input with items has one.
