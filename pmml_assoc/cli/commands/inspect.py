@@ -1,6 +1,7 @@
 """`inspect`: show what we make of some data."""
 
 import json
+import sys
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -49,7 +50,7 @@ def _lines(summary: dict[str, Any], spelt_options: str) -> Iterator[str]:
     counts = f"{plural(summary['transactions'], 'transaction')} of {plural(summary['items'], 'item')}"
     yield f"Read as {summary['reading']}"
     yield f"Options: {spelt_options}"
-    yield f"{counts}, {summary['occurrences'] / summary['transactions']:.2f} items in the mean basket"
+    yield f"{counts}, {summary['occurrences'] / summary['transactions']:.2f} items per basket"
     yield from ("", "First baskets")
     yield from (f"  {{{first_few(basket)}}}" for basket in summary["first_baskets"])
     sizes = [(str(row["size"]), row["count"]) for row in summary["basket_sizes"]]
@@ -67,7 +68,7 @@ def _lines(summary: dict[str, Any], spelt_options: str) -> Iterator[str]:
 def _bars(rows: Sequence[tuple[str, int]], total: int) -> Iterator[str]:
     from rich.cells import cell_len, set_cell_size
 
-    block = "█" if "utf" in (click.get_text_stream("stdout").encoding or "").lower() else "#"
+    block = "█" if "utf" in (sys.stdout.encoding or "").lower() else "#"
     labels = [printable(label) for label, _ in rows]
     width = min(max(map(cell_len, labels), default=0), _LABEL_WIDTH)
     most = max((count for _, count in rows), default=0)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from itertools import combinations
 
@@ -23,6 +24,7 @@ from .tables import tables
 
 MARKS = (",", ";", "|", "\t", " ")
 """What may join the items in one cell."""
+_MAY_BE_PACKED = re.compile(r"[,;|\s\[({]")
 _ROLE_COLUMNS = 12
 """How many columns are tried as the id or as the item, when no name singles any out."""
 
@@ -48,6 +50,8 @@ def _item_columns(sample: Sample) -> list[Profile]:
 
 
 def _long(sample: Sample) -> Iterator[Reading]:
+    if not (sample.is_named or sample.options.named or len(sample.free) <= _ROLE_COLUMNS):
+        return  # long data this wide has a header
     fields = sample.called(sample.targets.named_item_fields) if sample.targets and not sample.items else []
     singles = [[column] for column in _item_columns(sample) if not column.is_list and len(sample.items) < 2]
     quantity = sample.options.quantity and sample.given(sample.options.quantity).name
@@ -89,7 +93,8 @@ def _spread(sample: Sample) -> Iterator[Reading]:
 
 
 def _packed(sample: Sample) -> Iterator[Reading]:
-    for column in _item_columns(sample) if len(sample.items) < 2 else ():
+    is_one_of_many = not (sample.is_named or sample.items) and len(sample.free) > _ROLE_COLUMNS
+    for column in () if is_one_of_many or len(sample.items) > 1 else _item_columns(sample):
         if not sample.is_named and not column.is_full and len(sample.free) > 2:
             continue
         others = [other for other in sample.free if other is not column]
@@ -103,7 +108,9 @@ def _packings(column: Profile, given: str | None) -> list[str | None]:
         return [None] * column.is_list
     if given is not None:
         return [given]
-    cells = column.cells.drop_nulls()
+    if not any(map(_MAY_BE_PACKED.search, column.values)):
+        return []
+    cells = column.distinct
     lists = is_list(cells)
     if len(cells) and (lists.all() or (lists & cells.str.starts_with("c(")).any()):  # R prints one item bare
         return [LIST]

@@ -60,8 +60,8 @@ def examine(outcome: Outcome, open_source: Opener) -> list[Finding]:
         if not offers:
             others = [each for each in alternatives([], [chosen.sample], open_source) if each != own]
             offers, _ = offers_among(others, open_source, options)
-        advice = f"To read it so all the same, give {spelt(own)}"
-        ending = ". These readings have no such fault:" if offers else ""
+        advice = f"To accept that, give {spelt(own)}"
+        ending = ". Or choose one of these readings:" if offers else ""
         raise question(f"{symptom.message}. {advice}{ending}", offers)
     return notes
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import pairwise
+from itertools import islice, pairwise
 
 import polars as pl
 
@@ -20,7 +20,8 @@ from .column_names import ID_NAME, INDEX_NAME, ITEM_NAME, PLACE_NAME, SPARE_NAME
 from .reading import WORDS, column_of
 
 NUMBER = r"^-?\d+([.,]\d+)?$"
-_FLAG_WORDS = [*TRUTH, *UNKNOWN]
+_NUMBER, _DIGIT = re.compile(NUMBER), re.compile(r"\d")
+_FLAG_WORDS = {*TRUTH, *UNKNOWN}
 _NOT_BOUGHT = {
     spell(word) for word in (*UNKNOWN, *TRUTH) if not TRUTH.get(word) for spell in (str, str.upper, str.title)
 }
@@ -36,19 +37,30 @@ class Profile:
     @cached_property
     def cells(self) -> pl.Series:
         """The key of each cell, or of each member of a list, and null for an empty one."""
-        column = self.column.explode(empty_as_null=True) if self.is_list else self.column
-        if column.dtype.is_nested() or column.dtype in (pl.Object, pl.Duration):
-            return pl.Series([None] * len(column), dtype=pl.String)
-        cells = keys(column.bin.encode("hex") if column.dtype == pl.Binary else text(column))
+        cells = text(self._plain)
+        if self._typed <= self.values:  # most columns need no cleaning
+            return cells
+        cells = keys(cells)
         return cells.set(cells.is_in(["", *map(key, self.options.missing_values)]), None)
 
     @cached_property
+    def _typed(self) -> set[str]:
+        return set(text(self._plain.unique()).drop_nulls().to_list())
+
+    @cached_property
+    def _plain(self) -> pl.Series:
+        column = self.column.explode(empty_as_null=True) if self.is_list else self.column
+        if column.dtype.is_nested() or column.dtype in (pl.Object, pl.Duration):
+            return pl.Series([None] * len(column), dtype=pl.String)
+        return column.bin.encode("hex") if column.dtype == pl.Binary else column
+
+    @cached_property
     def distinct(self) -> pl.Series:
-        return pl.concat([self.cells.drop_nulls(), pl.Series(list(self.later), dtype=pl.String)]).unique()
+        return pl.Series(list(self.values), dtype=pl.String)
 
     @cached_property
     def values(self) -> set[str]:
-        return set(self.distinct.to_list())
+        return (set(map(key, self._typed)) | self.later) - {"", *map(key, self.options.missing_values)}
 
     @cached_property
     def hits(self) -> int:
@@ -70,7 +82,7 @@ class Profile:
     @cached_property
     def others(self) -> set[str]:
         """What it holds besides true, false and marks for no value."""
-        return self.values - set(self.distinct.filter(self.distinct.str.to_lowercase().is_in(_FLAG_WORDS)))
+        return {value for value in self.values if value.lower() not in _FLAG_WORDS}
 
     @cached_property
     def is_flag(self) -> bool:
@@ -78,13 +90,12 @@ class Profile:
 
     @cached_property
     def is_quantity(self) -> bool:
-        rest = self.distinct.filter(~self.distinct.str.contains(NUMBER))
-        return not self.is_list and rest.str.to_lowercase().is_in(_FLAG_WORDS).all()
+        return not self.is_list and all(map(_NUMBER.match, self.others))
 
     @cached_property
     def has_digits(self) -> bool:
         """Whether it holds numbers or codes, such as T17."""
-        return bool(self.values) and self.distinct.str.contains(r"\d").all()
+        return bool(self.values) and all(map(_DIGIT.search, self.values))
 
     @cached_property
     def is_numbered(self) -> bool:
@@ -93,9 +104,14 @@ class Profile:
         numbers, words = cells.str.contains(r"^\d+$").sum(), cells.str.contains(WORDS).sum()
         return numbers > 1 and numbers >= words and numbers + words == len(cells)
 
+    @cached_property
+    def _loose_name(self) -> str | None:
+        """None for a name of nothing but punctuation, which is not the same as no name."""
+        return loose(self.name) or (None if self.name else "")
+
     def is_called(self, *patterns: re.Pattern[str]) -> bool:
-        name = loose(self.name)
-        return bool(name or not self.name) and any(pattern.fullmatch(name) for pattern in patterns)
+        name = self._loose_name
+        return name is not None and any(pattern.fullmatch(name) for pattern in patterns)
 
 
 class Sample:
@@ -159,7 +175,9 @@ class Sample:
         """Whether all columns but the first hold quantities or flags. Then `ticket` is a product."""
         rest = self.free[1:]
         has_gaps = (not column.is_full or not column.values.isdisjoint(_NOT_BOUGHT) for column in rest)
-        return all(column.is_quantity for column in rest) and sum(has_gaps) > 1
+        return (
+            all(column.is_quantity for column in rest) and len(list(islice(filter(None, has_gaps), 2))) == 2
+        )
 
     def _is_called_id(self, column: Profile) -> bool:
         return column.is_called(ID_NAME) and not (

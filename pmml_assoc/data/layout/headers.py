@@ -28,8 +28,8 @@ def _by_strong_signs(top: list[TopRow]) -> list[int | None]:
     """Below a row that may be data, only names count, and even they leave a doubt."""
     is_before_data = True
     for number, row in enumerate(top):
-        may_be_header = row.spans or number == 0 or (is_before_data and row.below)
-        if may_be_header and (row.has_known_names() or row.has_places()):
+        has_names = row.has_known_names() or row.has_places()
+        if has_names and (number == 0 or (is_before_data and row.below) or row.spans):
             return [number] if is_before_data else [number, None]
         if is_before_data and (row.heads_flags() or row.heads_numbers()):
             return [number]
@@ -102,8 +102,9 @@ class TopRow:
         words = [cell for cell in self.filled if not cell.isdecimal()]
         has_roles = any(_has_role(cell) and cell not in self.options.known for cell in words)
         has_fields = any(loose(cell) in fields for cell in words) and self.spans
-        is_new = self.seen.isdisjoint(words) and not self.starts_like_next
-        return (has_roles or has_fields) and is_new and len(self.filled) > 1
+        if not (has_roles or has_fields) or len(self.filled) < 2:
+            return False
+        return self.seen.isdisjoint(words) and not self.starts_like_next
 
     def has_places(self) -> bool:
         """Whether it has names such as `Item 1` and `Item 2`, or pandas' `Unnamed: 2`."""

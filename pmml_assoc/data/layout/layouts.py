@@ -136,8 +136,6 @@ class TableRows(Reading):
     """The true/false columns."""
     fields: Mapping[str, str] = field(default_factory=dict)
     """The model's name for a column."""
-    unknown: frozenset[str] = UNKNOWN
-    """What stands for no value in a true/false column. Anything else must be true or false."""
     blank_is_false: bool = False
     """No model tells an empty cell from a false one, so neither needs storing."""
 
@@ -187,7 +185,7 @@ class TableRows(Reading):
             return cells.cast(pl.Boolean)
         values = cells.unique().drop_nulls()
         spelt = keys(text(values)).str.to_lowercase().fill_null("")
-        is_empty = spelt.is_in([*self.unknown, *(key(word).lower() for word in self.missing_values)])
+        is_empty = spelt.is_in([*UNKNOWN, *(key(word).lower() for word in self.missing_values)])
         states = self._truth(spelt)
         if len(strays := values.filter(states.is_null() & ~is_empty)):
             first = cells.is_in(strays.implode()).arg_true()[0]

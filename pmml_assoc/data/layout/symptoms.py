@@ -177,9 +177,10 @@ def every_item_in_every_basket(outcome: Outcome) -> Symptom | None:
 def nothing_bought(outcome: Outcome) -> Symptom | None:
     for name, lowest in outcome.lowest.items():
         if lowest <= 0:
-            what = "returns" if lowest < 0 else "rows with nothing bought"
+            what = "returned goods" if lowest < 0 else "rows with nothing bought"
             return Symptom(
-                f"{what} count as purchases: {name!r} goes down to {lowest:g}", {"quantity_column": name}
+                f"{what} would count as purchases: {name!r} goes down to {lowest:g}",
+                {"quantity_column": name},
             )
     return None
 

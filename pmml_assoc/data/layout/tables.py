@@ -8,7 +8,7 @@ from itertools import takewhile
 
 from ...finding_codes.data import COLUMN_RENAMED
 from ...findings import Finding
-from ...model.item_names import UNKNOWN, key, loose, truth
+from ...model.item_names import key, loose, truth
 from .column_names import ID_NAME, INDEX_NAME
 from .columns import Profile, Sample, names_of
 from .layouts import QuantityTable, TableRows
@@ -65,7 +65,6 @@ def tables(sample: Sample) -> Iterator[Reading]:
         notes=model.notes + sample.ignoring([*columns, *sample.of(raw)], ids),
         flags=frozenset(names_of(flags)),
         fields=model.fields | raw,
-        unknown=model.unknown,
         blank_is_false=model.blank_is_false(flags),
     )
     yield table
@@ -100,10 +99,6 @@ class _ModelColumns:
             COLUMN_RENAMED.finding(f"took column {column!r} for the model's field {name!r}, by its values")
             for name, column in self.renamed.items()
         )
-
-    @property
-    def unknown(self) -> frozenset[str]:
-        return UNKNOWN | {key(value).lower() for field in self.declared for value in field.missing_values}
 
     def read(self, columns: list[Profile]) -> list[Profile]:
         """A table model reads its fields. A basket model of true/false items reads all such columns."""
