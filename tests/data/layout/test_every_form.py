@@ -70,7 +70,7 @@ def counts(path, **options):
 
 @pytest.mark.parametrize(
     "case",
-    csv.DictReader((CASES / "expected.tsv").read_text().splitlines(), delimiter="\t"),
+    list(csv.DictReader((CASES / "expected.tsv").read_text().splitlines(), delimiter="\t")),
     ids=lambda case: case["file"],
 )
 def test_files_as_people_keep_them(case):
