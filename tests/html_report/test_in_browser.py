@@ -169,8 +169,8 @@ def test_vendors_models(audit, corpus, model, data, borne_out):
 
 
 def test_a_disagreement_never_shows_as_two_equal_numbers(audit):
-    page = audit(SHOP.read_bytes().replace(b"1.7777777777777777", b"1.7777777910232544", 1), data=SALES)
+    page = audit(SHOP.read_bytes().replace(b"1.7777777777777777", b"1.7777777877777778", 1), data=SALES)
     assert (column(page, "gaps", 4)[0], column(page, "gaps", 5)[0]) == (
-        "1.7777777910232544",
+        "1.7777777877777778",
         "1.7777777777777777",
     )
