@@ -175,6 +175,8 @@ def as_model_items(matched: Match) -> IntSets:
     found = np.flatnonzero(matched.codes >= 0)
     # One item of the data may be several of the model's, which can have two ways to name it.
     rows_of_data_item = IntSets.from_pairs(matched.codes[found], found, len(matched.data.items))
+    if (rows_of_data_item.sizes == 1).all():  # as is usual for a table, and several times as fast
+        return baskets.recode(rows_of_data_item.members)
     rows_of_member = rows_of_data_item.take(baskets.members)
     return IntSets(rows_of_member.offsets[baskets.offsets], rows_of_member.members)
 
