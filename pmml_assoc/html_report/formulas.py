@@ -13,7 +13,7 @@ import numpy as np
 from ..measures import FORMULAS, FURTHER_MEASURES, MEASURES
 
 _ARGUMENTS = ("both", "antecedent", "consequent", "n")
-_FUNCTIONS = {np.maximum: "Math.max"}
+_FUNCTIONS: dict[np.ufunc, str] = {np.maximum: "Math.max"}
 
 
 def _operator(sign: str) -> Callable[[_Expression, object], _Expression]:

@@ -14,7 +14,7 @@ from ..findings import RowFindings
 from ..int_sets import Mask
 from ..model import AssociationModel, ItemSetColumns, RuleColumns
 from ..reports import Report
-from ..validation.validator import model_findings
+from ..validation.model_checks import model_findings
 
 Rows = TypeVar("Rows", RuleColumns, ItemSetColumns)
 
