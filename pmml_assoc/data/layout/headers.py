@@ -104,7 +104,13 @@ class TopRow:
         has_fields = any(loose(cell) in fields for cell in words) and self.spans
         if not (has_roles or has_fields) or len(self.filled) < 2:
             return False
-        return self.seen.isdisjoint(words) and not self.starts_like_next
+        return self._are_new(words) and not self.starts_like_next
+
+    def _are_new(self, words: list[str]) -> bool:
+        """Beside an id's name that does not recur, `item` may be a product too."""
+        recurring = self.seen.intersection(words)
+        has_id = any(ID_NAME.fullmatch(loose(word)) for word in set(words) - recurring)
+        return not recurring or (has_id and self.spans and all(map(_has_role, recurring)))
 
     def has_places(self) -> bool:
         """Whether it has names such as `Item 1` and `Item 2`, or pandas' `Unnamed: 2`."""

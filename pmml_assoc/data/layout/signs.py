@@ -364,7 +364,8 @@ def _are_sets(c: Candidate, columns: list[Profile]) -> bool:
     cells = [column.cells.alias(str(place)) for place, column in enumerate(columns)]
     rows = pl.select(pl.concat_list(cells)).to_series()
     rows = rows.list.filter(~pl.element().str.to_lowercase().is_in(list(UNKNOWN)))
-    if any(map(_is_true_and_false, columns)) or (rows.list.n_unique() < rows.list.len()).any():
+    has_flags = any(map(_is_true_and_false, columns)) and not _ascend(columns)
+    if has_flags or (rows.list.n_unique() < rows.list.len()).any():
         return False
     if c.sample.is_named:
         return not c.others or share_values(columns)
