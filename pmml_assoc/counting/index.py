@@ -119,7 +119,7 @@ class BasketIndex:
         comparing = (self.frequencies[pivots] // 128 + 8) * (sets.sizes[rows] + 1)
         reading = once_per_pivot(self.reading_work, pivots)
         arguments = self.arrays, as_flat(sets), rows, pivots, counts
-        run("Counting itemsets", kernels.count_sets, reading, comparing, *arguments)
+        run("Counting itemsets", kernels.count_sets, reading, comparing, *arguments, loops_in_numpy=True)
         return counts
 
 

@@ -1,7 +1,7 @@
 """The inner loops of counting. Items are ranks, so a set's least member is its pivot.
 
-The three kernels that read every item of every basket have two forms: NumPy, which spares a small job the
-wait for Numba, and a loop, which is faster once compiled. docs/architecture.md has the figures.
+The kernels that read every item of every basket or set have two forms: NumPy, which spares a small job the
+wait for Numba, and a loop, which is faster once compiled.
 
 Indices are cast to unsigned in the hottest loops, which spares Numba a test for a negative one.
 """
@@ -20,6 +20,8 @@ Words = NDArray[np.uint64]
 
 AHEAD = 8
 """How many baskets ahead to prefetch. An item's baskets lie far apart in memory."""
+SETS_AT_ONCE = 256
+"""How many sets NumPy counts in one step, which bounds its memory."""
 NO_PIVOT = -1
 """In place of a pivot, this has a kernel read whole baskets, and not only the items from the pivot on."""
 
@@ -93,11 +95,19 @@ def _take(sets: Flat, rows: Ints) -> IntSets:
     offsets, members = sets
     starts = offsets[rows]
     sizes = offsets[rows + 1] - starts
-    positions = np.repeat(starts - (np.cumsum(sizes) - sizes), sizes) + np.arange(sizes.sum())
-    return IntSets.from_sizes(sizes, members[positions])
+    new_offsets = np.zeros(len(rows) + 1, np.int64)
+    sizes.cumsum(out=new_offsets[1:])
+    positions = (starts - new_offsets[:-1]).repeat(sizes) + np.arange(new_offsets[-1])
+    return IntSets(new_offsets, members[positions])
 
 
-@kernel
+def _distinct_items_in_numpy(sets: Flat, rows: Ints, slots: Ints, asked: Ints) -> Ints:
+    items = np.unique(_take(sets, rows).members)
+    slots[items] = np.arange(len(items))
+    return items
+
+
+@loop_for(_distinct_items_in_numpy)
 def _distinct_items(sets: Flat, rows: Ints, slots: Ints, asked: Ints) -> Ints:
     """The items of these rows, each once. `slots` then says where each of them is.
 
@@ -193,7 +203,15 @@ def set_bits(baskets: Flat, holders: Ints, pivot: int, items: Ints, scratch: Wor
             out[slot * width + word] = scratch[items[slot]]
 
 
-@kernel
+def _count_shared_bits_in_numpy(bits: Words, slots: Ints, sets: Flat, rows: Ints, counts: Ints) -> None:
+    for start in range(0, len(rows), SETS_AT_ONCE):
+        batch = rows[start : start + SETS_AT_ONCE]
+        chosen = _take(sets, batch)
+        shared = np.bitwise_and.reduceat(bits[slots[chosen.members]], chosen.offsets[:-1])
+        counts[batch] = np.bitwise_count(shared).sum(axis=1)
+
+
+@loop_for(_count_shared_bits_in_numpy)
 def _count_shared_bits(bits: Words, slots: Ints, sets: Flat, rows: Ints, counts: Ints) -> None:
     """How many bits all the items of each set share. A set has at least two."""
     (offsets, members), width = sets, bits.shape[1]

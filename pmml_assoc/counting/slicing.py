@@ -28,14 +28,20 @@ STEPS_PER_NUMPY_CALL = 100
 
 
 def run(
-    task: str, kernel: Callable[..., Result], reading: Ints, looping: Ints, *arguments: Any
+    task: str,
+    kernel: Callable[..., Result],
+    reading: Ints,
+    looping: Ints,
+    *arguments: Any,
+    loops_in_numpy: bool = False,
 ) -> list[Result]:
     """`kernel(*arguments, start, stop)` for slices of about equal work.
 
     The work of each row is estimated in two parts: `reading` baskets, which NumPy does when the kernel is
-    interpreted, and the `looping` that remains.
+    interpreted, and the `looping` that remains. With `loops_in_numpy`, NumPy does that part too.
     """
-    steps = looping.sum() + reading.sum() / NUMPY_SPEEDUP + STEPS_PER_NUMPY_CALL * np.count_nonzero(reading)
+    steps = reading.sum() / NUMPY_SPEEDUP + STEPS_PER_NUMPY_CALL * np.count_nonzero(reading)
+    steps += looping.sum() / NUMPY_SPEEDUP + len(looping) if loops_in_numpy else looping.sum()
     work = reading + looping
     total = int(work.sum())
     function, slices = _plan(kernel, steps, total)
