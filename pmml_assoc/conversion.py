@@ -9,6 +9,7 @@ from typing import Any, cast
 from .auditing.filling import fill, with_output
 from .auditing.weak_rules import Weak
 from .data.loading import Data
+from .data.sources.file_names import is_folder
 from .errors import UsageError
 from .finding_codes.auditing import OUTPUT_SUPPLIED
 from .finding_codes.writing import ROWS_SELECTED
@@ -129,22 +130,27 @@ def converted(
     every_model: bool = True,
     weak: Weak = "error",
     importing: dict[str, Any] | None = None,
+    name_column: str | None = None,
+    weight_column: str | None = None,
     **reading: Any,
 ) -> AssociationModel:
     """The model to write, from PMML or from a table. `importing` holds the options of `from_rules`.
 
     With `every_model` and no `name`, the document's other models are mended too. Otherwise one is picked.
     """
-    file = Input.of(source)
+    file = source if is_folder(source) else Input.of(source)
     importing = importing or {}
-    if not is_pmml(file):
+    columns: dict[str, Any] = {"name_column": name_column, "weight_column": weight_column}
+    if data is None and any(columns.values()):
+        raise UsageError(f"{option('name_column')} and {option('weight_column')} need data")
+    if not (isinstance(file, Input) and is_pmml(file)):
         if data is None:  # the other options then describe the sample baskets, if anything
             reading = {keyword: value for keyword, value in reading.items() if keyword == "encoding"}
-        return from_rules(file, data, name=name, weak=weak, **importing, **reading)
+        return from_rules(file, data, name=name, weak=weak, **importing, **columns, **reading)
     _refuse_table_options(importing, has_data=data is not None)
     document = read_document(file)
     if data is not None:
-        return fill(document.pick(name), data, weak=weak, **reading)
+        return fill(document.pick(name), data, weak=weak, **columns, **reading)
     if name is not None or not every_model:
         return _mended(document.pick(name))
     model = _mended(document.first())

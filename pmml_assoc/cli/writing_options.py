@@ -22,6 +22,11 @@ weak = click.option(
     help="For rules that DATA puts below a threshold: stop, drop them, or keep them and lower it.",
 )
 
+detail_columns = together(
+    click.option("--name-column", metavar="COLUMN", help="Take display names from this column of long DATA."),
+    click.option("--weight-column", metavar="COLUMN", help="Take weights from this column of long DATA."),
+)
+
 _option = collected_in("exporting")
 export_options = together(
     _option("--copyright", metavar="TEXT", help="Set the Header's copyright."),

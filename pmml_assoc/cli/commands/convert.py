@@ -39,6 +39,10 @@ _import_options = options.together(
         metavar="ITEM NUMBER",
         help="Repeat for each item.",
     ),
+    _option(
+        "--side-columns", type=(str, str), metavar="LEFT RIGHT", help="The table's columns for the sides."
+    ),
+    _option("--side-separator", metavar="MARK", help="What stands between the items of a side."),
     _option("--numbered-items", is_flag=True, help="mlxtend's numbers are products, not column positions."),
 )
 
@@ -64,6 +68,7 @@ _import_options = options.together(
 @filter_options
 @_import_options
 @data_options
+@writing_options.detail_columns
 @writing_options.export_options
 @options.output_format()
 def convert(

@@ -18,6 +18,7 @@ from ..reports import print_written
 @writing_options.pmml_version
 @options.model_name
 @data_options
+@writing_options.detail_columns
 @writing_options.export_options
 @options.output_format()
 def fill(
@@ -29,6 +30,7 @@ def fill(
     name: str | None,
     reading: options.Keywords,
     exporting: options.Keywords,
+    **columns: Any,
 ) -> None:
     """Recompute every number in MODEL from DATA."""
     from ...auditing.filling import fill
@@ -38,5 +40,5 @@ def fill(
     destination = Destination(out, version, exporting)
     if destination.is_table:
         refuse_overwrite(out, "model", model)
-    filled = fill(model, data, weak=weak, name=name, **reading)
+    filled = fill(model, data, weak=weak, name=name, **columns, **reading)
     print_written(destination.write(filled, reading), out)
