@@ -53,10 +53,6 @@ def _abandon(stream: TextIO) -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
-def abandon_stdout() -> None:
-    _abandon(sys.stdout)
-
-
 def stand_in_for_closed_streams() -> None:
     """Python has None for a stream that was closed before it started. These fail as a closed one should."""
     if sys.stdin is None:

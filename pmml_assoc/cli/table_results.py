@@ -11,7 +11,7 @@ from ..reports import Report
 from ..runtime.files import refuse_overwrite
 from . import options
 from .reports import as_json, exit_with_verdict
-from .streams import abandon_stdout, chosen_format, echo
+from .streams import chosen_format, echo
 
 if TYPE_CHECKING:
     import polars as pl
@@ -39,13 +39,15 @@ def exit_with_table(report: Report, table: Callable[[], pl.DataFrame], out: str 
     """
     from ..rule_tables.writing import table_format, write_table
 
-    if out is None and chosen_format() == "csv":
+    is_listing = out is None and chosen_format() == "csv"
+    if is_listing:
         out = "-"
     if out is not None:
         try:
             write_table([table()], out, table_format(out) or "csv")
-        except BrokenPipeError:  # the reader has seen enough, and the verdict stands
-            abandon_stdout()
+        except BrokenPipeError:  # a listing may be cut short, and a failed verdict survives
+            if report.ok and not is_listing:
+                raise
     if out != "-":
         exit_with_verdict(report)
     echo(as_json(report) if chosen_format() == "json" else str(report), err=True)
