@@ -83,6 +83,7 @@ def _bins(context: click.Context, parameter: click.Parameter, uses: tuple[str, .
 )
 @writing_options.pmml_version
 @data_options
+@writing_options.detail_columns
 @writing_options.export_options
 @options.output_format()
 def mine(
