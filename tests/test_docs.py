@@ -6,7 +6,7 @@ import pytest
 
 import pmml_assoc
 from pmml_assoc.cli import main
-from tests.examples import BLOCK, run_examples
+from tests.examples import EXAMPLE, run_examples
 from tests.support import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -17,10 +17,23 @@ def text(page):
 
 
 @pytest.mark.parametrize(
-    "page", [page for page in PAGES if BLOCK.search(text(page))], ids=lambda page: page.name
+    "page", [page for page in PAGES if EXAMPLE.search(text(page))], ids=lambda page: page.name
 )
 def test_examples_run(page, run, tmp_path, monkeypatch):
     run_examples(text(page), page.name, run, tmp_path, monkeypatch)
+
+
+@pytest.mark.parametrize(
+    "example",
+    [
+        "```console\n$ pmml-assoc validate fixtures/shop.pmml\n...\nfailed: 1 error, 0 warnings\n```",
+        "```console\n$ pmml-assoc verify fixtures/vendor.pmml fixtures/sales.csv\n...\n```",
+        "```python\nprint(1)\n```\n```output\n2\n```",
+    ],
+)
+def test_a_page_that_misreports_an_example_fails(example, run, tmp_path, monkeypatch):
+    with pytest.raises(AssertionError):
+        run_examples(example, "page", run, tmp_path, monkeypatch)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
