@@ -25,7 +25,8 @@ from .rule_tables.importing import from_rules
 from .rule_tables.table_files import is_pmml
 from .rule_tables.writing import TableFormat, table_format, write_rules
 from .runtime.files import Input, Readable, refuse_overwrite
-from .saving import findings_in, save
+from .saving import save
+from .validation.model_checks import model_findings
 from .wording import option, plural
 
 
@@ -65,8 +66,10 @@ class Destination:
             write_rules(model, self.out, itemsets=self.itemsets, measures=self.measures, format=format)
             return Report(change for change in model.changes if change.code != OUTPUT_SUPPLIED.name)
         model = exported(model, self.exporting, reading)
-        document = build_document([model] if alone else model, self.version, note_changes=True)
-        findings = findings_in(document)
+        document = build_document(
+            [model] if alone else model, self.version, note_changes=True, check=model_findings
+        )
+        findings = document.findings
         save(document, self.out)
         return Report([document.changes, *_as_warnings(findings, known=document.changes.codes)])
 

@@ -74,9 +74,7 @@ class PrintedPrecision:
         # 10.43 / 100 is printed as 0.10429999999999999, whose last digits come from the arithmetic alone.
         noisy = np.flatnonzero((significant > _SURE_DIGITS + 1) & ~ends_in_zero)
         if len(noisy):
-            cleaned = (
-                numbers.gather(noisy).round_sig_figs(_SURE_DIGITS).cast(pl.String).str.strip_suffix(".0")
-            )
+            cleaned = numbers[noisy].round_sig_figs(_SURE_DIGITS).cast(pl.String).str.strip_suffix(".0")
             decimals[noisy], significant[noisy], _ = _digits(cleaned)
         return cls(int(np.clip(decimals.max(), 0, 300)), int(min(significant.max(), 300)))
 
@@ -199,16 +197,14 @@ def _noise(values: ArrayLike) -> Floats:
 
 def _digits(texts: pl.Series) -> tuple[Floats, Floats, Mask]:
     """The decimals and the significant digits of each text, and whether the last digit is 0."""
-    mantissas, exponents = texts, np.zeros(len(texts))
-    if len(rows := texts.str.contains_any(["e", "E"]).arg_true()):
-        parts = texts.gather(rows).str.to_lowercase().str.split_exact("e", 1).struct.unnest()
-        mantissas = texts.clone().scatter(rows, parts.to_series(0))
+    # In NumPy, since most calls have few texts, for which each call to polars costs ten times as much.
+    mantissas, exponents = np.array(texts.to_list(), np.dtypes.StringDType()), np.zeros(len(texts))
+    if len(rows := np.flatnonzero(texts.str.contains("[eE]").to_numpy())):
+        parts = texts[rows].str.to_lowercase().str.split_exact("e", 1).struct.unnest()
+        mantissas[rows] = parts.to_series(0).to_list()
         exponents[rows] = parts.to_series(1).cast(pl.Float64)
-    decimals = (mantissas.str.len_bytes() - mantissas.str.find(".", literal=True) - 1).fill_null(0)
-    figures = mantissas.str.strip_chars_start("+-0.")
-    significant = figures.str.len_bytes() - figures.str.contains(".", literal=True)
-    return (
-        decimals.to_numpy() - exponents,
-        significant.to_numpy().astype(np.float64),
-        mantissas.str.ends_with("0").to_numpy(),
-    )
+    points = np.strings.find(mantissas, ".")
+    decimals = np.where(points < 0, 0, np.strings.str_len(mantissas) - points - 1)
+    figures = np.strings.lstrip(mantissas, "+-0.")
+    significant = np.strings.str_len(figures) - np.strings.count(figures, ".")
+    return decimals - exponents, significant.astype(np.float64), np.strings.endswith(mantissas, "0")

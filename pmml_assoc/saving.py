@@ -2,13 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import replace
-
 from .errors import UsageError
-from .findings import Finding
-from .pmml.field_references import declaration_findings
-from .pmml.reading.document import read_document
 from .pmml.schema.versions import Version
 from .pmml.writing.document import BuiltDocument, Models, build_document
 from .reports import Report
@@ -43,24 +37,11 @@ def write(
     refuse_model_as_target(target)
     if format := table_format(target):
         raise UsageError(f"write gives PMML, and {target} names a {format} table: use write_rules")
-    document = build_document(model, version, name)
-    findings = findings_in(document)
+    document = build_document(model, version, name, check=model_findings)
     save(document, target)
-    return Report([document.changes, findings])
+    return Report([document.changes, document.findings])
 
 
 def save(document: BuiltDocument, target: Writable) -> None:
     with output(target) as file:
         file.writelines(document.chunks)
-
-
-def findings_in(document: BuiltDocument) -> Report:
-    """The errors and warnings that `validate` would give, without reading the whole text back."""
-    findings = Report([*_declaration_findings(document.skeleton), *map(model_findings, document.models)])
-    return findings.only("error", "warning")
-
-
-def _declaration_findings(skeleton: bytes) -> Iterator[Finding]:
-    document = read_document(skeleton)
-    for finding in declaration_findings(document, document.models):
-        yield replace(finding, line=None)  # the skeleton's lines are not the file's

@@ -14,7 +14,8 @@ from ..precision import NOISE_DECIMALS, PrintedPrecision
 _SAMPLE = 200
 _LONG = 16
 """A text of this many characters is taken to hold all the digits of its number."""
-_PLAIN_NUMBER = r"^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]{1,3})?$"
+PLAIN_NUMBER = r"^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]{1,3})?$"
+"""The spellings that are fit to write again."""
 
 
 def _no_spellings() -> pl.DataFrame:
@@ -102,16 +103,17 @@ def _distinct(numbers: pl.Series, texts: pl.Series | None) -> pl.DataFrame:
     """Each distinct text, after its number."""
     rows = (numbers if texts is None else texts).arg_unique()
     spelt = numbers[rows].cast(pl.String) if texts is None else texts[rows].str.strip_chars()
-    return pl.DataFrame({"number": numbers[rows], "text": spelt}).drop_nulls()
+    pairs = pl.DataFrame({"number": numbers[rows], "text": spelt})
+    return pairs.drop_nulls() if numbers.has_nulls() else pairs
 
 
 def _unusual(pairs: pl.DataFrame) -> pl.DataFrame:
     """The spellings that are not the shortest, and that are fit to write again."""
-    rows = (pairs["text"] != pairs["number"].cast(pl.String)).arg_true()
-    if rows.is_empty():
+    is_unusual = pairs["text"] != pairs["number"].cast(pl.String)
+    if not is_unusual.any():
         return pairs.clear()
-    unusual = pairs[rows]
-    return _one_for_each_number(unusual.filter(unusual["text"].str.contains(_PLAIN_NUMBER)))
+    unusual = pairs.filter(is_unusual)
+    return _one_for_each_number(unusual.filter(unusual["text"].str.contains(PLAIN_NUMBER)))
 
 
 def _one_for_each_number(spellings: pl.DataFrame) -> pl.DataFrame:

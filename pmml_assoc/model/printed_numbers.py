@@ -1,5 +1,7 @@
 """How finely a model's numbers are printed."""
 
+import re
+
 import polars as pl
 
 from ..int_sets import Floats
@@ -7,7 +9,7 @@ from ..precision import PrintedPrecision
 from .association_model import AssociationModel
 from .attributes import ATTRIBUTES, THRESHOLDS
 from .columns import ItemSetColumns, RuleColumns
-from .printed_column import PrintedColumn
+from .printed_column import PLAIN_NUMBER
 
 
 def column_precision(rows: RuleColumns | ItemSetColumns, measure: str) -> PrintedPrecision:
@@ -25,7 +27,9 @@ def attribute_precision(model: AssociationModel, attribute: str) -> PrintedPreci
 
     A threshold such as 0.1 shows few digits, so the values that it bounds count too.
     """
-    precision = attribute_printing(model, attribute).precision
+    precision = PrintedPrecision()
+    if text := attribute_text(model, attribute):
+        precision = PrintedPrecision.of(pl.Series([float(text)]), pl.Series([text]))
     for measure, threshold in THRESHOLDS.items():
         if threshold == attribute and measure in model.rows.table.columns:
             precision |= column_precision(model.rows, measure)
@@ -38,10 +42,10 @@ def least_meeting(model: AssociationModel, threshold: str) -> float:
     return float(low)
 
 
-def attribute_printing(model: AssociationModel, attribute: str) -> PrintedColumn:
-    """How the model's file printed one of its own numbers or, if that has changed since, how we would."""
+def attribute_text(model: AssociationModel, attribute: str) -> str | None:
+    """One of the model's own numbers as its file printed it or, if it has changed since, as we would."""
     value = pl.Series([getattr(model, attribute)], dtype=pl.Float64)
     pmml_name, _ = ATTRIBUTES[attribute]
-    text = pl.Series([model.origin.attributes.get(pmml_name, "").strip() if model.origin else ""])
-    is_unchanged = text.cast(pl.Float64, strict=False)[0] == value[0]
-    return PrintedColumn.of(value, text if is_unchanged else None)
+    text = model.origin.attributes.get(pmml_name, "").strip() if model.origin else ""
+    is_unchanged = re.match(PLAIN_NUMBER, text) and float(text) == value[0]
+    return text if is_unchanged else value.cast(pl.String)[0]

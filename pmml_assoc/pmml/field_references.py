@@ -10,7 +10,7 @@ from lxml import etree
 from ..finding_codes.model import OUT_OF_RANGE, UNKNOWN_FIELD
 from ..finding_codes.reading import WRONG_COUNT
 from ..finding_codes.writing import DUPLICATE_FIELD, WRONG_FUNCTION
-from ..findings import Code
+from ..findings import Code, Place, nowhere
 from ..model import AssociationModel
 from ..reports import Report
 from ..wording import plural
@@ -38,17 +38,23 @@ class _FaultyElements(NamedTuple):
 
 def declaration_findings(document: Document, models: Iterable[AssociationModel]) -> Report:
     """What the XML defines twice, names without defining, or declares wrongly."""
-    root = document.root
+    indexes = [model.origin.index for model in models if model.origin]
+    return declaration_findings_in(document.root, indexes, document.lines.of)
+
+
+def declaration_findings_in(
+    root: Element, model_indexes: Iterable[int], place: Callable[[Element], Place] = nowhere
+) -> Report:
+    """The same for a skeleton, and for the association models that have these positions in it."""
     shared = [
         *root.iterfind("DataDictionary/DataField"),
         *root.iterfind("TransformationDictionary/DerivedField"),
     ]
     faults = [_duplicate_fields(shared), *_wrong_field_count(root)]
     model_elements = root.findall("AssociationModel")
-    for model in models:
-        if model.origin:
-            faults += _model_faults(root, model_elements[model.origin.index], _names(shared))
-    return Report(code.each(elements, message, document.lines.of) for code, elements, message in faults)
+    for index in model_indexes:
+        faults += _model_faults(root, model_elements[index], _names(shared))
+    return Report(code.each(elements, message, place) for code, elements, message in faults)
 
 
 def _model_faults(root: Element, model: Element, shared_names: set[str]) -> Iterator[_FaultyElements]:

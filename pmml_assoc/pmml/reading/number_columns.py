@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter
 from collections.abc import Collection
 
@@ -19,7 +20,7 @@ def parse_numbers(texts: pl.Series) -> pl.Series:
     numbers = texts.cast(pl.Float64, strict=False)
     if numbers.null_count() > texts.null_count():
         numbers = texts.str.strip_chars().cast(pl.Float64, strict=False)
-    if numbers.is_finite().all():
+    if math.isfinite(numbers.sum()):  # so each of them is
         return numbers
     return numbers.set(~numbers.is_finite().fill_null(True), None)
 

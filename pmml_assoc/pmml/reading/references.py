@@ -58,7 +58,7 @@ def resolve_rules(parsed: ModelParser, log: ModelLog) -> RuleColumns:
         printed=parsed.tables["Itemset"].printed,
         locate=log.locate,
     )
-    columns = rules.with_row_index("position").select("id", *MEASURES, "extensions", "position")
+    columns = rules.with_row_index("position")["id", *MEASURES, "extensions", "position"]
     return replace(
         RuleColumns.of(itemset_columns, antecedents, consequents, **columns.to_dict()),
         printed=parsed.tables["AssociationRule"].printed,
@@ -67,9 +67,10 @@ def resolve_rules(parsed: ModelParser, log: ModelLog) -> RuleColumns:
 
 
 def _items(table: pl.DataFrame) -> list[Item]:
-    table = table.rename({"mappedValue": "mapped_value"})
-    table = table.with_columns(pl.col("value").fill_null("<no value>"))
     columns = {column.name: column.to_list() for column in table if column.count()}
+    columns["mapped_value"] = table["mappedValue"].to_list()
+    if table["value"].has_nulls():
+        columns["value"] = table["value"].fill_null("<no value>").to_list()
     return instances(Item, len(table), columns)
 
 
@@ -77,7 +78,7 @@ def _itemset_columns(
     items: list[Item], sets: IntSets, table: pl.DataFrame, member_extensions: pl.Series
 ) -> ItemSetColumns:
     """`sets` may end with itemsets that the file does not have. They get nulls."""
-    table = table.with_row_index("position").select("id", "support", "extensions", "position")
+    table = table.with_row_index("position")["id", "support", "extensions", "position"]
     table = pl.concat([table, table.clear(len(sets) - len(table))])
     itemsets = ItemSetColumns.of(items, sets, **table.to_dict())
     if not member_extensions.count():
@@ -114,8 +115,9 @@ def _report_unreadable(kind: str, name: str, rows: pl.Series, texts: pl.Series, 
 
 
 def _require(kind: str, attribute: pl.Series, log: ModelLog) -> None:
-    message = f"{_tag(kind)} has no {attribute.name}"
-    log.faults_in(kind, attribute.is_null().arg_true(), codes.MISSING_REFERENCE, lambda row: message)
+    if attribute.has_nulls():
+        message = f"{_tag(kind)} has no {attribute.name}"
+        log.faults_in(kind, attribute.is_null().arg_true(), codes.MISSING_REFERENCE, lambda row: message)
 
 
 def _check_sizes(itemsets: pl.DataFrame, sizes: Ints, log: ModelLog) -> None:

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from copy import deepcopy
+from contextlib import contextmanager
 from dataclasses import dataclass
 from queue import SimpleQueue
 from typing import cast
@@ -19,8 +19,10 @@ from ...model.header import noting
 from ...model.invariants import broken_invariants, missing_numbers
 from ...reports import Report
 from ...wording import option
+from ..field_references import declaration_findings_in
 from ..header import read_header, write_header
 from ..reading.document import ModelLike, as_model
+from ..reading.namespaces import strip_namespace
 from ..reading.references import UNCLEAR_MEANING
 from ..schema.check import first_error_in
 from ..schema.own_xsd import compiled
@@ -43,10 +45,9 @@ class BuiltDocument:
     """A document that has passed its schema."""
 
     chunks: list[bytes]
-    skeleton: bytes
-    """The same document without its items, itemsets and rules."""
-    models: Sequence[AssociationModel]
     changes: Report
+    findings: Report
+    """The errors and warnings about its declarations, and from the `check` of its models."""
 
 
 def to_bytes(model: Models, *, version: Version | None = None, name: str | None = None) -> bytes:
@@ -64,19 +65,22 @@ def to_bytes(model: Models, *, version: Version | None = None, name: str | None 
 
 
 def build_document(
-    given: Models, asked_version: str | None, name: str | None = None, *, note_changes: bool = False
+    given: Models,
+    asked_version: str | None,
+    name: str | None = None,
+    *,
+    note_changes: bool = False,
+    check: Callable[[AssociationModel], Report] = lambda model: Report(),
 ) -> BuiltDocument:
     """One model is written within its own document, and a list as a document of just those models.
 
     With `note_changes`, another program's Header gets an annotation if anything was changed.
+    `check` is run on each model while another thread checks the schema, which takes longer.
     """
-    is_list = isinstance(given, Sequence) and not isinstance(given, str | bytes | bytearray | memoryview)
-    models = [as_model(each, name) for each in cast("Sequence[ModelLike]", given if is_list else [given])]
-    if not models:
-        raise UsageError("there is no model to write")
+    models = _as_models(given, name)
     version = _version_to_write(models, asked_version)
     header, changes = shared_header(models)
-    if is_list:
+    if _is_list(given):
         root, updates = _skeleton_for_only(models, version)
     else:
         root, updates = _skeleton_with_siblings(models[0], version)
@@ -84,12 +88,26 @@ def build_document(
     write_header(root, header)
     changes += updates + repair(root, version)
     rule_elements = [RuleElements.of(each, version) for each in models]
-    changes += [change for each in rule_elements for change in each.changes]
+    for each in rule_elements:
+        changes += each.changes
     if note_changes and _rewrites_a_file(models, changes):
         write_header(root, noting(read_header(root), f"rewrote this file as PMML {version}"))
-    skeleton = b"".join(document_chunks(deepcopy(root), [() for _ in models], version))
     chunks = document_chunks(root, [each.chunks() for each in rule_elements], version)
-    return BuiltDocument(_validated(chunks, version), skeleton, models, Report(changes))
+    with _checking_schema(chunks, version) as made:
+        strip_namespace(root, namespace(version))  # XML that a caller gave may be in it
+        findings = Report([declaration_findings_in(root, range(len(models))), *map(check, models)])
+    return BuiltDocument(made, Report(changes), findings.only("error", "warning"))
+
+
+def _is_list(given: Models) -> bool:
+    return isinstance(given, Sequence) and not isinstance(given, str | bytes | bytearray | memoryview)
+
+
+def _as_models(given: Models, name: str | None) -> list[AssociationModel]:
+    listed = cast("Sequence[ModelLike]", given if _is_list(given) else [given])
+    if not listed:
+        raise UsageError("there is no model to write")
+    return [as_model(each, name) for each in listed]
 
 
 def _rewrites_a_file(models: Sequence[AssociationModel], changes: Sequence[Finding]) -> bool:
@@ -159,8 +177,9 @@ def _refuse_if_broken(model: AssociationModel) -> None:
         raise ModelError(f"{name} cannot be written", problems)
 
 
-def _validated(chunks: Iterator[bytes], version: str) -> list[bytes]:
-    """The chunks, checked against the schema in a second thread while they are being made."""
+@contextmanager
+def _checking_schema(chunks: Iterator[bytes], version: str) -> Iterator[list[bytes]]:
+    """Makes the chunks, which a second thread checks meanwhile. The block ends by raising if they failed."""
     made: list[bytes] = []
     queue: SimpleQueue[bytes | None] = SimpleQueue()
     with ThreadPoolExecutor(1) as pool:
@@ -171,10 +190,10 @@ def _validated(chunks: Iterator[bytes], version: str) -> list[bytes]:
                 queue.put(chunk)
         finally:
             queue.put(None)
+        yield made
     if error := check.result():
         report = Report([_invalid_output(error, version)])
         raise ModelError(f"the model cannot be written as valid PMML {version}", report)
-    return made
 
 
 def _invalid_output(schema_error: str, version: str) -> Finding:

@@ -9,6 +9,7 @@ import io
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from operator import attrgetter
 
 import numpy as np
 import polars as pl
@@ -71,7 +72,7 @@ class RuleElements:
         return {name: _printing(self.model.rules, name) for name in self.measures}
 
     def _item_column(self, name: str) -> pl.Series:
-        values = [getattr(item, name) for item in self.items]
+        values = list(map(attrgetter(name), self.items))
         return pl.Series(name, values, pl.Float64 if name == "weight" else pl.String)
 
     def _item_lines(self, item_ids: pl.Series) -> pl.Series:

@@ -16,7 +16,7 @@ from ...finding_codes.writing import ATTRIBUTE_UPDATED
 from ...findings import Finding
 from ...model import AssociationModel
 from ...model.attributes import ATTRIBUTES
-from ...model.printed_numbers import attribute_printing
+from ...model.printed_numbers import attribute_text
 from ..fields import write_fields
 from ..model_extensions import write_extensions
 from ..outputs import write_outputs
@@ -24,7 +24,7 @@ from ..reading.model_attributes import is_scorable
 from ..reading.xml_source import MARK, parse_fragment
 from ..schema.versions import namespace
 from ..xml_tree import Element, remove_children
-from .xml_text import format_numbers, require_xml_text
+from .xml_text import numbers_for_version, require_xml_text
 
 _NEW_SKELETON = "<PMML><Header/><AssociationModel/></PMML>"
 _BEFORE_ITEMS = ("MiningSchema", "Output", "ModelStats", "LocalTransformations")
@@ -96,7 +96,7 @@ def _as_written(model: AssociationModel, field: str, version: str) -> object:
     value = getattr(model, field)
     if not isinstance(value, float):
         return value
-    return format_numbers(pl.Series([value]), version, attribute_printing(model, field))[0]
+    return numbers_for_version(pl.Series([attribute_text(model, field)]), version)[0]
 
 
 def _last_before_items(model: Element) -> Element:

@@ -21,8 +21,14 @@ _FORBIDDEN_OR_ESCAPED = f"{_FORBIDDEN}|[{''.join(_ESCAPES)}]"
 
 
 def format_numbers(numbers: pl.Series, version: str, printed: PrintedColumn | None = None) -> pl.Series:
-    """The numbers as they were `printed`, or else at their shortest. Not every version has exponents."""
-    texts = numbers.cast(pl.String) if printed is None else printed.texts(numbers)
+    """The numbers as they were `printed`, or else at their shortest."""
+    return numbers_for_version(
+        numbers.cast(pl.String) if printed is None else printed.texts(numbers), version
+    )
+
+
+def numbers_for_version(texts: pl.Series, version: str) -> pl.Series:
+    """Printed numbers, without their exponents if this version has none."""
     if allows_exponents(version):
         return texts
     rows = texts.str.contains_any(["e", "E"]).arg_true()
