@@ -80,8 +80,7 @@ def derivation(
     lacking = _lacking_inputs(defined, columns)
     obstacles = dict(circles)
     for field in (each for each in defined if each.derived and each.name not in circles):
-        absent = [source for source in _sources(field) if source not in columns]
-        if obstacle := _own_obstacle(field, fields) or _first(obstacles, absent):
+        if obstacle := _own_obstacle(field, fields) or _first(obstacles, _absent_sources(field, columns)):
             obstacles[field.name] = obstacle
         elif field.name in lacking and not in_one_row:
             obstacles[field.name] = f"there is no column {lacking[field.name]!r} to compute it from"
@@ -93,12 +92,15 @@ def _sources(field: Field) -> list[str]:
     return fields_read_by(field.expression) if field.expression else []
 
 
+def _absent_sources(field: Field, columns: Collection[str]) -> list[str]:
+    return [source for source in _sources(field) if source not in columns]
+
+
 def _lacking_inputs(ordered: Sequence[Field], columns: Collection[str]) -> dict[str, str]:
     """For each field that the columns are not enough to compute, an input behind it that they lack."""
     lacking: dict[str, str] = {}
     for field in ordered:
-        absent = [source for source in _sources(field) if source not in columns]
-        if column := _first(lacking, absent) if field.derived else field.name:
+        if column := _first(lacking, _absent_sources(field, columns)) if field.derived else field.name:
             lacking[field.name] = column
     return lacking
 
