@@ -6,6 +6,7 @@ wait for Numba, and a loop, which is faster once compiled.
 Indices are cast to unsigned in the hottest loops, which spares Numba a test for a negative one.
 """
 
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -40,7 +41,27 @@ def as_flat(sets: IntSets) -> Flat:
     return np.require(sets.offsets, np.int64, ["C", "W"]), np.require(sets.members, np.int32, ["C", "W"])
 
 
-@kernel
+def _count_sets_in_numpy(
+    index: IndexArrays, sets: Flat, rows: Ints, pivots: Ints, counts: Ints, start: int, stop: int
+) -> None:
+    item_count = len(index.holders[0]) - 1
+    slots, scratch = np.zeros(item_count, np.int64), np.empty(item_count, np.uint64)
+    rows, pivots = rows[start:stop], pivots[start:stop]
+    offsets, members = as_flat(_take(sets, rows))
+    starts_of_runs = np.flatnonzero(np.diff(pivots, prepend=NO_PIVOT)).tolist()
+    for first, end in pairwise([*starts_of_runs, len(rows)]):
+        holders = row_of(index.holders, pivots[first])
+        items = np.unique(members[offsets[first] : offsets[end]])
+        slots[items] = np.arange(len(items))
+        bits = np.empty((len(items), (len(holders) + 63) // 64), np.uint64)
+        set_bits(index.baskets, holders, pivots[first], items, scratch, bits.ravel())
+        for low, high in pairwise([*range(first, end, SETS_AT_ONCE), end]):
+            their_bits = bits[slots.take(members[offsets[low] : offsets[high]])]
+            shared = np.bitwise_and.reduceat(their_bits, offsets[low:high] - offsets[low])
+            counts[rows[low:high]] = np.bitwise_count(shared).sum(axis=1)
+
+
+@loop_for(_count_sets_in_numpy)
 def count_sets(
     index: IndexArrays, sets: Flat, rows: Ints, pivots: Ints, counts: Ints, start: int, stop: int
 ) -> None:
@@ -98,16 +119,10 @@ def _take(sets: Flat, rows: Ints) -> IntSets:
     new_offsets = np.zeros(len(rows) + 1, np.int64)
     sizes.cumsum(out=new_offsets[1:])
     positions = (starts - new_offsets[:-1]).repeat(sizes) + np.arange(new_offsets[-1])
-    return IntSets(new_offsets, members[positions])
+    return IntSets(new_offsets, members.take(positions))
 
 
-def _distinct_items_in_numpy(sets: Flat, rows: Ints, slots: Ints, asked: Ints) -> Ints:
-    items = np.unique(_take(sets, rows).members)
-    slots[items] = np.arange(len(items))
-    return items
-
-
-@loop_for(_distinct_items_in_numpy)
+@kernel
 def _distinct_items(sets: Flat, rows: Ints, slots: Ints, asked: Ints) -> Ints:
     """The items of these rows, each once. `slots` then says where each of them is.
 
@@ -179,7 +194,7 @@ def _set_bits_in_numpy(
     slots = np.full(len(scratch), len(items))  # the items that are not wanted share one spare row
     slots[items] = np.arange(len(items))
     bits = np.zeros((len(items) + 1, 64 * len(out) // len(items)), bool)
-    bits[slots[contents.members], contents.owners] = True
+    bits[slots.take(contents.members), contents.owners] = True
     out[:] = np.packbits(bits[:-1], bitorder="little").view("<u8")
 
 
@@ -203,15 +218,7 @@ def set_bits(baskets: Flat, holders: Ints, pivot: int, items: Ints, scratch: Wor
             out[slot * width + word] = scratch[items[slot]]
 
 
-def _count_shared_bits_in_numpy(bits: Words, slots: Ints, sets: Flat, rows: Ints, counts: Ints) -> None:
-    for start in range(0, len(rows), SETS_AT_ONCE):
-        batch = rows[start : start + SETS_AT_ONCE]
-        chosen = _take(sets, batch)
-        shared = np.bitwise_and.reduceat(bits[slots[chosen.members]], chosen.offsets[:-1])
-        counts[batch] = np.bitwise_count(shared).sum(axis=1)
-
-
-@loop_for(_count_shared_bits_in_numpy)
+@kernel
 def _count_shared_bits(bits: Words, slots: Ints, sets: Flat, rows: Ints, counts: Ints) -> None:
     """How many bits all the items of each set share. A set has at least two."""
     (offsets, members), width = sets, bits.shape[1]

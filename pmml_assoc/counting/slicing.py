@@ -41,7 +41,7 @@ def run(
     interpreted, and the `looping` that remains. With `loops_in_numpy`, NumPy does that part too.
     """
     steps = reading.sum() / NUMPY_SPEEDUP + STEPS_PER_NUMPY_CALL * np.count_nonzero(reading)
-    steps += looping.sum() / NUMPY_SPEEDUP + len(looping) if loops_in_numpy else looping.sum()
+    steps += looping.sum() / (NUMPY_SPEEDUP if loops_in_numpy else 1)
     work = reading + looping
     total = int(work.sum())
     function, slices = _plan(kernel, steps, total)

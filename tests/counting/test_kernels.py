@@ -1,9 +1,12 @@
 """Each kernel that has two forms gives the same, correct, answer in both."""
 
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from pmml_assoc.counting import kernels
+from pmml_assoc.counting.index import count
 from pmml_assoc.counting.kernels import frequent_later_items, set_bits, transpose
 from pmml_assoc.int_sets import IntSets
 from pmml_assoc.runtime.jit import force, sized
@@ -62,3 +65,12 @@ def test_the_two_forms_of_setting_bits_are_equal(baskets, items):
         with force(compiled):
             sized(set_bits, 1)(*kernel_arguments(baskets, pivot), np.array(items, np.int32), scratch, words)
         assert words.tolist() == expected
+
+
+@given(BASKETS, st.lists(st.lists(st.integers(0, 7), min_size=2, max_size=5), max_size=20))
+def test_the_two_forms_of_counting_sets_are_equal(baskets, sets):
+    expected = [sum(set(items) <= set(basket) for basket in baskets) for items in sets]
+    for compiled in (False, True):
+        with force(compiled), pytest.MonkeyPatch.context() as patch:
+            patch.setattr(kernels, "SETS_AT_ONCE", 3)
+            assert count(IntSets.of(baskets), IntSets.of(sets)).tolist() == expected
