@@ -18,6 +18,7 @@ from .commands.validate import validate
 from .commands.verify import verify
 from .errors import cleaning_up_on_signals, reporting_errors, reporting_the_unforeseen
 from .option_spelling import spelling_options_of
+from .process import tune_for_one_command
 from .progress_bars import showing_progress
 from .streams import stand_in_for_closed_streams
 
@@ -26,6 +27,11 @@ class _Main(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         """In the order that they were added, not by name."""
         return list(self.commands)
+
+    def __call__(self, *args: Any, **options: Any) -> Any:
+        """As a process of its own. A program that embeds the command calls `main`."""
+        tune_for_one_command()
+        return super().__call__(*args, **options)
 
     def main(self, *args: Any, **options: Any) -> Any:
         stand_in_for_closed_streams()
