@@ -9,6 +9,7 @@ from mlxtend.preprocessing import TransactionEncoder
 
 import pmml_assoc
 from pmml_assoc import Recommender
+from pmml_assoc.counting.model_counts import Counts
 from pmml_assoc.model import portable_outputs
 from tests.peers import Arules
 
@@ -75,7 +76,6 @@ def fill():
         )
     for name, path, file, status in (
         ("1M rules, retail", model("retail", "1M"), data("retail"), 0),
-        ("100k rules, retail", model("retail", "100k"), data("retail"), 0),
         ("100k, every rule wrong", shaped("every rule wrong"), data("retail"), 1),
         ("100k, long itemsets", shaped("long itemsets"), data("retail"), 0),
         ("100k, table model", shaped("table model"), table(), 0),
@@ -99,6 +99,19 @@ def small():
         ours = command("verify", path, file, env={"NUMBA_CACHE_DIR": empty}, runs=1)
     theirs = process(arules().rscript, "-e", _R_VERIFY.strip().replace("\n", "; "), path, file)
     yield Row("`verify`, first run", "1k rules, 10k baskets", ours, "arules", theirs, 2)
+    yield from _verify_as_a_command()
+
+
+def _verify_as_a_command():
+    """What a process adds to the work itself, and what the first one after an install adds to that."""
+    path, file = model("retail", "100k"), data("retail")
+    work = call(lambda: Counts.of(pmml_assoc.read(path), file).n)
+    agree(work.result, len(baskets("retail")))
+    later = command("verify", path, file, runs=5)
+    yield Row("`verify`", "100k rules, retail", later, "reading, loading and counting", work, 1 / 2.5)
+    with tempfile.TemporaryDirectory() as empty:
+        first = command("verify", path, file, env={"NUMBA_CACHE_DIR": empty}, runs=1)
+    yield Row("`verify`, first run", "100k rules, retail", first, "a later run", later, 1 / 1.5)
 
 
 def load():

@@ -35,7 +35,8 @@ def read():
         ours = call(lambda: len(pmml_assoc.read(path).rules))
         agree(ours.result, theirs.result)
         peak = python(f"import pmml_assoc; pmml_assoc.read({str(path)!r})", runs=1).megabytes
-        target, limit = 3 if name in ("100k rules", "1M rules") else None, 400 if name == "1M rules" else None
+        target = {"1k rules": 2, "100k rules": 3, "1M rules": 3}.get(name)
+        limit = 400 if name == "1M rules" else None
         yield Row("read", name, replace(ours, megabytes=peak), "PMML4S", theirs, target, limit)
 
 
@@ -70,7 +71,7 @@ def write():
                 java("org.jpmml.model.PMMLUtil").marshal(tree, stream)
 
         theirs = Run(call(marshal).seconds + check.seconds)
-        yield Row("write", f"{size} rules", ours, "JPMML + libxml2", theirs, None if size == "1k" else 1.5)
+        yield Row("write", f"{size} rules", ours, "JPMML + libxml2", theirs, 1 if size == "1k" else 1.5)
         if size != "1M":
             parsed = PMML44.parse(str(path), silence=True)
             theirs = call(lambda: parsed.export(io.StringIO(), 0))
