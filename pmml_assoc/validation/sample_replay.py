@@ -6,14 +6,11 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ..data.basket_matching import basket_of
 from ..errors import DataError, ModelError
 from ..finding_codes.consumers import VERIFICATION_MISMATCH, VERIFICATION_REPLAYED, VERIFICATION_SKIPPED
 from ..findings import Finding, Place, RowFindings
 from ..model import AssociationModel, OutputField
 from ..pmml.model_verification import FieldTolerance, Record, read_records
-from ..recommending.output_fields import OutputEvaluator, is_of_a_rule
-from ..recommending.scorer import score_baskets
 from ..reports import Report
 from ..wording import first_few, plural
 
@@ -31,6 +28,8 @@ class ReplayedOutput:
 def replay_findings(model: AssociationModel) -> Report:
     if model.verification is None:
         return Report()
+    from ..recommending.output_fields import is_of_a_rule
+
     group = model.group_field.name if model.group_field else None
     tolerances, records = read_records(model.verification.xml, group)
     outputs = [field for field in model.outputs if field.name in tolerances and is_of_a_rule(field)]
@@ -66,6 +65,11 @@ def _replay(
 def _score(
     model: AssociationModel, outputs: list[OutputField], records: Mapping[int, Record]
 ) -> list[ReplayedOutput]:
+    # Few models have sample baskets, and scoring them loads all that reads data.
+    from ..data.basket_matching import basket_of
+    from ..recommending.output_fields import OutputEvaluator
+    from ..recommending.scorer import score_baskets
+
     evaluator = OutputEvaluator(replace(model, outputs=tuple(outputs), verification=None))
     results = score_baskets(evaluator, [basket_of(record, model) for record in records.values()])
     return [

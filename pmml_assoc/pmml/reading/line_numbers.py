@@ -47,6 +47,7 @@ class Lines:
     """As it was when the document was read."""
     _numbers: dict[etree._Element, int] = field(default_factory=dict, init=False, repr=False)
     """For elements of the skeleton, their number among those that have the same address."""
+    _children_of_root: dict[str, int | None] = field(default_factory=dict, init=False, repr=False)
 
     def at(self, address: Address, number: int | None = 0) -> Place:
         """The place of the n-th element, from 0, that has this address."""
@@ -66,14 +67,23 @@ class Lines:
             self._numbers.update((other, number) for number, other in enumerate(same_address))
         return self.at((first_step(child_of_root), *names), self._numbers[element])
 
+    def of_child_of_root(self, step: str) -> Place:
+        """Like `at`, but it reads no further than that element, and so settles no later line."""
+        if step not in self._children_of_root:
+            self._children_of_root[step] = next(iter(self._find(until=(step,)).get((step,), ())), None)
+        return self.source.input.name, self._children_of_root[step]
+
     @cached_property
     def _lines_by_address(self) -> dict[Address, array[int]]:
+        return self._find(until=None)
+
+    def _find(self, until: Address | None) -> dict[Address, array[int]]:
         if stamp_of(self.source) != self.stamp:  # the lines of a file that has since changed would mislead
             return {}
-        return _find_lines(self.source, self.encoding or "utf-8")
+        return _find_lines(self.source, self.encoding or "utf-8", until)
 
 
-def _find_lines(source: XmlSource, encoding: str) -> dict[Address, array[int]]:
+def _find_lines(source: XmlSource, encoding: str, until: Address | None) -> dict[Address, array[int]]:
     lines: dict[Address, array[int]] = defaultdict(lambda: array("q"))
     children_of_root: Counter[str] = Counter()
     open_elements: list[Address] = []
@@ -95,7 +105,7 @@ def _find_lines(source: XmlSource, encoding: str) -> dict[Address, array[int]]:
     # A finding is still worth giving if its line cannot be found.
     with suppress(OSError, LookupError, UnicodeError, expat.ExpatError), source.open() as stream:
         text = io.TextIOWrapper(stream, encoding, errors="replace")
-        while chunk := text.read(CHUNK):
+        while until not in lines and (chunk := text.read(CHUNK)):
             parser.Parse(chunk)
         parser.Parse("", True)
     return dict(lines)
@@ -118,8 +128,9 @@ class ModelLines:
     def __call__(self, tag: str | None, number: int | None) -> Place:
         if tag is None and number is None:
             return self.lines.source.input.name, None
-        below = tag.split("/") if tag else []
-        return self.lines.at((self.step, *below), number)
+        if tag is None:  # a wrong count in the model's own tag must not cost a pass over all its rules
+            return self.lines.of_child_of_root(self.step)
+        return self.lines.at((self.step, *tag.split("/")), number)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A pickle holds neither the document nor its lines: only a path, to find them again."""

@@ -79,9 +79,9 @@ def _with_single_items(sets: IntSets, item_count: int) -> Pairs:
 def _confirmed(sets: IntSets, supersets: Ints, subsets: Ints) -> Pairs:
     """The pairs in which the superset really holds every item of the subset."""
     needed = sets.take(subsets)
-    is_held = np.isin(
-        _memberships(supersets[needed.owners], needed.members), _memberships(sets.owners, sets.members)
-    )
+    asked = _memberships(supersets[needed.owners], needed.members)
+    held = _memberships(sets.owners, sets.members)  # sorted, since each set is
+    is_held = held.take(np.searchsorted(held, asked), mode="clip") == asked
     lacking = np.bincount(needed.owners[~is_held], minlength=len(subsets))
     return supersets[lacking == 0], subsets[lacking == 0]
 

@@ -30,6 +30,7 @@ REPORTS = {
         lambda p: verify(p, SALES),
     ),
     "an error": (DANGLING, refusal),
+    "the model's own tag": (edited('numberOfRules="', 'numberOfRules="9'), validate),
 }
 
 
@@ -86,6 +87,17 @@ def test_the_pickle_of_two_rules_is_small(document, from_file, tmp_path):
         assert len(pickled) < 15_000 < len(document) / 50
         assert pickle.loads(pickled) == part
     assert to_bytes(pickle.loads(pickle.dumps(two))) == to_bytes(two)
+
+
+def test_a_fault_in_the_models_own_tag_costs_no_pass_over_its_rules(monkeypatch):
+    passes, find_lines = [], line_numbers._find_lines
+    monkeypatch.setattr(
+        line_numbers, "_find_lines", lambda *args: passes.append(find_lines(*args)) or passes[-1]
+    )
+    (finding,) = read(WRONG_COUNT).file_findings.only("wrong-count")
+    assert finding.line == line_of("<AssociationModel", WRONG_COUNT)
+    (found,) = passes
+    assert ("AssociationModel[0]", "AssociationRule") not in found
 
 
 def test_a_pickled_model_keeps_the_findings_of_its_file():
