@@ -10,6 +10,7 @@ import polars as pl
 
 from ..data.layout.reading import ROW
 from ..data.sources import delimited
+from ..data.sources.code_pages import why_garbled
 from ..data.sources.objects import column_names
 from ..data.sources.parquet import is_parquet, scan_parquet
 from ..data.sources.text import Text
@@ -41,7 +42,7 @@ def read_table(file: Input, encoding: str | None = None, side_columns: Sequence[
                 return scan_parquet(file).collect()
             if is_workbook(file):
                 return _known_columns(sheet_rows(file, all_decimals=True), side_columns)
-            return _from_text(Text.of(file, encoding), side_columns)
+            return _from_text(_decoded(file, encoding), side_columns)
     except (DataError, json.JSONDecodeError, pl.exceptions.PolarsError) as error:
         reason = str(error).partition("\n")[0]
         raise ModelError(f"cannot read {file.name or 'the table'} as rules: {reason}") from error
@@ -50,6 +51,14 @@ def read_table(file: Input, encoding: str | None = None, side_columns: Sequence[
 def _start(file: Input) -> bytes:
     with file_errors("read", file.name), file.open() as stream:
         return stream.read(256)
+
+
+def _decoded(file: Input, encoding: str | None) -> Text:
+    text = Text.of(file, encoding)
+    was_guessed = bool(text.notes)
+    if was_guessed and (reason := why_garbled(text.whole())):
+        raise DataError(reason)
+    return text
 
 
 def _from_text(text: Text, side_columns: Sequence[str]) -> pl.DataFrame:
