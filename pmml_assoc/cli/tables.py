@@ -14,7 +14,7 @@ import click
 
 from ..finding_codes.significance import COLUMNS_HIDDEN
 from ..reports import Report
-from ..wording import listed, option, printable
+from ..wording import listed, printable
 from .progress_bars import clear_progress
 from .reports import print_notes
 from .streams import chosen_format, echo
@@ -29,8 +29,11 @@ _COMFORTABLE = 24
 """Text is wrapped to this width before a column is left out."""
 
 
-def print_table(frame: pl.DataFrame, optional: Sequence[str] = ()) -> None:
-    """Print a table as the command's result. A narrow terminal loses `optional` columns, the first first."""
+def print_table(frame: pl.DataFrame, optional: Sequence[str] = (), hint: str = "") -> None:
+    """Print a table as the command's result.
+
+    A narrow terminal loses the `optional` columns, in their order. The `hint` then says how to see them.
+    """
     from ..rule_tables.writing import write_table
 
     if chosen_format() != "text":
@@ -43,7 +46,7 @@ def print_table(frame: pl.DataFrame, optional: Sequence[str] = ()) -> None:
     if terminal_width := shutil.get_terminal_size(fallback=(0, 0)).columns:
         columns, hidden = _leave_out(columns, optional, terminal_width)
         if hidden:
-            note = COLUMNS_HIDDEN.with_hint(f"choose the columns with {option('columns')}")
+            note = COLUMNS_HIDDEN.with_hint(hint)
             print_notes(Report([note.finding(f"the terminal is too narrow for {listed(hidden)}")]))
         columns = _narrowed(columns, terminal_width)
     else:

@@ -2,11 +2,12 @@ import csv
 import io
 import json
 import shutil
+from dataclasses import replace
 
 import polars as pl
 import pytest
 
-from pmml_assoc import Recommender, read
+from pmml_assoc import Item, Recommender, read, write
 from tests.samples import MEASURES, expected_ids
 from tests.support import FIXTURES
 
@@ -111,3 +112,27 @@ def test_baskets_that_get_nothing_are_counted_and_can_fall_back(run):
     assert [row["is_fallback"] for row in json.loads(result.stdout)].count(True) == unserved
     assert "got nothing" not in result.stderr
     assert run("recommend", MODEL, BASKETS, "--fallback").exit_code == 2
+
+
+def test_products_for_one_basket_fit_a_terminal(run, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+    call = ("recommend", MODEL, "--basket", "jam", "--items")
+    header, *rows = run(*call).stdout.splitlines()
+    assert header.split() == ["rank", "item", "rule_id", "antecedent", *MEASURES[:-1]]
+    assert [row.split()[:2] for row in rows] == [["1", "bread"], ["2", "butter"]]
+    assert run(*call, "--format", "csv").stdout.startswith(
+        "transaction,rank,item,name,rule_id,antecedent,cons"
+    )
+
+
+def test_a_narrow_terminal_keeps_the_measure_that_ranks(run, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "50")
+    result = run("recommend", MODEL, "--basket", "jam", "--rank-by", "affinity")
+    assert {"affinity", "leverage"} & set(result.stdout.split()) == {"affinity"}
+    assert "--format csv gives every column" in result.stderr
+
+
+def test_display_names_are_printed_beside_the_codes(run, tmp_path):
+    write(replace(read(MODEL), items=[Item("bread", mapped_value="Sourdough")]), tmp_path / "named.pmml")
+    result = run("recommend", tmp_path / "named.pmml", "--basket", "jam", "--items")
+    assert result.stdout.splitlines()[1].split()[:3] == ["1", "bread", "Sourdough"]

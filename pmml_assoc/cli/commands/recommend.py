@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
@@ -22,6 +22,9 @@ if TYPE_CHECKING:
     import polars as pl
 
     from ...recommending.scorer import Scorer
+
+_LEAST_NEEDED = ("affinity", "leverage", "rule_id", "support", "lift", "confidence")
+"""The columns that a narrow terminal can do without, in the order that they go."""
 
 
 @click.command(cls=FileCommand)
@@ -66,9 +69,18 @@ def recommend(
     print_notes(scorer.notes)
     if data is None:
         print_notes(unknown_items(scorer, basket))
-        _put_out([score_baskets(scorer, [basket])], out)
+        frames: Iterable[pl.DataFrame] = [score_baskets(scorer, [basket])]
     else:
-        _put_out(scorer.frames(data, tell=print_notes, **reading), out)
+        frames = scorer.frames(data, tell=print_notes, **reading)
+    if out is not None or chosen_format() != "text":
+        _write(frames, out)
+        return
+    if data is None:  # the first column only tells baskets apart
+        frames = [frame[:, 1:] for frame in frames]
+    if items:
+        frames = map(_products_named_once, frames)
+    ranked_by = ranking.get("rank_by", "confidence")
+    _print(frames, optional=[] if outputs else [name for name in _LEAST_NEEDED if name != ranked_by])
 
 
 def _scorer(model: str, name: str | None, ranking: options.Keywords, *, items: bool, outputs: bool) -> Scorer:
@@ -90,17 +102,25 @@ def _scorer(model: str, name: str | None, ranking: options.Keywords, *, items: b
     return Recommender(model, name=name, **ranking)
 
 
-def _put_out(frames: Iterable[pl.DataFrame], out: str | None) -> None:
-    """Print the results, or write them to `out`. The file's name chooses its format before --format does."""
+def _products_named_once(frame: pl.DataFrame) -> pl.DataFrame:
+    """Without the consequent, which repeats the item, and without display names that do."""
+    has_display_names = (frame["name"] != frame["item"]).any()
+    return frame.drop("consequent") if has_display_names else frame.drop("consequent", "name")
+
+
+def _print(frames: Iterable[pl.DataFrame], optional: Sequence[str]) -> None:
+    for frame in frames:
+        print_table(frame, optional, hint="--format csv gives every column")
+        if stdout_failure():
+            break
+
+
+def _write(frames: Iterable[pl.DataFrame], out: str | None) -> None:
+    """Write to `out`, or else to standard output. A file's name chooses its format before --format does."""
     from ...rule_tables.writing import table_format, write_table
 
     asked = None if chosen_format() == "text" else chosen_format()
-    if out is None and asked is None:
-        for frame in frames:
-            print_table(frame)
-            if stdout_failure():
-                break
-    elif out is None:
+    if out is None:
         with suppress(BrokenPipeError):  # the reader has seen enough
             write_table(frames, "-", asked)
     elif out == "-":

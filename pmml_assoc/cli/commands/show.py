@@ -88,7 +88,8 @@ def show(
         print_notes(notes)
     if chosen_format() == "text":
         table = _for_people(table, shown, all_columns=bool(columns))
-    print_table(table, optional=() if columns else [name for name in _LEAST_NEEDED if name != rank_by])
+    optional = () if columns else [name for name in _LEAST_NEEDED if name != rank_by]
+    print_table(table, optional, hint="choose the columns with --columns")
 
 
 def _for_people(table: pl.DataFrame, model: AssociationModel, all_columns: bool) -> pl.DataFrame:
