@@ -10,3 +10,9 @@ def test_the_page_is_written_whatever_the_verdict(run, tmp_path, model, status, 
     assert (result.exit_code, result.stdout) == (status, "")
     assert result.stderr.splitlines()[-1].startswith(verdict)
     assert "</html>" in page.read_text(encoding="utf-8")
+
+
+def test_the_page_is_not_written_under_the_name_of_a_table(run, tmp_path):
+    result = run("report", FIXTURES / "shop.pmml", "-o", tmp_path / "rules.csv")
+    assert (result.exit_code, list(tmp_path.iterdir())) == (2, [])
+    assert "end the name in .html" in result.stderr

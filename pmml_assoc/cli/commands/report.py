@@ -5,6 +5,7 @@ from io import BytesIO
 
 import click
 
+from ...errors import UsageError
 from ...runtime.files import output
 from .. import options
 from ..data_options import data_options
@@ -39,7 +40,10 @@ def report(
     The page is written whatever its verdict, which the exit status gives.
     """
     from ...html_report.rendering import write_html
+    from ...rule_tables.writing import table_format
 
+    if table_format(out):
+        raise UsageError(f"report gives an HTML page, and {out} names a table: end the name in .html")
     page = BytesIO()
     verdict = write_html(
         model,
