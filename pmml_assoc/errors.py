@@ -58,3 +58,9 @@ def require_choice(name: str, value: object, choices: Collection[str]) -> None:
     """Refuse a value that is none of the choices of the option `name`."""
     if value not in choices:
         raise UsageError(f"{option(name)} must be one of {', '.join(choices)}, not {value!r}")
+
+
+def require_flag(name: str, value: object) -> None:
+    """Refuse a word for the option `name`, which is true or false. Python would take any word for True."""
+    if isinstance(value, str):
+        raise UsageError(f"{option(name)} must be True or False, not {value!r}")

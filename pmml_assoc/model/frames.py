@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import polars as pl
 
-from ..errors import UsageError
+from ..errors import UsageError, require_flag
 from ..int_sets import Ints
 from ..measures import MEASURES, FurtherMeasure, as_measure_names
 from ..runtime.forks import require_polars
@@ -45,6 +45,7 @@ def to_frame(
     ['affinity', 'kulczynski']
     """
     require_polars()
+    require_flag("itemsets", itemsets)
     further = further_measures(measures, itemsets=itemsets)
     rules = model.rules
     sides: dict[str, Ints]
@@ -70,7 +71,12 @@ def to_pandas(
     details: bool = True,
     measures: Iterable[FurtherMeasure] = (),
 ) -> pandas.DataFrame:
-    """`to_frame`, with the same arguments, as a pandas frame. It needs pandas, but not pyarrow."""
+    """`to_frame`, with the same arguments, as a pandas frame. It needs pandas, but not pyarrow.
+
+    >>> import pmml_assoc
+    >>> pmml_assoc.read("fixtures/shop.pmml").to_pandas().loc[0, "consequent"]
+    ['bread']
+    """
     try:
         import pandas
     except ImportError as error:

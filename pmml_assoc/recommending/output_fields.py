@@ -58,7 +58,11 @@ class OutputEvaluator(Scorer):
         super().__init__(model, RuleStore.of(model, measures), searches)
 
     def evaluate(self, basket: Basket) -> dict[str, Any]:
-        """The outputs for `basket`: some items, or a table's row as a mapping."""
+        """The outputs for `basket`: some items, or a table's row as a mapping.
+
+        >>> OutputEvaluator("fixtures/shop.pmml").evaluate(["butter"])["rule_id_1"]
+        '1'
+        """
         coded = self._matcher.coded(basket)
         results = {}
         for field, rules in self._rules_by_field([search.ranks(coded) for search in self._searches]):
@@ -74,7 +78,16 @@ class OutputEvaluator(Scorer):
         self, data: Data, *, tell: Tell | None = None, **reading: Unpack[ReadingOptions]
     ) -> pl.DataFrame: ...
     def evaluate_all(self, data: Any, *, tell: Tell | None = None, **reading: Unpack[ReadingOptions]) -> Any:
-        """A table with a row for each transaction. The arguments are as for `Recommender.recommend_all`."""
+        """A table with a row for each transaction, and a column for each output.
+
+        Args:
+            data: The baskets, as for `read_transactions`. A Spark DataFrame gives a Spark DataFrame.
+            tell: Called with the notes on the data, such as how many baskets got nothing.
+            reading: How to read the data, as for `read_transactions`.
+
+        >>> OutputEvaluator("fixtures/shop.pmml").evaluate_all([["butter"], ["soap"]])["rule_id_1"].to_list()
+        ['1', None]
+        """
         return self._whole_table(data, tell, reading)
 
     def _table(self, ranks: Sequence[IntSets], transactions: pl.Series) -> pl.DataFrame:

@@ -8,7 +8,7 @@ from typing import Literal
 
 import numpy as np
 
-from ..errors import ModelError, UsageError, require_choice
+from ..errors import ModelError, UsageError, require_choice, require_flag
 from ..int_sets import Ints, IntSets
 from ..measures import MEASURES
 from ..model import AssociationModel
@@ -46,6 +46,7 @@ class Ranking:
     def __post_init__(self) -> None:
         require_choice("algorithm", self.algorithm, ALGORITHMS)
         require_choice("rank_by", self.rank_by, MEASURES)
+        require_flag("ascending", self.ascending)
 
     def order(self, model: AssociationModel) -> Ints:
         """The rows of all the rules, best first. Ties keep document order in both directions."""

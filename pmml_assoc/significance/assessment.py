@@ -12,7 +12,7 @@ import polars as pl
 from ..counting.model_counts import Counts
 from ..data.loading import Data, as_transactions
 from ..data.options import ReadingOptions
-from ..errors import DataError
+from ..errors import DataError, require_flag
 from ..finding_codes.significance import PRUNED
 from ..measures import FurtherMeasure
 from ..model import AssociationModel, Item, ItemSet
@@ -52,6 +52,7 @@ def assess(
     >>> assess("fixtures/shop.pmml", "fixtures/sales.csv").columns[-4:]
     ['p_value', 'significant', 'redundant', 'unproductive']
     """
+    require_flag("itemsets", itemsets)
     model = as_model(model, name)
     itemsets = itemsets or not model.rules
     transactions = as_transactions(data, model, **reading)
