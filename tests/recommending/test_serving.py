@@ -1,4 +1,4 @@
-"""The programs in docs/serving.md, each run as a user would run it."""
+"""The programs in docs/recommending.md and docs/consumers.md, each run as a user would run it."""
 
 import importlib.util
 import json
@@ -22,8 +22,9 @@ from pmml_assoc import ItemRecommender, Recommender, mine, write
 from tests.examples import run_examples
 from tests.support import FIXTURES, ROOT, need
 
-PAGE = (ROOT / "docs/serving.md").read_text(encoding="utf-8")
-PROGRAMS = dict(re.findall(r"^```\w+ (\S+)\n(.*?)^```", PAGE, re.MULTILINE | re.DOTALL))
+SERVICE = (ROOT / "docs/recommending.md").read_text(encoding="utf-8")
+CONSUMERS = (ROOT / "docs/consumers.md").read_text(encoding="utf-8")
+PROGRAMS = dict(re.findall(r"^```\w+ (\S+)\n(.*?)^```", SERVICE + CONSUMERS, re.MULTILINE | re.DOTALL))
 PRODUCTS = [f"product {number}" for number in range(12)]
 
 
@@ -38,7 +39,7 @@ def test_other_programs_give_our_best_rule(program, run, tmp_path, monkeypatch):
     need(shutil.which("javac" if program.endswith(".java") else "java"), "a Java development kit")
     is_jpmml = "jpmml" in program.lower()
     jars = folder_of("jpmml_evaluator") / "dependencies" if is_jpmml else folder_of("pypmml") / "jars"
-    run_examples(PAGE, "serving.md", run, tmp_path, monkeypatch)
+    run_examples(CONSUMERS, "consumers.md", run, tmp_path, monkeypatch)
     Path(program).write_text(PROGRAMS[program])
     launcher = ["java", "-cp", jars / "*"] if program.endswith(".java") else [sys.executable]
     printed = subprocess.run([*launcher, program], stdout=subprocess.PIPE, text=True, check=True, timeout=120)
