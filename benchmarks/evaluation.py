@@ -31,7 +31,8 @@ def evaluate():
     yield Row("evaluate", workload, ours, "recommenderlab `predict`", Run(theirs.seconds), 50)
 
     path = model("retail", "100k")
-    ours = command("evaluate", path, data("retail 1M"))
+    ours = command("evaluate", path, data("retail"), runs=1)
     out = SCRATCH / "trials.parquet"
-    theirs = command("recommend", path, trials("retail 1M"), "--items", "--top", 5, "-o", out)
-    yield Row("evaluate", "100k rules, retail 1M", ours, "our `recommend` of each trial", theirs, 1, 1000)
+    theirs = command("recommend", path, trials("retail"), "--items", "--top", 5, "-o", out, runs=1)
+    yield Row("`evaluate`", "100k rules, retail", ours, "our `recommend` of each trial", theirs, 1)
+    yield Row("`evaluate`", "100k rules, retail 1M", command("evaluate", path, data("retail 1M")), limit=1000)

@@ -1,7 +1,8 @@
 """New products for each basket, by us and by FPGrowthModel.transform.
 
 Both run on one local cluster, over the same cached frame. Each is timed from the fitted model to the
-collected result, after a small run that starts the workers.
+collected result, after a small run that starts the workers. The peer would take many minutes, so it gets
+every tenth basket, and its time is scaled up.
 """
 
 import time
@@ -46,7 +47,8 @@ def spark():
         )
         fitted = FPGrowth(**MINING).fit(frame)
         rules = fitted.associationRules.cache().count()
-        own, other = timed(ours, fitted, frame), timed(theirs, fitted, frame)
-    agree(own.result.rows(), other.result.rows())
+        own, sampled = timed(ours, fitted, frame), timed(theirs, fitted, frame.where("id % 10 = 0"))
+    agree(own.result.filter(pl.col("id") % 10 == 0).rows(), sampled.result.rows())
+    other = Run(10 * sampled.seconds)
     workload = f"{rules:,} rules, {len(rows):,} baskets"
     yield Row("new products, on Spark", workload, own, "FPGrowthModel.transform", other, target=10)

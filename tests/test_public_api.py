@@ -16,7 +16,7 @@ PUBLIC = {name: getattr(pmml_assoc, name) for name in pmml_assoc.__all__}
 FUNCTIONS = {name: value for name, value in PUBLIC.items() if inspect.isfunction(value)}
 FOR_THE_LIBRARY = {
     *("Report.__init__", "Report.groups", "Differences.__init__", "Differences.groups"),
-    *("Transactions.__init__", "Transactions.cells"),
+    *("Transactions.__init__", "Transactions.cells", "Origin.__init__"),
 }
 """Only the library calls these, and the manual does not list them."""
 MISTAKES = """\

@@ -8,6 +8,7 @@ from numbers import Integral
 from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ..errors import ModelError, UsageError
 from ..int_sets import Ints, Mask
@@ -142,12 +143,13 @@ def _item_masks(model: AssociationModel, items: Items) -> list[Mask]:
     return masks
 
 
-def take_rows(model: AssociationModel, rows: Ints) -> AssociationModel:
+def take_rows(model: AssociationModel, rows: ArrayLike) -> AssociationModel:
     """A model of only the rules at these positions or, in a model without rules, of only these itemsets."""
     require_polars()
+    positions = np.asarray(rows, np.int64)
     if model.rules:
-        return keep(model, rules=rows, itemsets=np.empty(0, np.int64))
-    return keep(model, itemsets=rows)
+        return keep(model, rules=positions, itemsets=np.empty(0, np.int64))
+    return keep(model, itemsets=positions)
 
 
 def keep(

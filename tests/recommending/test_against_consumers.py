@@ -63,9 +63,9 @@ def test_every_output_feature_is_what_jpmml_gives(jpmml):
 @pytest.mark.parametrize("name", ["jpmml-output", "jpmml-transactional-schema", "rattle-1.3-shopping"])
 def test_other_producers_outputs_are_what_jpmml_gives(jpmml, corpus, name):
     path = corpus / "models" / f"{name}.pmml"
-    ours, theirs = OutputEvaluator(path), jpmml.load(path)
-    for basket in some_baskets(15, 30, [item.value for item in ours.model.items]):
-        record = {field.name: basket for field in ours.model.fields if field.usage == "active"}
+    model, ours, theirs = read(path), OutputEvaluator(path), jpmml.load(path)
+    for basket in some_baskets(15, 30, [item.value for item in model.items]):
+        record = {field.name: basket for field in model.fields if field.usage == "active"}
         assert ours.evaluate(basket) == ours.evaluate(record) == jpmml.evaluate(theirs, record)
 
 

@@ -241,7 +241,8 @@ CORPUS = {
     "gen-rpmml-2.6.0-groceries-rules": set(),
     "gen-rpmml-2.6.0-groceries-itemsets": {"missing-attribute"},
     "gen-rpmml-2.6.0-adult-rules": {"double-escaped"},
-    "oracle9i-iris": {"wrong-count", "placeholder-zero", "basket-size", "unclear-input"},
+    # Each of its DerivedFields is computed from a field of its own name, which nothing else defines.
+    "oracle9i-iris": {"circular-field", "wrong-count", "placeholder-zero", "basket-size", "unclear-input"},
     "gen-keel-mopnar-wine": {
         *("missing-element", "bad-number", "unknown-attribute", "out-of-range"),
         *("inconsistent-confidence", "conflicting-support", "superset-more-frequent"),
