@@ -36,6 +36,9 @@ def pytest_runtest_call() -> Generator[None, None, None]:
 
 
 def _is_ours(value: object) -> bool:
+    """A list counts as its first member does."""
+    if isinstance(value, list | tuple) and value:
+        value = value[0]
     return any(kind.__module__.startswith("pmml_assoc.") for kind in type(value).__mro__)
 
 

@@ -59,3 +59,16 @@ def test_a_run_that_never_meets_our_types_imports_none_of_the_library(run_tests)
     """)
     result.assert_outcomes(failed=1, passed=1)
     result.stdout.fnmatch_lines(["E *At index 0 diff: 1 != 2"])
+
+
+def test_lists_of_models_are_explained_too(run_tests):
+    result = run_tests("""
+        from pmml_assoc import AssociationModel, AssociationRule
+
+        def model(support):
+            return AssociationModel([AssociationRule(["a"], ["b"], support, 1)])
+
+        def test_lists():
+            assert [model(0.5), model(0.3)] == [model(0.5), model(0.1 + 0.2)]
+    """)
+    result.stdout.fnmatch_lines(["E * at index 1: rule 1 {a} -> {b}: support: 0.3 != 0.30000000000000004"])

@@ -18,7 +18,7 @@ def why_unequal(left: object, right: object) -> Iterator[str]:
     """A line for each thing that makes `left != right`, and none for types that are not ours.
 
     Args:
-        left: A model, its `rules` or `itemsets`, or one rule, itemset or item.
+        left: A model, its `rules` or `itemsets`, one rule, itemset or item, or a list of any of these.
         right: Another of the same kind.
 
     >>> print(*why_unequal(AssociationRule(["a"], ["b"], 0.3), AssociationRule(["a"], ["b"], 0.1 + 0.2)))
@@ -39,6 +39,15 @@ def why_unequal(left: object, right: object) -> Iterator[str]:
             yield from _only_on_one_side("item", *([_bare(item) for item in side] for side in (left, right)))
         case Item(), Item():
             yield from _item(left, right)
+        case (list(), list()) | (tuple(), tuple()):
+            yield from _by_position(left, right)
+
+
+def _by_position(left: Sequence[object], right: Sequence[object]) -> Iterator[str]:
+    """Nothing for lists of different lengths, whose members may not pair up."""
+    if len(left) == len(right):
+        for index, pair in enumerate(zip(left, right, strict=True)):
+            yield from (f"at index {index}: {line}" for line in why_unequal(*pair))
 
 
 def _all_are(kind: type, *sequences: Any) -> bool:
