@@ -3,7 +3,7 @@ import io
 import pandas as pd
 import pytest
 
-from pmml_assoc import Item, PmmlAssocError, from_rules
+from pmml_assoc import AssociationModel, AssociationRule, Item, PmmlAssocError, fill, from_rules, mine, read
 
 SALES = b"""InvoiceNo;StockCode;Description;UnitPrice
 1;17;TEA;2,50
@@ -27,6 +27,28 @@ def test_each_item_gets_its_commonest_name_and_weight(data):
         Item("23", mapped_value="JAM", weight=1),
     )
     assert [change.code for change in model.changes].count("item-detail-varies") == 2
+
+
+@pytest.mark.parametrize("data", [bytes, io.BytesIO])
+def test_fill_and_mine_take_the_columns_too(data):
+    described = (Item("17", mapped_value="TEA", weight=2.5), Item("23", mapped_value="JAM", weight=1))
+    assert fill(AssociationModel([AssociationRule(*RULES[0])]), data(SALES), **COLUMNS).items == described
+    assert mine(data(SALES), min_support=2, **COLUMNS).items == described
+
+
+def test_the_commands_take_the_columns(run, tmp_path):
+    sales, plain, mined, filled = (tmp_path / name for name in ("s.csv", "p.pmml", "m.pmml", "f.pmml"))
+    sales.write_bytes(SALES)
+    reading = ("--item-column", "StockCode")
+    columns = (*reading, "--name-column", "Description", "--weight-column", "UnitPrice")
+    run("mine", sales, "--min-support", 2, *reading, "-o", plain)
+    run("mine", sales, "--min-support", 2, *columns, "-o", mined)
+    run("fill", plain, sales, *columns, "-o", filled)
+    for written in (mined, filled):
+        assert [(item.mapped_value, item.weight) for item in read(written).items] == [
+            ("TEA", 2.5),
+            ("JAM", 1),
+        ]
 
 
 def test_a_name_that_is_given_wins():
