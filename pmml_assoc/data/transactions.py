@@ -33,7 +33,11 @@ class Transactions(CodedTransactions):
 
     @staticmethod
     def from_baskets(baskets: Iterable[Iterable[Item | str | int | None]]) -> Transactions:
-        """From any iterable of baskets, which is read once."""
+        """From any iterable of baskets, which is read once.
+
+        >>> list(Transactions.from_baskets([{"tea", "jam"}, [17]]))
+        [['jam', 'tea'], ['17']]
+        """
         require_polars()
         if is_frame(baskets) and getattr(baskets, "ndim", 2) == 2 and not isinstance(baskets, pl.Series):
             raise UsageError("this is a frame: use Transactions.from_frame")
@@ -52,7 +56,16 @@ class Transactions(CodedTransactions):
 
     @staticmethod
     def from_sparse(matrix: Any, items: Iterable[Item | str | int] | None = None) -> Transactions:
-        """From a SciPy or NumPy matrix with a row per transaction. Unnamed columns are "0", "1", ..."""
+        """From a table of ones and zeros.
+
+        Args:
+            matrix: A SciPy or NumPy matrix, with a row for each transaction.
+            items: The item of each column. The default is "0", "1" and so on.
+
+        >>> import numpy as np
+        >>> list(Transactions.from_sparse(np.array([[1, 1], [0, 1]]), ["jam", "tea"]))
+        [['jam', 'tea'], ['tea']]
+        """
         require_polars()
         return _public(from_matrix(matrix, items))
 

@@ -64,7 +64,11 @@ class Interval:
 
 @dataclass(frozen=True, slots=True)
 class Bin:
-    """One bin of a `Discretize`: the numbers in `interval` give `value`."""
+    """One bin of a `Discretize`: the numbers in `interval` give `value`.
+
+    >>> print(Bin("adult", Interval(18, 65)).interval)
+    [18, 65)
+    """
 
     value: str
     interval: Interval
@@ -79,6 +83,7 @@ class Discretize:
     """The value of the bin that holds the number in `field`.
 
     A number in no bin gives `default_value`, and a missing one gives `map_missing_to`.
+    `data_type` is the PMML type of the result.
 
     >>> Discretize("age", [Bin("young", Interval(right=30))], default_value="old").bins[0].value
     'young'
@@ -101,6 +106,7 @@ class MapValues:
     """A look-up table. Each of its `rows` has a key for each of the `fields`, and then the result.
 
     Values with no row give `default_value`, and a missing one gives `map_missing_to`.
+    `data_type` is the PMML type of the result.
 
     >>> MapValues.of("city", {"Oslo": "north", "Rome": "south"}).rows
     (('Oslo', 'north'), ('Rome', 'south'))
@@ -130,13 +136,17 @@ class MapValues:
         default_value: str | None = None,
         map_missing_to: str | None = None,
     ) -> MapValues:
-        """The table that maps the values of one field."""
+        """The table that looks up one `field` in `mapping`. The keywords are those of `MapValues`."""
         return cls([field], list(mapping.items()), default_value=default_value, map_missing_to=map_missing_to)
 
 
 @dataclass(frozen=True, slots=True)
 class FieldRef:
-    """The value of `field`, or `map_missing_to` if it has none."""
+    """The value of `field`, or `map_missing_to` if it has none.
+
+    >>> FieldRef("age", map_missing_to="0").field
+    'age'
+    """
 
     field: str
     _: KW_ONLY
@@ -148,7 +158,11 @@ class FieldRef:
 
 @dataclass(frozen=True, slots=True)
 class Constant:
-    """A fixed value, or a missing one if None. With no `data_type`, it is a number if it looks like one."""
+    """A fixed value, or a missing one if None. With no `data_type`, it is a number if it looks like one.
+
+    >>> Constant("07", data_type="string").value
+    '07'
+    """
 
     value: str | None
     data_type: str | None = None
@@ -159,7 +173,11 @@ class Constant:
 
 @dataclass(frozen=True, slots=True)
 class NormDiscrete:
-    """1 if `field` has this `value`, and 0 if it has another."""
+    """1 if `field` has this `value`, and 0 if it has another. A missing value gives `map_missing_to`.
+
+    >>> NormDiscrete("area", "urban", map_missing_to=0).map_missing_to
+    0.0
+    """
 
     field: str
     value: str
@@ -176,6 +194,10 @@ class NormContinuous:
     """The number in `field`, rescaled along straight lines between `points` of (original, result).
 
     Beyond the points, `outliers` is "asIs" (the line goes on), "asExtremeValues" or "asMissingValues".
+    A missing number gives `map_missing_to`.
+
+    >>> NormContinuous("age", [(18, 0), (65, 1)]).points
+    ((18.0, 0.0), (65.0, 1.0))
     """
 
     field: str
@@ -193,10 +215,13 @@ class NormContinuous:
 
 @dataclass(frozen=True, slots=True)
 class Apply:
-    """One of PMML's built-in functions, such as "lessThan" or "if", applied to `arguments`.
+    """A built-in `function` of PMML, such as "lessThan" or "if", applied to `arguments`.
 
     A missing argument gives `map_missing_to` if that is set, and a missing result gives `default_value`.
     With `invalid_value_treatment="asMissing"`, an invalid result such as 1 / 0 counts as missing.
+
+    >>> Apply("lessThan", [FieldRef("age"), Constant("30")]).arguments[1]
+    Constant(value='30', data_type=None)
     """
 
     function: str

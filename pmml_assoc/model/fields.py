@@ -98,9 +98,20 @@ class Field:
 
 @dataclass(frozen=True, slots=True)
 class OutputField:
-    """One result: a `feature` of the rule at `rank` or, if multi-valued, of the first `rank` (0: all).
+    """One result that a consumer gives for a basket.
 
-    PMML's `ruleValue` with a `ruleFeature` is read as that feature.
+    Args:
+        name: What the result is called.
+        feature: What to give of the rule, such as "consequent", "ruleId" or "lift". PMML's `ruleValue`
+            with a `ruleFeature` is read as that feature.
+        algorithm: When a rule fires, as for `Recommender`.
+        rank: Which of the rules that fire. The best is 1.
+        rank_basis: The measure that orders the rules.
+        rank_order: "descending" or "ascending".
+        is_multi_valued: Give a list for all the rules down to `rank`. Rank 0 then means every rule.
+
+    >>> OutputField("runner_up", rank=2, rank_basis="lift").feature
+    'consequent'
     """
 
     name: str
