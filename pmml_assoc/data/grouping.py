@@ -99,7 +99,11 @@ class GroupingBuffer:
         row_of_id = np.empty(len(ids), np.int32)
         row_of_id[order] = np.arange(len(order))
         owners = row_of_id[owners]
-        return CodedRows(IntSets.from_pairs(owners, items, len(order)), ids.gather(order))
+        if (owners[1:] >= owners[:-1]).all():  # the rows of each id came together
+            rows = IntSets(np.searchsorted(owners, np.arange(len(order) + 1, dtype=np.int32)), items)
+        else:
+            rows = IntSets.from_pairs(owners, items, len(order))
+        return CodedRows(rows, ids.gather(order))
 
 
 def _by_first_appearance(codes: Ints, code_count: int) -> Ints:

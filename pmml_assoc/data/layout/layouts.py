@@ -16,7 +16,7 @@ from ...wording import first_few, option, plural
 from ..grouping import CodedRows, StringCodes
 from ..options import Layout
 from .list_cells import parse_lists
-from .reading import ROW, Reading, column_of, one_or_list, place_of
+from .reading import ROW, Reading, column_of, one_or_list, place_of, run_starts
 
 LIST = "list"
 """In place of a separator: each cell is a list, as a programming language prints it."""
@@ -51,10 +51,7 @@ class LongRows(Reading):
         frame = frame if ROW in frame else frame.with_row_index(ROW, 1)
         if self.quantity is not None:
             frame = self._bought(frame, column_of(frame, self.quantity))
-        is_start = np.arange(len(frame)) == 0
-        for name in self.ids:
-            is_start |= column_of(frame, name).ne_missing(column_of(frame, name).shift()).to_numpy()
-        starts = np.flatnonzero(is_start)
+        starts = run_starts(frame, self.ids)
         cells = [text(column_of(frame, name)) for name in self.items]
         if self._fields:
             cells = [f"{place} " + column.fill_null("") for place, column in enumerate(cells)]
@@ -103,9 +100,8 @@ class PackedBaskets(Reading):
 
     @property
     def description(self) -> str:
-        return f"baskets, one per row in {self.items[0]!r}" + (
-            f", ids in {self._about_ids}" if self.ids else ""
-        )
+        ids = f", ids in {self._about_ids}" if self.ids else ""
+        return f"baskets, one per row in {self.items[0]!r}{ids}"
 
     @property
     def options(self) -> dict[str, Any]:
@@ -113,18 +109,19 @@ class PackedBaskets(Reading):
         return super().options | {"item_column": one_or_list(self.items)} | separator
 
     def extract(self, frame: pl.DataFrame, strings: StringCodes) -> CodedRows:
-        cells = column_of(frame, self.items[0])
-        if cells.dtype.is_nested():
-            lists = cells.arr.to_list() if cells.dtype == pl.Array else cells
-        elif self.packing == LIST:
-            lists = parse_lists(text(cells))
-        else:
-            lists = (
-                text(cells).str.split(self.packing)
-                if self.packing
-                else text(cells).reshape((-1, 1)).arr.to_list()
-            )
+        lists = self._lists(column_of(frame, self.items[0]))
         return CodedRows(_coded(lists, strings), self._row_ids(frame))
+
+    def _lists(self, cells: pl.Series) -> pl.Series:
+        if cells.dtype == pl.Array:
+            return cells.arr.to_list()
+        if cells.dtype.is_nested():
+            return cells
+        if self.packing == LIST:
+            return parse_lists(text(cells))
+        if self.packing:
+            return text(cells).str.split(self.packing)
+        return text(cells).reshape((-1, 1)).arr.to_list()
 
 
 @dataclass(frozen=True)
@@ -132,6 +129,7 @@ class TableRows(Reading):
     """A row for each transaction, and a column for each attribute. `extras` are carried as they are."""
 
     layout: ClassVar[Layout] = "table"
+    flag_kind: ClassVar[str] = "true/false"
     flags: frozenset[str] = frozenset()
     """The true/false columns."""
     fields: Mapping[str, str] = field(default_factory=dict)
@@ -141,8 +139,7 @@ class TableRows(Reading):
 
     @property
     def description(self) -> str:
-        flags = "quantity" if self.layout == "quantities" else "true/false"
-        kinds = {flags: self.flags, "categorical": set(self.items) - self.flags, "raw": self.extras}
+        kinds = {self.flag_kind: self.flags, "categorical": set(self.items) - self.flags, "raw": self.extras}
         parts = (
             f"{plural(len(names), f'{kind} column')} "
             f"({first_few(sorted(self.fields.get(n, n) for n in names))})"
@@ -157,27 +154,31 @@ class TableRows(Reading):
 
     def extract(self, frame: pl.DataFrame, strings: StringCodes) -> CodedRows:
         """Every cell but the false ones."""
-        owners: list[Ints] = [np.empty(0, np.int64)]
-        members: list[Ints] = [np.empty(0, np.int32)]
-        places = {name: f"{place} " for place, name in enumerate(self.items)}
-        for columns, cells in end_to_end(frame, [name for name in self.items if name in self.flags]):
-            states = self._states(frame, columns, cells)
+        nothing = np.empty(0, np.int64), np.empty(0, np.int32)
+        pairs = [nothing, *self._flag_cells(frame, strings), *self._category_cells(frame, strings)]
+        owners, members = map(np.concatenate, zip(*pairs, strict=True))
+        raw = [column_of(frame, name).alias(self.fields[name]) for name in self.extras]
+        rows = IntSets.from_pairs(owners, members, len(frame))
+        return CodedRows(rows, self._row_ids(frame), pl.DataFrame(raw) if raw else None)
+
+    def _flag_cells(self, frame: pl.DataFrame, strings: StringCodes) -> Iterator[tuple[Ints, Ints]]:
+        """The row and the code of each true cell, and of each empty one unless that counts as false."""
+        places = {name: place for place, name in enumerate(self.items) if name in self.flags}
+        for names, cells in end_to_end(frame, places):
+            states = self._states(frame, names, cells)
             kept = states.fill_null(not self.blank_is_false).arg_true()
             column, row = np.divmod(kept.to_numpy().astype(np.int64), max(len(frame), 1))
-            codes = strings.codes(pl.Series([places[name] + end for name in columns for end in ("true", "")]))
-            owners.append(row)
-            members.append(codes[2 * column + states.gather(kept).is_null().to_numpy()])
-        for name in self.items:
+            true_codes = strings.codes(pl.Series([f"{places[name]} true" for name in names]))
+            empty_codes = strings.codes(pl.Series([f"{places[name]} " for name in names]))
+            is_empty = states.gather(kept).is_null().to_numpy()
+            yield row, np.where(is_empty, empty_codes[column], true_codes[column])
+
+    def _category_cells(self, frame: pl.DataFrame, strings: StringCodes) -> Iterator[tuple[Ints, Ints]]:
+        """The row and the code of each cell in the other columns."""
+        for place, name in enumerate(self.items):
             if name not in self.flags:
-                owners.append(np.arange(len(frame)))
-                members.append(strings.codes(places[name] + text(column_of(frame, name)).fill_null("")))
-        rows = IntSets.from_pairs(np.concatenate(owners), np.concatenate(members), len(frame))
-        raw = (
-            pl.DataFrame([column_of(frame, name).alias(self.fields[name]) for name in self.extras])
-            if self.extras
-            else None
-        )
-        return CodedRows(rows, self._row_ids(frame), raw)
+                cells = text(column_of(frame, name)).fill_null("")
+                yield np.arange(len(frame)), strings.codes(f"{place} " + cells)
 
     def _states(self, frame: pl.DataFrame, columns: Sequence[str], cells: pl.Series) -> pl.Series:
         """The cells of true/false columns as booleans, with null for an empty one."""
@@ -185,25 +186,22 @@ class TableRows(Reading):
             return cells.cast(pl.Boolean)
         values = cells.unique().drop_nulls()
         spelt = keys(text(values)).str.to_lowercase().fill_null("")
-        is_empty = spelt.is_in([*UNKNOWN, *(key(word).lower() for word in self.missing_values)])
-        states = self._truth(spelt)
-        if len(strays := values.filter(states.is_null() & ~is_empty)):
+        is_empty = spelt.is_in(_empty_words(self.missing_values))
+        truths = self._truth(spelt)
+        if len(strays := values.filter(truths.is_null() & ~is_empty)):
             first = cells.is_in(strays.implode()).arg_true()[0]
             column, row = divmod(first, len(frame))
-            kind = "quantity" if self.layout == "quantities" else "true/false"
-            is_number = str(cells[first])[0].isdecimal() and kind != "quantity"
-            raise DataError(
-                f"{place_of(frame, row)} has {cells[first]!r} in the {kind} column {columns[column]!r}"
-                + (
-                    f": give {option('layout', 'quantities')} if the cells are quantities"
-                    if is_number
-                    else ""
-                )
-            )
-        is_true = cells.is_in(values.filter(states & ~is_empty).implode())
-        return (
-            is_true.set(cells.is_in(values.filter(is_empty).implode()), None) if is_empty.any() else is_true
-        )
+            raise self._stray_error(place_of(frame, row), columns[column], cells[first])
+        states = cells.is_in(values.filter(truths & ~is_empty).implode())
+        if is_empty.any():
+            return states.set(cells.is_in(values.filter(is_empty).implode()), None)
+        return states
+
+    def _stray_error(self, place: str, column: str, cell: object) -> DataError:
+        message = f"{place} has {cell!r} in the {self.flag_kind} column {column!r}"
+        if self.layout == "table" and str(cell)[0].isdecimal():
+            message += f": give {option('layout', 'quantities')} if the cells are quantities"
+        return DataError(message)
 
     def _truth(self, spellings: pl.Series) -> pl.Series:
         return spellings.replace_strict(_STATES, default=None, return_dtype=pl.Boolean)
@@ -214,6 +212,7 @@ class QuantityTable(TableRows):
     """A row for each transaction, and a column for each item that says how much of it was bought."""
 
     layout: ClassVar[Layout] = "quantities"
+    flag_kind: ClassVar[str] = "quantity"
 
     def _truth(self, spellings: pl.Series) -> pl.Series:
         return quantities(spellings) > 0
@@ -228,10 +227,14 @@ def quantities(cells: pl.Series, missing_values: Iterable[str] = ()) -> pl.Serie
     if not numbers.has_nulls():
         return numbers
     spelt = keys(cells).str.to_lowercase()
-    words = {**_STATES, **dict.fromkeys([*UNKNOWN, *(key(word).lower() for word in missing_values)], False)}
+    words = {**_STATES, **dict.fromkeys(_empty_words(missing_values), False)}
     named = spelt.replace_strict(words, default=None, return_dtype=pl.Boolean).cast(pl.Float64)
     # Only the sign matters, so a comma may be a decimal point or a mark for thousands.
     return named.fill_null(spelt.str.replace_all(",", "").cast(pl.Float64, strict=False))
+
+
+def _empty_words(missing_values: Iterable[str]) -> list[str]:
+    return [*UNKNOWN, *(key(word).lower() for word in missing_values)]
 
 
 def end_to_end(frame: pl.DataFrame, names: Iterable[str]) -> Iterator[tuple[list[str], pl.Series]]:

@@ -2,49 +2,55 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from itertools import islice
 
 import numpy as np
 import polars as pl
 
-from ...int_sets import IntSets
-from ...model.item_names import UNKNOWN, keys, text
 from ...runtime import progress
 from ...runtime.threads import in_parallel
 from ..coded_transactions import CodedTransactions, spellings_of
 from ..grouping import CodedRows, StringCodes, whole_transactions
 from ..sources.formats import naming
 from .column_names import OCCASION_NAME
-from .layouts import LongRows, quantities
-from .reading import column_of, id_keys
+from .layouts import LongRows, TableRows
+from .reading import column_of
 from .signs import Candidate
+from .traces import IdSample, Padding, id_hashes, lowest_quantity, occasion_hashes
 
-_PADDING = [*(UNKNOWN - {""}), "-", "\\n", "0", "-1"]
-"""What programs fill short rows with."""
-_IDS_KEPT = 200_000
-"""So many rows of ids are compared. Those with the lowest hashes are kept, whatever order they come in."""
+
+@dataclass(frozen=True)
+class _Extract:
+    """All that is kept of one frame."""
+
+    row_count: int
+    rows: CodedRows
+    ids: pl.DataFrame | None
+    lowest: dict[str, float]
 
 
 class Outcome:
+    """What a candidate makes of the data, as far as `batches` has read it."""
+
+    last: CodedTransactions
+    """The latest batch."""
+    items: pl.DataFrame
+    """The items of all the batches."""
+
     def __init__(self, candidate: Candidate) -> None:
         self.candidate, self.reading, self.sample = candidate, candidate.reading, candidate.sample
         self.options = self.sample.options
+        self.is_table = isinstance(self.reading, TableRows)
         self.is_complete = False
         """Whether the facts are those of all the data."""
         self.transactions = self.occurrences = self.largest = 0
-        self.last: CodedTransactions
-        self.items: pl.DataFrame | None = None
         self.lowest: dict[str, float] = {}
-        """The lowest number in each column of quantities."""
-        self.padding: set[str] = set()
-        """The words that might pad rows, and that occur. `inner` has those that come before an item."""
-        self.inner: set[str] = set()
-        self.row_lengths: set[int] = set()
-        self._ids: list[pl.DataFrame] = []
-        self._id_rows = 0
-        self._is_all = False
+        """The lowest number in each column of quantities that the reading takes no account of."""
+        self.ids = IdSample()
+        self.padding = Padding()
+        self._has_read_every_frame = False
         self._strings = StringCodes()
 
     @classmethod
@@ -53,6 +59,11 @@ class Outcome:
         outcome = cls(candidate)
         list(outcome.batches(None, frame_limit))
         return outcome
+
+    @property
+    def names(self) -> pl.Series:
+        """The items, or a table's categories."""
+        return self.items["category"].drop_nulls() if self.is_table else self.items["value"]
 
     def is_like(self, other: Outcome) -> bool:
         """Whether two trials gave the same baskets."""
@@ -65,100 +76,51 @@ class Outcome:
 
     def batches(self, cell_limit: int | None, frame_limit: int | None = None) -> Iterator[CodedTransactions]:
         """The transactions. The facts are up to date with each batch."""
-        is_long = self.reading.layout == "long"
-        source = self.sample.source
-        parts = self._parts(source.frames(self.reading), frame_limit)
-        for rows, is_last in whole_transactions(parts, cell_limit, group_by_id=is_long):
-            earlier = None if self.items is None else spellings_of(self.items)
-            batch = replace(self.reading.finish(rows, self._strings, earlier), first_row=self.transactions)
+        parts, is_long = self._parts(frame_limit), self.reading.layout == "long"
+        for part, is_last in whole_transactions(parts, cell_limit, group_by_id=is_long):
+            earlier = spellings_of(self.items) if self.transactions else None
+            batch = replace(self.reading.finish(part, self._strings, earlier), first_row=self.transactions)
             if self.reading.spread:
-                self._add_padding(rows.rows)
+                self.padding.add(part.rows, self._strings.texts())
             self._add(batch)
-            self.is_complete = is_last and self._is_all and source.is_whole
+            self.is_complete = is_last and self._has_read_every_frame and self.sample.source.is_whole
             yield batch
 
     def _add(self, batch: CodedTransactions) -> None:
         self.last = batch
+        if self.transactions:
+            self.items = pl.concat([self.items, batch.items]).unique(maintain_order=True)
+        else:
+            self.items = batch.items
         self.transactions += len(batch)
         self.occurrences += len(batch.baskets.members)
         self.largest = max(self.largest, int(batch.baskets.sizes.max(initial=0)))
-        self.items = batch.items if self.items is None else pl.concat([self.items, batch.items]).unique()
 
-    @property
-    def ids(self) -> pl.DataFrame:
-        """The `hash` of some ids, with the hashes of their dates and stores under those columns' names."""
-        return pl.concat(self._ids) if self._ids else pl.DataFrame(schema={"\0hash": pl.UInt64})
-
-    def _parts(self, frames: Iterable[pl.DataFrame], frame_limit: int | None) -> Iterator[CodedRows]:
+    def _parts(self, frame_limit: int | None) -> Iterator[CodedRows]:
         """Each frame of the source as codes, worked out on several threads."""
         source = self.sample.source
         # The name of a source of several files is that of the file being read.
-        jobs = ((source.name, frame) for frame in frames if len(frame))
+        jobs = ((source.name, frame) for frame in source.frames(self.reading) if len(frame))
         rows_read = 0
-        for row_count, part, ids, lowest in in_parallel(self._extract, islice(jobs, frame_limit)):
-            self._add_ids(ids)
-            self.lowest = {name: min(low, self.lowest.get(name, low)) for name, low in lowest.items()}
-            yield part
-            rows_read += row_count
+        for extract in in_parallel(lambda job: self._extract(*job), islice(jobs, frame_limit)):
+            if extract.ids is not None:
+                self.ids.add(extract.ids)
+            for name, lowest in extract.lowest.items():
+                self.lowest[name] = min(lowest, self.lowest.get(name, lowest))
+            yield extract.rows
+            rows_read += extract.row_count
             progress.advance("Reading rows", rows_read)
-        self._is_all = next(jobs, None) is None
+        self._has_read_every_frame = next(jobs, None) is None
 
-    def _extract(
-        self, job: tuple[str | None, pl.DataFrame]
-    ) -> tuple[int, CodedRows, pl.DataFrame | None, dict[str, float]]:
-        file_name, frame = job
+    def _extract(self, file_name: str | None, frame: pl.DataFrame) -> _Extract:
+        reading = self.reading
         with naming(file_name):
-            part = self.reading.extract(frame, self._strings)
-            if not isinstance(self.reading, LongRows):
-                ids = None if part.ids is None else part.ids.filter(part.ids != "").hash().to_frame("\0hash")
-                return len(frame), part, ids, {}
-            watched = [name for name in self.reading.extras if name != self.reading.quantity]
+            rows = reading.extract(frame, self._strings)
+            if not isinstance(reading, LongRows):
+                return _Extract(len(frame), rows, None if rows.ids is None else id_hashes(rows.ids), {})
+            watched = [name for name in reading.extras if name != reading.quantity]
             occasions = [name for name in watched if self.sample.all[name].is_called(OCCASION_NAME)]
-            lowest = {name: _lowest(column_of(frame, name)) for name in watched if name not in occasions}
-            return len(frame), part, _occasions(frame, self.reading.ids, occasions), lowest
-
-    def _add_ids(self, ids: pl.DataFrame | None) -> None:
-        if ids is not None:
-            self._ids.append(ids)
-            self._id_rows += len(ids)
-        if self._id_rows > 2 * _IDS_KEPT:
-            self._ids, self._id_rows = [self.ids.bottom_k(_IDS_KEPT, by="\0hash")], _IDS_KEPT
-
-    def _add_padding(self, rows: IntSets) -> None:
-        words = keys(self._strings.texts()).fill_null("")
-        is_padding = words.str.to_lowercase().is_in(_PADDING).to_numpy()
-        self.row_lengths |= {int(rows.sizes.min()), int(rows.sizes.max())} if len(rows) else set()
-        if not is_padding.any() or len(self.row_lengths) > 1:
-            return
-        cells = rows.members.reshape(len(rows), -1)
-        # Padding is followed only by more of the same.
-        is_inner = np.zeros(cells.shape, bool)
-        is_inner[:, :-1] = cells[:, :-1] != cells[:, 1:]
-        is_inner[:, 0] = True
-        self.padding |= set(words.gather(np.unique(cells[is_padding[cells]])))
-        self.inner |= set(words.gather(np.unique(cells[is_padding[cells] & is_inner])))
-
-
-def _lowest(cells: pl.Series) -> float:
-    """An empty cell says nothing against a purchase."""
-    values = cells.unique().drop_nulls()
-    stated = values.filter(~keys(text(values)).str.to_lowercase().is_in(list(UNKNOWN)))
-    return float(quantities(stated).drop_nulls().to_numpy().min(initial=1))
-
-
-def _occasions(frame: pl.DataFrame, ids: tuple[str, ...], names: list[str]) -> pl.DataFrame | None:
-    """The distinct ids with their dates and stores. The time of day may differ within a transaction."""
-    if not names:
-        return None
-    rows = pl.DataFrame(
-        [column_of(frame, name).alias(str(place)) for place, name in enumerate([*ids, *names])]
-    )
-    is_new = np.arange(len(rows)) == 0
-    for column in rows:
-        is_new |= column.ne_missing(column.shift()).to_numpy()
-    cells = [id_keys(column) for column in rows.filter(is_new)]
-    hashes = {"\0hash": pl.DataFrame(cells[: len(ids)]).hash_rows()}
-    for name, column in zip(names, cells[len(ids) :], strict=True):
-        days = column.str.replace(r"[ T]\d{1,2}:\d\d.*$|^\d{9,}$", "")
-        hashes[name] = days.hash().set(days == "", None)
-    return pl.DataFrame(hashes)
+            ids = occasion_hashes(frame, reading.ids, occasions) if occasions else None
+            amounts = [name for name in watched if name not in occasions]
+            lowest = {name: lowest_quantity(column_of(frame, name)) for name in amounts}
+            return _Extract(len(frame), rows, ids, lowest)

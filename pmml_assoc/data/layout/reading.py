@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
@@ -12,6 +13,7 @@ import polars as pl
 from ...errors import DataError
 from ...finding_codes.data import FOOTER_SKIPPED
 from ...findings import Finding
+from ...int_sets import Ints
 from ...model.item_names import key, keys, text
 from ...wording import first_few, option
 from ..cells import ID_JOINT, Cells
@@ -22,6 +24,7 @@ from ..options import Layout
 ROW = "\0row"
 """The column in which a frame may carry its rows' numbers in the file, for messages."""
 _TOTAL = r"(?i)^((grand |sub)?totals?|sum|summe|gesamt(ergebnis)?):?$"
+_MAY_NEED_CLEANING = r"[^!-~]|\.0"
 WORDS = r"^[^0-9]+$|^#.*!$|\p{L} | \p{L}"
 """What is no id among numbers: `Total`, `#REF!`, `Page 1 of 2`."""
 
@@ -73,32 +76,39 @@ class Reading(ABC):
         data = self._transactions(part, strings, earlier)
         if part.ids is None:
             return data
-        empty = np.flatnonzero(data.baskets.sizes == 0)
-        rows = empty[part.ids[empty].str.contains(WORDS if self.numbered else _TOTAL).to_numpy()]
-        if part.raw is not None:
-            rows = rows[[not any(row) for row in part.raw[rows].iter_rows()]]
+        rows = self._footers(part, part.ids, np.flatnonzero(data.baskets.sizes == 0))
         if not len(rows):
             return data
         note = FOOTER_SKIPPED.finding(f"skipped {first_few(part.ids[rows], repr)}, with no item")
         data = self._transactions(part.take(np.delete(np.arange(len(data)), rows)), strings, earlier)
         return replace(data, notes=(*data.notes, note))
 
+    def _footers(self, part: CodedRows, ids: pl.Series, empty: Ints) -> Ints:
+        """Those of the rows with no item that have a word such as `Total` for their id, and nothing else."""
+        if not len(empty):
+            return empty
+        rows: Ints = empty[ids[empty].str.contains(WORDS if self.numbered else _TOTAL).to_numpy()]
+        if part.raw is None:
+            return rows
+        return rows[[not any(row) for row in part.raw[rows].iter_rows()]]
+
     def _transactions(self, part: CodedRows, strings: StringCodes, earlier: Spellings) -> CodedTransactions:
-        texts, columns = strings.texts(), self._fields
-        names = Cells.of(part.rows, texts).names
-        if columns:
-            place, name = texts.str.splitn(" ", 2).struct.unnest()
-            names = pl.DataFrame(
-                {"field": pl.Series(list(columns)).gather(place.cast(pl.UInt32)), "name": name}
-            )
-        if self.missing_values:
-            is_missing = keys(names["name"]).is_in(list(map(key, self.missing_values)))
-            names = names.with_columns(name=names["name"].set(is_missing, None))
-        item_column = None if self.spread or columns or not self.items else self.items[0]
+        fields, names = self._fields, self._names(strings.texts())
+        has_item_column = bool(self.items) and not (self.spread or fields)
+        item_column = self.items[0] if has_item_column else None
         cells = Cells(part.rows, names, part.ids)
-        return replace(
-            merge_spellings(cells, self.description, columns, item_column, (), earlier), raw=part.raw
-        )
+        data = merge_spellings(cells, self.description, fields, item_column, earlier=earlier)
+        return replace(data, raw=part.raw)
+
+    def _names(self, texts: pl.Series) -> pl.DataFrame:
+        """The `field` and the `name` behind each code."""
+        fields, names = texts.clear(len(texts)), texts
+        if self._fields:
+            places, names = texts.str.splitn(" ", 2).struct.unnest()
+            fields = pl.Series(list(self._fields)).gather(places.cast(pl.UInt32))
+        if self.missing_values:
+            names = names.set(keys(names).is_in(list(map(key, self.missing_values))), None)
+        return pl.DataFrame({"field": fields, "name": names})
 
     @property
     def _fields(self) -> dict[str, bool]:
@@ -123,11 +133,13 @@ class Reading(ABC):
                 )
             if self.numbered:
                 self._refuse_words(frame, name, part, items)
-        return pl.select(pl.concat_str(parts, separator=ID_JOINT).alias("id")).to_series() if parts else None
+        if len(parts) > 1:
+            return pl.select(pl.concat_str(parts, separator=ID_JOINT).alias("id")).to_series()
+        return parts[0].alias("id") if parts else None
 
     def _refuse_words(self, frame: pl.DataFrame, name: str, ids: pl.Series, items: pl.Series | None) -> None:
         rows = ids.str.contains(_TOTAL if self.ids_given else WORDS).arg_true()
-        if items is not None:
+        if len(rows) and items is not None:
             rows = rows.filter(keys(text(items[rows])).fill_null("") != "")
         if len(rows):
             is_total = ids[rows[:1]].str.contains(_TOTAL).item()
@@ -145,7 +157,21 @@ def column_of(frame: pl.DataFrame, name: str) -> pl.Series:
 
 
 def id_keys(column: pl.Series) -> pl.Series:
-    return keys(column.bin.encode("hex") if column.dtype == pl.Binary else text(column)).fill_null("")
+    """What the spellings of each id share. It is empty for a missing one."""
+    cells = column.bin.encode("hex") if column.dtype == pl.Binary else text(column)
+    if not column.dtype.is_integer() and cells.str.contains(_MAY_NEED_CLEANING).any():
+        cells = keys(cells)
+    return cells.fill_null("")
+
+
+def run_starts(frame: pl.DataFrame, names: Iterable[str]) -> Ints:
+    """The rows that differ from the one above in any of these columns."""
+    is_start = np.zeros(len(frame), bool)
+    is_start[:1] = True
+    for name in names:
+        column = column_of(frame, name)
+        is_start[1:] |= column[1:].ne_missing(column[:-1]).to_numpy()
+    return np.flatnonzero(is_start)
 
 
 def one_or_list(names: tuple[str, ...]) -> str | list[str]:

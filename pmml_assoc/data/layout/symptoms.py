@@ -9,16 +9,29 @@ from typing import Any
 
 import polars as pl
 
+from ...finding_codes.data import ENCODING_GUESSED
 from ...model.item_names import TRUTH, UNKNOWN, key, keys, truth
 from ...wording import first_few, option
 from ..options import ReadOptions
 from .column_names import ID_NAME, INDEX_NAME, is_numbered
-from .columns import NUMBER
+from .columns import NUMBER, Profile
 from .layouts import LongRows, QuantityTable, TableRows
 from .list_cells import is_literal
 from .outcome import Outcome
 from .tables import WORDS_OR_FLAGS
 
+_SEPARATOR = r"[,;|\t]"
+_WORD_AND_SEPARATOR = rf"\w.*{_SEPARATOR}|{_SEPARATOR}.*\w"
+_SEVERAL_WORDS = r"\w\W+\w"
+_ID_AND_MARK = r"^\S*?\d\s*[:;|\t]"
+_ID_AND_MARK_OR_SPACE = r"^\S*?\d\s*[:;|\t ]\s*"
+_BRACKET = r"[\[\]{}()]"
+_ONLY_OPENS = r"^(\w*\()?[\[{(][^\])}]*$"
+_ONLY_CLOSES = r"^[^\[{(]*[\])}]+$"
+_CLOSES_AFTER_QUOTE = r"['\"][\])}]+$"
+_ROUNDED_NUMBER = r"\b\d[.,]\d+[Ee]\+\d\d\b"
+_OTHER_ALPHABET = r"[^\0-\x7f]{4}|(?<![A-Za-z\x80-\xff])[\xc0-\xff]{2,}(?![A-Za-z\x80-\xff])"
+"""Read as Windows-1252, Cyrillic or Greek gives long runs of accented letters, and words of nothing else."""
 _CODE_PAGES = ("cp1250", "cp1251", "cp1253", "cp1254", "cp1257", "iso8859-2", "mac-roman", "cp850")
 
 
@@ -34,217 +47,227 @@ class Symptom:
         return not any(getattr(options, name) for name in self.settled_by)
 
 
-def joined_names(outcome: Outcome) -> Symptom | None:
-    """A name is other names joined. Where each basket has one item, any mark or shared word shows that."""
-    names = _names(outcome)
-    marked = _unknown(outcome, names.filter(names.str.contains(r"\w.*[,;|\t]|[,;|\t].*\w")))
-    parts = marked.str.replace_all("[;|\t]", ",").str.split(",").list.eval(pl.element().str.strip_chars())
-    joined = marked.filter(
-        parts.list.eval(pl.element().is_in(pl.concat([names, pl.Series([""])]).implode())).list.all()
-    )
-    if (
-        not len(joined)
-        and outcome.largest == 1 < outcome.transactions
-        and outcome.is_complete
-        and not _is_table(outcome)
-    ):
-        words = names.str.extract_all(r"\w+").list.unique().explode(empty_as_null=True).drop_nulls()
-        is_shared = pl.element().is_in(words.filter(words.is_duplicated()).implode())
-        phrases = _unknown(outcome, names.filter(names.str.contains(r"\w\W+\w")))
-        joined = marked.append(
-            phrases.filter(phrases.str.extract_all(r"\w+").list.eval(is_shared).list.any())
-        )
-    return (
-        Symptom(f"{joined[0]!r} looks like several items, as if there were a basket in each cell")
-        if len(joined)
-        else None
-    )
+def wrong_code_page(outcome: Outcome) -> Symptom | None:
+    """The file passed for Windows-1252, but fits the model in another code page, or is garbled."""
+    if not any(note.code == ENCODING_GUESSED.name for note in outcome.sample.source.notes):
+        return None
+    names = pl.concat([outcome.names, pl.Series(list(outcome.sample.all), dtype=pl.String)])
+    accented = [name for name in _unknown(outcome, names) if not name.isascii()]
+    known = outcome.options.known
+    wanted = known | {part for name in known for part in name.split("=")}
+    found = {page: _mended_by(page, accented, wanted) for page in _CODE_PAGES}
+    page = max(found, key=lambda page: len(found[page]))
+    if found[page]:
+        name, mended = found[page][0]
+        return Symptom(f"{name!r} is the model's {mended!r} in another encoding", {"encoding": page})
+    for name in accented:
+        if re.search(_OTHER_ALPHABET, name):
+            return Symptom(f"{name!r} is neither Unicode nor western Windows text: give {option('encoding')}")
+    return None
 
 
-def glued_ids(outcome: Outcome) -> Symptom | None:
-    """An id and the first item were not parted, as in `T1: bread`."""
-    names, ids = _names(outcome), outcome.last.ids
-    texts = names.filter(names.str.contains(r"^\S*\d\s*[:;|\t]"))
-    if ids is not None and outcome.reading.layout == "baskets" and len(outcome.reading.ids) == 1:
-        texts = texts.append(ids.filter(ids.str.contains(r"^\S*\d\s*[:;|\t ]")))
-    rest = texts.str.replace(r"^\S*?\d\s*[:;|\t ]\s*", "")
-    glued = _unknown(outcome, texts.filter(rest.is_in(names.implode()) | texts.str.ends_with(":")))
-    return Symptom(f"{glued[0]!r} looks like an id and an item in one cell") if len(glued) else None
+def _mended_by(code_page: str, names: list[str], wanted: set[str]) -> list[tuple[str, str]]:
+    """The names that this code page turns into wanted ones, each with what it becomes."""
+    pairs = ((name, name.encode("cp1252", "replace").decode(code_page, "replace")) for name in names)
+    return [(name, mended) for name, mended in pairs if mended != name and key(mended) in wanted]
+
+
+def rounded_numbers(outcome: Outcome) -> Symptom | None:
+    """Ids or items look like `1.23457E+12`. A table's categories may really be such numbers."""
+    items = None if outcome.is_table else outcome.names
+    for texts in (outcome.last.ids, items):
+        if texts is not None and len(odd := _matching(texts, _ROUNDED_NUMBER)):
+            return Symptom(f"a spreadsheet has rounded long numbers, such as {odd[0]!r}: export them as text")
+    return None
 
 
 def kept_brackets(outcome: Outcome) -> Symptom | None:
     """A list was cut at its commas, or not opened at all."""
-    names = _unknown(outcome, _names(outcome))
-    opened = names.filter(names.str.contains(r"^(\w*\()?[\[{(][^\])}]*$"))
-    closed = names.filter(names.str.contains(r"^[^\[{(]*[\])}]+$"))
-    whole = names.filter(names.str.contains(r"['\"][\])}]+$"))
-    odd = opened if len(opened) and len(closed) else whole.filter(is_literal(whole))
-    return (
-        Symptom(f"the item {odd[0]!r} keeps the bracket of a list")
-        if len(odd) and not _is_table(outcome)
-        else None
-    )
+    if outcome.is_table:
+        return None
+    names = _unknown(outcome, _matching(outcome.names, _BRACKET))
+    if not len(names):
+        return None
+    odd = _matching(names, _ONLY_OPENS)
+    was_cut = len(odd) and len(_matching(names, _ONLY_CLOSES))
+    if not was_cut:
+        quoted = _matching(names, _CLOSES_AFTER_QUOTE)
+        odd = quoted.filter(is_literal(quoted))
+    return Symptom(f"the item {odd[0]!r} keeps the bracket of a list") if len(odd) else None
+
+
+def glued_ids(outcome: Outcome) -> Symptom | None:
+    """An id and the first item were not parted, as in `T1: bread`."""
+    texts, ids = _matching(outcome.names, _ID_AND_MARK), outcome.last.ids
+    if ids is not None and outcome.reading.layout == "baskets" and len(outcome.reading.ids) == 1:
+        texts = pl.concat([texts, _matching(ids, _ID_AND_MARK_OR_SPACE)])
+    if not len(texts):
+        return None
+    ends_in_item = texts.str.replace(_ID_AND_MARK_OR_SPACE, "").is_in(outcome.names.implode())
+    glued = _unknown(outcome, texts.filter(ends_in_item | texts.str.ends_with(":")))
+    return Symptom(f"{glued[0]!r} looks like an id and an item in one cell") if len(glued) else None
+
+
+def joined_names(outcome: Outcome) -> Symptom | None:
+    """A name is other names joined. Where each basket has one item, any mark or shared word shows that."""
+    marked = _unknown(outcome, _matching(outcome.names, _WORD_AND_SEPARATOR))
+    joined = _made_of(marked, outcome.names)
+    has_only_single_items = outcome.is_complete and outcome.largest == 1 and outcome.transactions > 1
+    if not len(joined) and has_only_single_items and not outcome.is_table:
+        joined = marked if len(marked) else _unknown(outcome, _sharing_a_word(outcome.names))
+    if not len(joined):
+        return None
+    return Symptom(f"{joined[0]!r} looks like several items, as if there were a basket in each cell")
+
+
+def _made_of(texts: pl.Series, names: pl.Series) -> pl.Series:
+    """The texts that have nothing but names between their separators."""
+    if not len(texts):
+        return texts
+    part = pl.element().str.strip_chars()
+    parts = texts.str.replace_all(_SEPARATOR, ",").str.split(",")
+    return texts.filter(parts.list.eval(part.is_in(names.implode()) | (part == "")).list.all())
+
+
+def _sharing_a_word(names: pl.Series) -> pl.Series:
+    """The names of several words that have one in common with another name."""
+    words = names.str.extract_all(r"\w+").list.unique().explode(empty_as_null=True).drop_nulls()
+    is_shared = pl.element().is_in(words.filter(words.is_duplicated()).implode())
+    phrases = _matching(names, _SEVERAL_WORDS)
+    return phrases.filter(phrases.str.extract_all(r"\w+").list.eval(is_shared).list.any())
 
 
 def only_true_and_false(outcome: Outcome) -> Symptom | None:
-    names = _names(outcome)
-    if not (outcome.reading.spread and outcome.is_complete and len(names) <= len(UNKNOWN)):
+    """The rows of a true/false table were taken for baskets."""
+    names = outcome.names
+    if not (outcome.reading.spread and outcome.is_complete) or len(names) > len(UNKNOWN):
         return None
-    is_flags = {truth(name) for name in names if name.lower() not in UNKNOWN} == {True, False}
-    return (
-        Symptom(f"the only items are {first_few(names, repr)}, as in a true/false table")
-        if is_flags
-        else None
-    )
-
-
-def padding_words(outcome: Outcome) -> Symptom | None:
-    """A word such as NA only ever comes after a row's last item."""
-    targets = outcome.sample.targets
-    declared = {
-        key(word) for each in (targets.fields.values() if targets else ()) for word in each.missing_values
-    }
-    words = sorted((outcome.padding - outcome.inner - declared) & set(keys(_names(outcome))))
-    if words and outcome.is_complete and len(outcome.row_lengths) == 1:
-        remedy = {"missing_values": [*outcome.reading.missing_values, *words]}
-        return Symptom(f"{first_few(words, repr)} only ever pads the end of a row", remedy)
-    return None
-
-
-def spoilt_flags(outcome: Outcome) -> Symptom | None:
-    """Beside true/false columns, one has true, false and something else. A table model knows its own."""
-    reading, targets = outcome.reading, outcome.sample.targets
-    if not (isinstance(reading, TableRows) and reading.flags) or (targets and targets.is_table):
+    if {truth(name) for name in names if name.lower() not in UNKNOWN} != {True, False}:
         return None
-    assert outcome.items is not None
-    for (name,), rows in outcome.items.drop_nulls("category").group_by("field", maintain_order=True):
-        if strays := _strays(rows["category"]):
-            remedy = {"missing_values": [*reading.missing_values, *strays]}
-            return Symptom(f"column {name!r} has {first_few(strays, repr)} among true and false", remedy)
-    return None
-
-
-def _strays(categories: pl.Series) -> list[str]:
-    """What there is besides true and false, unless those are just two of several numbers or words."""
-    truths = categories.filter(categories.str.to_lowercase().is_in(list(TRUTH)))
-    if set(map(truth, truths)) != {True, False} or WORDS_OR_FLAGS & set(truths):
-        return []
-    is_numbers = truths.str.contains(NUMBER).all()
-    strays = sorted(value for value in categories if truth(value) is None and value.lower() not in UNKNOWN)
-    return [] if is_numbers and all(re.fullmatch(NUMBER, value) for value in strays) else strays
+    return Symptom(f"the only items are {first_few(names, repr)}, as in a true/false table")
 
 
 def names_are_items(outcome: Outcome) -> Symptom | None:
     """Unless told otherwise, pandas and polars take a file's first line for its header."""
     sample = outcome.sample
-    titled = [c for c in sample.of(outcome.reading.items) if sample.is_titled(c) and not c.name.isdecimal()]
-    names = set(keys(_names(outcome))) | sample.options.known if outcome.reading.spread and titled else set()
-    eaten = [column.name for column in titled if key(column.name) in names and column.values - {column.name}]
-    if eaten and sample.options.header == "auto":
-        return Symptom(
-            f"the columns' names ({first_few(eaten, repr)}) are items, so a basket was taken for a header: "
-            "pass the original file, or read it with header=None"
-        )
-    return None
+    if not (outcome.reading.spread and sample.is_named) or outcome.options.header != "auto":
+        return None
+    items = set(keys(outcome.names)) | outcome.options.known
+
+    def is_named_after_an_item(column: Profile) -> bool:
+        has_word_for_name = sample.is_titled(column) and not column.name.isdecimal()
+        return has_word_for_name and key(column.name) in items and bool(column.values - {column.name})
+
+    eaten = [column.name for column in sample.of(outcome.reading.items) if is_named_after_an_item(column)]
+    if not eaten:
+        return None
+    return Symptom(
+        f"the columns' names ({first_few(eaten, repr)}) are items, so a basket was taken for a header: "
+        "pass the original file, or read it with header=None"
+    )
 
 
 def header_is_a_basket(outcome: Outcome) -> Symptom | None:
-    """The frame's header was a title."""
+    """The frame's header was a title, so its first row has names such as `Item 1`, which never recur."""
     if not (outcome.reading.spread and outcome.sample.is_named):
         return None
     columns = outcome.sample.of(outcome.reading.items)
     first = [cell for column in columns for cell in column.cells[:1] if cell and not cell.isdecimal()]
-    if is_numbered(first) and not any(column.cells[1:].is_in(first).any() for column in columns):
-        return Symptom("the first row is the real header, below a title: pass the original file")
+    if not is_numbered(first) or any(column.cells[1:].is_in(first).any() for column in columns):
+        return None
+    return Symptom("the first row is the real header, below a title: pass the original file")
+
+
+def padding_words(outcome: Outcome) -> Symptom | None:
+    """A word such as NA only ever comes after a row's last item."""
+    if not (outcome.is_complete and outcome.padding.words):
+        return None
+    targets = outcome.sample.targets
+    fields = targets.fields.values() if targets else ()
+    declared_missing = {key(word) for each in fields for word in each.missing_values}
+    words = sorted((outcome.padding.words - declared_missing) & set(keys(outcome.names)))
+    if not words:
+        return None
+    return Symptom(f"{first_few(words, repr)} only ever pads the end of a row", _as_missing(outcome, words))
+
+
+def spoilt_flags(outcome: Outcome) -> Symptom | None:
+    """Beside true/false columns, one has true, false and something else. A table model knows its own."""
+    reading = outcome.reading
+    if not (isinstance(reading, TableRows) and reading.flags) or _has_table_model(outcome):
+        return None
+    for (name,), rows in outcome.items.drop_nulls("category").group_by("field", maintain_order=True):
+        if strays := _strays(rows["category"].to_list()):
+            message = f"column {name!r} has {first_few(strays, repr)} among true and false"
+            return Symptom(message, _as_missing(outcome, strays))
     return None
+
+
+def _strays(categories: list[str]) -> list[str]:
+    """What there is besides true and false, unless those are just two of several numbers or words."""
+    truths = {value for value in categories if value.lower() in TRUTH}
+    if set(map(truth, truths)) != {True, False} or truths & WORDS_OR_FLAGS:
+        return []
+    strays = sorted(value for value in categories if truth(value) is None and value.lower() not in UNKNOWN)
+    is_all_numbers = all(re.fullmatch(NUMBER, value) for value in (*truths, *strays))
+    return [] if is_all_numbers else strays
 
 
 def every_item_in_every_basket(outcome: Outcome) -> Symptom | None:
     """A table was melted into rows, and another column says what was bought."""
-    reading, count = outcome.reading, len(_names(outcome))
-    beside = [
-        column for column in outcome.sample.content if column.name not in (*reading.ids, *reading.items)
-    ]
-    is_full = outcome.is_complete and min(count, outcome.transactions) > 1
-    is_full = is_full and outcome.occurrences == outcome.transactions * count
-    if is_full and isinstance(reading, LongRows) and reading.quantity is None:
-        for column in beside:
-            if column.is_quantity and (not column.is_full or False in map(truth, column.values)):
-                return Symptom("every basket has every item", {"quantity_column": column.name})
+    reading, item_count = outcome.reading, len(outcome.names)
+    if not isinstance(reading, LongRows) or reading.quantity is not None or not outcome.is_complete:
+        return None
+    if item_count < 2 or outcome.transactions < 2 or outcome.occurrences < outcome.transactions * item_count:
+        return None
+    for column in outcome.sample.content:
+        if column.name not in (*reading.ids, *reading.items) and _says_what_was_bought(column):
+            return Symptom("every basket has every item", {"quantity_column": column.name})
     return None
 
 
+def _says_what_was_bought(column: Profile) -> bool:
+    return column.is_quantity and (not column.is_full or False in map(truth, column.values))
+
+
 def nothing_bought(outcome: Outcome) -> Symptom | None:
+    """Rows with a quantity of 0 or less would give items."""
     for name, lowest in outcome.lowest.items():
         if lowest <= 0:
             what = "returned goods" if lowest < 0 else "rows with nothing bought"
-            return Symptom(
-                f"{what} would count as purchases: {name!r} goes down to {lowest:g}",
-                {"quantity_column": name},
-            )
+            message = f"{what} would count as purchases: {name!r} goes down to {lowest:g}"
+            return Symptom(message, {"quantity_column": name})
     return None
 
 
 def returns_in_table(outcome: Outcome) -> Symptom | None:
-    columns = outcome.sample.of(outcome.reading.items) if isinstance(outcome.reading, QuantityTable) else []
+    """A table that was only guessed to hold quantities has some below 0."""
+    if not isinstance(outcome.reading, QuantityTable) or outcome.options.layout is not None:
+        return None
+    columns = outcome.sample.of(outcome.reading.items)
     below = [column.name for column in columns if any(value.startswith("-") for value in column.others)]
-    is_guess = outcome.sample.options.layout is None
-    return (
-        Symptom(f"{first_few(below, repr)} has returns, which give no item") if below and is_guess else None
-    )
-
-
-def rounded_numbers(outcome: Outcome) -> Symptom | None:
-    for texts in (outcome.last.ids, None if _is_table(outcome) else _names(outcome)):
-        odd = [] if texts is None else texts.filter(texts.str.contains(r"\b\d[.,]\d+[Ee]\+\d\d\b"))
-        if len(odd):
-            return Symptom(f"a spreadsheet has rounded long numbers, such as {odd[0]!r}: export them as text")
-    return None
+    return Symptom(f"{first_few(below, repr)} has returns, which give no item") if below else None
 
 
 def restarting_ids(outcome: Outcome) -> Symptom | None:
     """One id has several dates or stores."""
-    ids = outcome.ids
-    pairs = {name: pl.DataFrame([ids["\0hash"], ids[name]]).drop_nulls().unique() for name in ids.columns[1:]}
-    if varying := [name for name, rows in pairs.items() if rows["\0hash"].is_duplicated().any()]:
-        message = f"one {outcome.reading.ids[0]!r} goes with more than one {' and '.join(map(repr, varying))}"
-        return Symptom(message, {"id_column": [*outcome.reading.ids, *varying]})
-    return None
+    varying, ids = outcome.ids.varying_occasions(), outcome.reading.ids
+    if not varying:
+        return None
+    message = f"one {ids[0]!r} goes with more than one {' and '.join(map(repr, varying))}"
+    return Symptom(message, {"id_column": [*ids, *varying]})
 
 
 def repeated_ids(outcome: Outcome) -> Symptom | None:
     """Each row is taken for a transaction, but some share an id."""
-    sample, ids = outcome.sample, outcome.sample.of(outcome.reading.ids)
-    if outcome.reading.layout == "long" or len(ids) != 1 or (sample.targets and sample.targets.is_table):
+    reading, sample = outcome.reading, outcome.sample
+    if reading.layout == "long" or len(reading.ids) != 1 or _has_table_model(outcome):
         return None
-    is_id = ids[0].name and (ids[0].is_called(ID_NAME, INDEX_NAME) or ids[0] in sample.named_ids)
-    if is_id and outcome.ids["\0hash"].is_duplicated().any():
-        return Symptom(f"several rows have the same {ids[0].name!r}")
-    return None
-
-
-def wrong_code_page(outcome: Outcome) -> Symptom | None:
-    """The file passed for Windows-1252, but is garbled, or fits the model in another code page."""
-    known = outcome.sample.options.known
-    if not any(note.code == "encoding-guessed" for note in outcome.sample.source.notes):
-        return None
-    names = pl.concat([_names(outcome), pl.Series(list(outcome.sample.all), dtype=pl.String)])
-    odd = [name for name in _unknown(outcome, names) if not name.isascii()]
-    wanted = known | {part for name in known for part in name.split("=")}
-    found = {
-        page: [
-            (name, other) for name in odd if (other := _recoded(name, page)) != name and key(other) in wanted
-        ]
-        for page in _CODE_PAGES
-    }
-    page = max(found, key=lambda page: len(found[page]))
-    if found[page]:
-        name, other = found[page][0]
-        return Symptom(f"{name!r} is the model's {other!r} in another encoding", {"encoding": page})
-    if garbled := [name for name in odd if re.search(r"[^\0-\x7f]{4}", name)]:
-        return Symptom(
-            f"{garbled[0]!r} is neither Unicode nor western Windows text: give {option('encoding')}"
-        )
+    (column,) = sample.of(reading.ids)
+    was_guessed = outcome.options.layout is None
+    is_called_id = column.is_called(ID_NAME, INDEX_NAME) or (sample.is_named and column in sample.named_ids)
+    if column.name and (was_guessed or is_called_id) and outcome.ids.has_repeats():
+        return Symptom(f"several rows have the same {column.name!r}")
     return None
 
 
@@ -273,23 +296,24 @@ def symptoms(outcome: Outcome) -> Iterator[Symptom]:
     return (replace(found, settled_by=names) for check, names in SYMPTOMS if (found := check(outcome)))
 
 
-def _is_table(outcome: Outcome) -> bool:
-    return isinstance(outcome.reading, TableRows)
-
-
-def _names(outcome: Outcome) -> pl.Series:
-    """The items, or a table's categories."""
-    assert outcome.items is not None
-    return outcome.items["category" if _is_table(outcome) else "value"].drop_nulls().alias("name").clone()
+def _matching(texts: pl.Series, pattern: str) -> pl.Series:
+    return texts.filter(texts.str.contains(pattern))
 
 
 def _unknown(outcome: Outcome, names: pl.Series) -> pl.Series:
-    """The model vouches for its own items."""
-    known = outcome.sample.options.known
-    if _is_table(outcome):
+    """The names that the model does not have. It vouches for its own."""
+    known = outcome.options.known
+    if not (known and len(names)):
+        return names
+    if outcome.is_table:
         known = {name.partition("=")[2] for name in known}
-    return names.filter(~keys(names).is_in(list(known))) if known and len(names) else names
+    return names.filter(~keys(names).is_in(list(known)))
 
 
-def _recoded(name: str, code_page: str) -> str:
-    return name.encode("cp1252", "replace").decode(code_page, "replace")
+def _has_table_model(outcome: Outcome) -> bool:
+    targets = outcome.sample.targets
+    return targets is not None and targets.is_table
+
+
+def _as_missing(outcome: Outcome, words: list[str]) -> dict[str, Any]:
+    return {"missing_values": [*outcome.reading.missing_values, *words]}

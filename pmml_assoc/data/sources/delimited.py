@@ -60,10 +60,8 @@ def _quote_mark(text: Text, separator: str) -> str:
 
 
 def _split(lines: pl.Series, separator: str) -> pl.DataFrame:
-    line = pl.first()
-    return lines.to_frame().select(
-        cells=line.str.split(separator), blank=line.str.strip_chars_start(SPACE + separator) == ""
-    )
+    is_blank = lines.str.contains(f"^[{pl.escape_regex(SPACE + separator)}]*$")
+    return pl.DataFrame({"cells": lines.str.split(separator), "blank": is_blank})
 
 
 def _split_before_lists(block: str, separator: str) -> pl.DataFrame:
@@ -127,11 +125,11 @@ def _refuse_swallowed_rows(rows: pl.Series, separator: str, start: int) -> None:
     known_cells = set(others.explode(empty_as_null=False)) if is_ragged else set()
     for row in has_break.arg_true():
         lines = [line.split(separator) for line in texts[row].split("\n") if line]
-        if (
-            _holds_known_cells(rows[row], separator, known_cells)
-            if is_ragged
-            else _are_rows(lines, len(others[0]))
-        ):
+        if is_ragged:
+            has_swallowed = _holds_known_cells(rows[row], separator, known_cells)
+        else:
+            has_swallowed = _are_rows(lines, len(others[0]))
+        if has_swallowed:
             raise DataError(
                 f"row {start + row:,} has a stray quote, which makes one cell of {len(lines):,} rows: "
                 "remove it, or double it and put quotes around its cell"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator
+from itertools import chain, islice
 
 import polars as pl
 
@@ -15,6 +16,7 @@ from .parts import SAMPLE_ROWS, Parts
 from .text import Text, filled_lines
 
 _KEY = r'"(?:[^"\\]|\\.)*"\s*:'
+_END_OF_KEY = r'"\s*:'
 _LARGEST_EXACT_FLOAT = 2**53
 _ROWS_FOR_KEYS = 10
 
@@ -41,12 +43,33 @@ def list_lines(text: Text) -> Parts:
 
 
 def json_lines(text: Text) -> Parts:
-    samples: list[pl.DataFrame] = []
-    for lines in _lines(text):  # any line may bring a new key
-        _require_shared_keys(lines)
-        samples.append(_objects(lines).head(_ROWS_FOR_KEYS if samples else SAMPLE_ROWS))
-    sample = pl.concat(samples, how="diagonal_relaxed")
-    return Parts(text.source.name, lambda: map(_objects, _lines(text)), sample, text.notes)
+    blocks = _lines(text)
+    first = _checked_objects(next(blocks))
+    sample = first.head(SAMPLE_ROWS)
+    for lines in blocks:
+        if _may_add_columns(lines, sample):
+            more = _checked_objects(lines).head(_ROWS_FOR_KEYS)
+            sample = pl.concat([sample, more], how="diagonal_relaxed")
+
+    def parts() -> Iterator[pl.DataFrame]:
+        return chain([first], map(_objects, islice(_lines(text), 1, None)))
+
+    return Parts(text.source.name, parts, sample, text.notes)
+
+
+def _may_add_columns(lines: pl.Series, sample: pl.DataFrame) -> bool:
+    """Whether the lines may have a key whose type the sample does not show. It spares a parse."""
+    typed = [name for name, dtype in sample.schema.items() if dtype not in (pl.Null, pl.List(pl.Null))]
+    spellings = "|".join(pl.escape_regex(json.dumps(name, ensure_ascii=False)) for name in typed)
+    key_count = int(lines.str.count_matches(_END_OF_KEY).sum())
+    if not typed or is_too_empty(len(lines), sample.width, key_count):
+        return True
+    return bool(lines.str.count_matches(rf"(?:{spellings})\s*:").sum() < key_count)
+
+
+def _checked_objects(lines: pl.Series) -> pl.DataFrame:
+    _require_shared_keys(lines)
+    return _objects(lines)
 
 
 def _lines(text: Text) -> Iterator[pl.Series]:
