@@ -80,6 +80,12 @@ class Report:
             _require_known(kind, [*_SEVERITIES, *CODES, *self.codes], "severity or finding code")
         return Report(part for part in self.parts if part.severity in kinds or part.code in kinds)
 
+    def worst_first(self) -> Report:
+        """This report with its errors first and its notes last."""
+        ordered = Report([self], strict=self.strict)
+        ordered.parts.sort(key=lambda part: _SEVERITIES.index(part.severity))
+        return ordered
+
     def groups(self, examples: int = EXAMPLES) -> list[Group]:
         """The findings by severity and code, each group with this many examples at most."""
         alike: dict[tuple[Severity, str], list[Finding | RowFindings]] = {}

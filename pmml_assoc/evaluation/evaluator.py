@@ -87,7 +87,8 @@ def evaluate(
     if not result.trials:
         reason = _why_no_recommendations(model) or "no basket has two items"
         findings.append(NO_TRIALS.finding(f"there is no hit rate, since {reason}"))
-    return replace(result, report=Report([*findings, *failed_gates(result, min_holding, min_hit_rate)]))
+    report = Report([*failed_gates(result, min_holding, min_hit_rate), *findings]).worst_first()
+    return replace(result, report=report, has_gate=min_holding is not None or min_hit_rate is not None)
 
 
 def _check_options(top: object, alpha: float, **gates: float | None) -> None:

@@ -6,11 +6,19 @@ from collections.abc import Iterator
 
 from ..counting.model_counts import Counts
 from ..counting.recounted_measures import recount_measures
-from ..finding_codes.evaluation import BELOW_BASELINE, HIT_RATE_TOO_LOW, NOT_NEW_DATA, TOO_FEW_HOLD
+from ..finding_codes.evaluation import (
+    BELOW_BASELINE,
+    HIT_RATE_TOO_LOW,
+    NOT_NEW_DATA,
+    THRESHOLD_NOT_APPLIED,
+    TOO_FEW_HOLD,
+)
 from ..findings import Finding
 from ..model import AssociationModel
+from ..model.attributes import ATTRIBUTES
 from ..wording import plural
 from .result import Evaluation
+from .rule_results import lowered_thresholds
 
 
 def failed_gates(
@@ -33,6 +41,10 @@ def cautions(result: Evaluation, model: AssociationModel, counts: Counts) -> Ite
         yield NOT_NEW_DATA.finding(
             "this looks like the data that the model was mined from, so the results are too good"
         )
+    for attribute, least in lowered_thresholds(model, counts).items():
+        declared = f"{ATTRIBUTES[attribute][0]} {getattr(model, attribute):.6g}"
+        instead = f"the least of them, {least:.6g}, decides what holds"
+        yield THRESHOLD_NOT_APPLIED.finding(f"the model's own numbers break its {declared}, so {instead}")
     if result.scores and result.scores["hit_rate"].gain.high < 0:
         yield BELOW_BASELINE.finding("listing the best sellers finds more hidden items than the rules do")
 

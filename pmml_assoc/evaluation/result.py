@@ -37,6 +37,8 @@ class Evaluation:
     """The hit rate by the length of the list."""
     report: Report = field(default_factory=Report)
     """The findings on the data and on the results. Its errors are the gates that failed."""
+    has_gate: bool = False
+    """Whether `min_holding` or `min_hit_rate` was given. Without either, nothing can pass or fail."""
 
     @property
     def holding(self) -> int:
@@ -73,6 +75,11 @@ class Evaluation:
         return self.report.ok
 
     @property
+    def verdict(self) -> str:
+        """The last line of the text."""
+        return self.report.verdict if self.has_gate else "no verdict, since no gate was set"
+
+    @property
     def noun(self) -> str:
         """What a row of `rules` is."""
         return "itemset" if "items" in self.rules.columns else "rule"
@@ -95,6 +102,7 @@ class Evaluation:
             "served": self.served,
             "scores": {name: _as_dict(score) for name, score in self.scores.items()},
             "hit_rates": [{"length": n, **_as_dict(score)} for n, score in self.hit_rates.items()],
+            "has_gate": self.has_gate,
             **self.report.to_dict(),
         }
 
@@ -125,7 +133,7 @@ class Evaluation:
         rows = [["", "rules", "best sellers", "gain"]]
         for name, score in self.scores.items():
             form = ".3f" if name == "reciprocal_rank" else ".1%"
-            cells = _text(score.model, form), _text(score.baseline, form), _text(score.gain, f"+{form}")
+            cells = _text(score.model, form), _text(score.baseline, form), _text(score.gain, f"+z{form}")
             rows.append([name.replace("_", " "), *cells])
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         for row in rows:
@@ -159,7 +167,7 @@ class Evaluation:
         return self.ok
 
     def __str__(self) -> str:
-        return "\n".join([*self.lines(), "", str(self.report)])
+        return "\n".join([*self.lines(), "", *self.report.lines(), self.verdict])
 
     def __repr__(self) -> str:
         text = f"{plural(len(self.rules), self.noun)}, {self.holding:,} holding, {self.confirmed:,} confirmed"

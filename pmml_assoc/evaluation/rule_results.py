@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+from typing import Any
+
 import numpy as np
 import polars as pl
 
@@ -9,6 +12,7 @@ from ..auditing.thresholds import thresholds
 from ..counting.model_counts import Counts
 from ..int_sets import Floats, Mask
 from ..model import AssociationModel
+from ..model.attributes import THRESHOLDS
 from .drift import changed_columns
 from .holdout import holm
 
@@ -41,7 +45,19 @@ def rule_results(model: AssociationModel, counts: Counts, log_ps: Floats, alpha:
     )
 
 
+def lowered_thresholds(model: AssociationModel, counts: Counts) -> dict[str, float]:
+    """For each threshold that the model's own numbers break, as SPSS's do, the least of those numbers.
+
+    Otherwise rules would fail to hold in the very data that they were mined from.
+    """
+    broken = [threshold.measure for threshold in thresholds(model, counts) if threshold.never_met]
+    return {THRESHOLDS[measure]: model.observed_minimum(measure) for measure in broken}
+
+
 def _meets_thresholds(model: AssociationModel, counts: Counts) -> Mask:
+    lowered: dict[str, Any] = lowered_thresholds(model, counts)
+    if lowered:
+        model = replace(model, **lowered)
     meets = np.ones(len(model.rows), bool)
     for threshold in thresholds(model, counts):
         meets &= ~threshold.below

@@ -16,4 +16,9 @@ NOT_NEW_DATA = Code(
     "this looks like the data that the model was mined from, so the results are too good",
     "evaluate the model on transactions that it has not seen",
 )
+THRESHOLD_NOT_APPLIED = Code(
+    "threshold-not-applied",
+    "note",
+    "the model's own numbers break its minimumSupport 0.18, so the least of them, 0.14, decides what holds",
+)
 NO_TRIALS = Code("no-trials", "note", "there is no hit rate, since the model has itemsets but no rules")

@@ -339,3 +339,19 @@ def test_hit_rates_are_recommenderlabs(corpus, arules, tmp_path):
     assert [rate.model.value for rate in result.hit_rates.values()] == pytest.approx(
         theirs.hit_rates, abs=0.01
     )
+
+
+def test_only_a_gate_gives_a_verdict():
+    model = mined(shop(1))
+    assert str(evaluate(model, shop(2))).endswith("\nno verdict, since no gate was set")
+    assert str(evaluate(model, shop(2), min_holding=0)).splitlines()[-1].startswith("passed")
+
+
+def test_a_threshold_that_the_model_itself_breaks_gives_way_to_its_least_number():
+    model = mined(shop(1))
+    as_spss_writes_it = replace(model, minimum_support=0.2)
+    truthful = replace(model, minimum_support=min(rule.support for rule in model.rules))
+    assert evaluate(as_spss_writes_it, shop(1)).holding == len(model.rules)
+    later = evaluate(as_spss_writes_it, shop(2))
+    assert later.rules["holds"].to_list() == evaluate(truthful, shop(2)).rules["holds"].to_list()
+    assert "threshold-not-applied" in later.report.codes

@@ -14,7 +14,8 @@ from ..table_results import check_table_file, exit_with_table, table_options
     "--min-change",
     default=0.0,
     metavar="SHARE",
-    help="Leave out measures that moved by less than this share of their old value, such as 0.1.",
+    help="Leave out measures that moved by less than this share of their old value, such as 0.1."
+    " For leverage, it is a share of the old support.",
 )
 @options.model_name
 @table_options

@@ -27,6 +27,10 @@ class _ResultReport(Report):
     def lines(self) -> Iterator[str]:
         yield from [*self.result.lines(), "", *super().lines()]
 
+    @property
+    def verdict(self) -> str:
+        return self.result.verdict
+
     def to_dict(self) -> dict[str, Any]:
         return self.result.to_dict()
 
