@@ -2,107 +2,74 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
 from typing import Any
-
-import numpy as np
 
 from ..counting.model_counts import Counts
 from ..data.coded_transactions import CodedTransactions
-from ..data.matching import Match, match
+from ..data.matching import match
 from ..errors import ModelError, UsageError
-from ..finding_codes.completeness import COMPLETENESS, MISSING_ITEMSET, MISSING_RULE
-from ..findings import Finding, RowFindings
-from ..int_sets import Ints, IntSets
-from ..mining.miner import mine
-from ..mining.settings import LIMIT
+from ..finding_codes.completeness import (
+    COMPLETENESS,
+    LIMITED_SEARCH,
+    MISSING_ITEMSET,
+    MISSING_RULE,
+    SETTINGS_DO_NOT_FIT,
+)
+from ..findings import Finding, Place, RowFindings
 from ..model import AssociationModel, AssociationRule
-from ..model.mining_record import cut_down_by
+from ..model.mining_record import cut_down_by, mining_settings
 from ..reports import Report
 from ..wording import plural
-from .completeness_scope import Scope, possible_scopes
-
-
-@dataclass(frozen=True)
-class Remined:
-    """What one search finds in the data, beside the model's rows."""
-
-    scope: Scope
-    mined: AssociationModel
-    expected: int
-    """How many of its rows the model should have."""
-    missing: Ints
-    """Those that the model lacks, the strongest first."""
-    surplus: int
-    """How many of the model's rows the search does not find."""
-
-    @property
-    def noun(self) -> str:
-        return "itemset" if self.scope.keywords["itemsets"] else "rule"
+from .completeness_scope import inferred_scopes, recorded_scopes
+from .completeness_search import Remined, Reminer, Searches
 
 
 def check_completeness(model: AssociationModel, data: CodedTransactions, counts: Counts) -> Report:
     """An error for each rule or itemset that the model should have and lacks, and a note of what was assumed.
 
     Where several searches could have given the model, it is judged by the one that it is closest to.
+    Nothing in a file can prove that its search had limits, so limits that excuse any result are a warning.
     """
-    matched = match(data, model)
-    fitting: list[Remined] = []
-    refusals: list[UsageError] = []
-    for scope in possible_scopes(model, counts, matched):
-        try:
-            search = _remine(model, matched, scope)
-        except UsageError as refusal:
-            refusals.append(refusal)
-            continue
-        if not (scope.must_find_all and search.surplus):
-            fitting.append(search)
-            if not len(search.missing):
-                break
-    if not fitting:
-        raise _refusal(refusals[0]) from refusals[0]
-    closest = min(fitting, key=lambda search: len(search.missing))
-    return Report([_missing_findings(closest), _summary(model, closest)])
+    reminer = Reminer(model, match(data, model), counts)
+    settings = mining_settings(model)
+    if settings is None:
+        return _report(model, _as_inferred(reminer))
+    if searches := _as_recorded(reminer, settings):
+        return _report(model, searches)
+    message = "the mining settings that the model records cannot have given it, so they were set aside"
+    distrust = SETTINGS_DO_NOT_FIT.finding(message, _file_of(model))
+    return Report([distrust, _report(model, _as_inferred(reminer))])
 
 
-def _refusal(error: UsageError) -> ModelError:
-    problem = str(error).partition(";")[0]  # the rest advises other settings, but these are the model's
-    return ModelError(f"cannot check completeness at the model's own thresholds: {problem}")
+def _as_recorded(reminer: Reminer, settings: Mapping[str, Any]) -> Searches | None:
+    """None if the model has results that the settings rule out, or if `mine` refuses the settings."""
+    try:
+        searches = reminer.search(recorded_scopes(reminer.model, reminer.counts, settings))
+    except UsageError:
+        return None
+    return searches if searches.closest.explains_model else None
 
 
-def _remine(model: AssociationModel, matched: Match, scope: Scope) -> Remined:
-    limit = max(LIMIT, 2 * len(model.rows))
-    mined = mine(matched.data, limit=limit, explain=False, **scope.keywords)
-    own, found = _row_keys(model, mined, matched, of_itemsets=bool(scope.keywords["itemsets"]))
-    is_expected = np.ones(len(found), bool)
-    if scope.min_antecedent_support is not None:
-        antecedent_supports = mined.itemsets.numbers("support")[mined.rules.antecedents]
-        is_expected = antecedent_supports >= scope.min_antecedent_support
-    missing = np.flatnonzero(is_expected & ~np.isin(found, own))
-    return Remined(scope, mined, int(is_expected.sum()), missing, int((~np.isin(own, found)).sum()))
+def _as_inferred(reminer: Reminer) -> Searches:
+    try:
+        return reminer.search(inferred_scopes(reminer.model, reminer.counts, reminer.matched))
+    except UsageError as error:
+        raise ModelError(f"cannot check completeness at the model's own thresholds: {error}") from None
 
 
-def _row_keys(
-    model: AssociationModel, mined: AssociationModel, matched: Match, *, of_itemsets: bool
-) -> tuple[Ints, Ints]:
-    """A number for each row of the two models, which is the same wherever their items are."""
-    data_items = matched.data.items.select("value", "category").rows()
-    code_of = {item: code for code, item in enumerate(data_items)}
-    mined_codes = np.array([code_of[item.value, item.category] for item in mined.items], np.int32)
-    own_codes = np.where(matched.codes >= 0, matched.codes, len(data_items))  # one code for all absent items
-    sets = IntSets.stack(
-        [model.itemsets.members.recode(own_codes), mined.itemsets.members.recode(mined_codes)]
-    )
-    own, found = np.split(sets.normalised().labels(), [len(model.itemsets)])
-    if of_itemsets:
-        return own, found
-    return (
-        own[model.rules.antecedents] * len(sets) + own[model.rules.consequents],
-        found[mined.rules.antecedents] * len(sets) + found[mined.rules.consequents],
-    )
+def _report(model: AssociationModel, searches: Searches) -> Report:
+    place = _file_of(model)
+    warnings = list(_left_out_by_limits(searches.closest, searches.widest, place))
+    summary = _summary(model, searches.closest, is_limited=bool(warnings))
+    return Report([_missing_findings(searches.closest, place), *warnings, summary])
 
 
-def _missing_findings(search: Remined) -> RowFindings:
+def _file_of(model: AssociationModel) -> Place:
+    return model.origin.locate(None, None) if model.origin else (None, None)
+
+
+def _missing_findings(search: Remined, place: Place) -> RowFindings:
     rows = search.mined.rows
 
     def message(number: int) -> str:
@@ -123,24 +90,40 @@ def _missing_findings(search: Remined) -> RowFindings:
             "confidence": row.confidence,
         }
 
-    code = MISSING_ITEMSET if search.noun == "itemset" else MISSING_RULE
-    return code.each(search.missing, message, details=details)
+    code = MISSING_ITEMSET if search.scope.of_itemsets else MISSING_RULE
+    return code.each(search.missing, message, lambda _: place, details)
 
 
-def _summary(model: AssociationModel, search: Remined) -> Finding:
+def _left_out_by_limits(closest: Remined, widest: Remined | None, place: Place) -> Iterator[Finding]:
+    left_out = None if widest is None else len(widest.missing) - len(closest.missing)
+    if not closest.scope.limits or left_out == 0:
+        return
+    results = f"many {closest.noun}s" if left_out is None else plural(left_out, closest.noun)
+    excuse = f"Only limits taken on trust excuse that: {'; '.join(closest.scope.limits)}"
+    yield LIMITED_SEARCH.finding(
+        f"the model leaves out {results} that the data gives. {excuse}",
+        place,
+        left_out=left_out,
+        limits=list(closest.scope.limits),
+    )
+
+
+def _summary(model: AssociationModel, search: Remined, *, is_limited: bool) -> Finding:
     missing, expected = len(search.missing), plural(search.expected, search.noun)
     thresholds = f"minimumSupport {model.minimum_support:.6g}"
-    if search.noun == "rule":
+    if not search.scope.of_itemsets:
         thresholds += f" and minimumConfidence {model.minimum_confidence:.6g}"
-    has = f"lacks {missing:,} of the {expected}" if missing else f"is complete: it has the {expected}"
-    sentences = [f"the model {has} that the data gives at {thresholds}"]
-    if search.scope.assumptions:
-        sentences.append(f"Assumed: {'; '.join(search.scope.assumptions)}")
+    has = f"lacks {missing:,} of the {expected}" if missing else f"has the {expected}"
+    found = f"the model {has} that the data gives at {thresholds}"
+    if is_limited:
+        sentences = [f"within its limits, {found}"]
+    else:
+        sentences = [found if missing else f"{found}, so it is complete"]
+    assumed = [*search.scope.assumptions, *(search.scope.limits if is_limited else ())]
+    if assumed:
+        sentences.append(f"Assumed: {'; '.join(assumed)}")
     if missing and (step := cut_down_by(model)):
         sentences.append(f"The model records that {step} cut it down")
     return COMPLETENESS.finding(
-        ". ".join(sentences),
-        expected=search.expected,
-        missing=missing,
-        assumed=list(search.scope.assumptions),
+        ". ".join(sentences), expected=search.expected, missing=missing, assumed=assumed
     )

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -15,9 +15,9 @@ from ..errors import ModelError
 from ..int_sets import Floats, Ints, IntSets
 from ..model import AssociationModel
 from ..model.attributes import ATTRIBUTES
-from ..model.mining_record import mining_settings
 from ..precision import NOISE
-from ..wording import first_few, plural
+from ..significance.flaws import ALPHA
+from ..wording import first_few, listed, plural
 
 _PRINTING_ERROR = 1e-6
 """How far, as a share of it, a threshold may lie above the least value that it was printed from."""
@@ -30,31 +30,59 @@ class Scope:
     keywords: Mapping[str, Any]
     """The keywords of `mine`."""
     assumptions: tuple[str, ...] = ()
-    """In words, whatever the model does not declare."""
+    """In words, how the model's thresholds and the sides of its rules were understood."""
+    limits: tuple[str, ...] = ()
+    """In words, whatever leaves out results that meet the thresholds. PMML declares none of it."""
     min_antecedent_support: float | None = None
     must_find_all: bool = False
     """Whether it explains the model only if it finds every one of the model's rows."""
 
-    def assuming(self, assumption: str, **keywords: Any) -> Scope:
-        return replace(
-            self, keywords={**self.keywords, **keywords}, assumptions=(*self.assumptions, assumption)
-        )
+    @property
+    def of_itemsets(self) -> bool:
+        return bool(self.keywords["itemsets"])
 
     def given(self, **keywords: Any) -> Scope:
         return replace(self, keywords={**self.keywords, **keywords})
 
+    def assuming(self, assumption: str, **keywords: Any) -> Scope:
+        return replace(self.given(**keywords), assumptions=(*self.assumptions, assumption))
 
-def possible_scopes(model: AssociationModel, counts: Counts, matched: Match) -> list[Scope]:
-    """The searches that fit the model's own rows, the widest first."""
-    recorded = mining_settings(model)
-    if recorded is not None:
-        scope = _declared(model, counts, of_itemsets=bool(recorded.get("itemsets")))
-        return [scope.assuming(f"the settings that mine recorded ({_unusual(recorded)})", **recorded)]
+    def limited(self, limit: str, **keywords: Any) -> Scope:
+        return replace(self.given(**keywords), limits=(*self.limits, limit))
+
+
+@dataclass(frozen=True)
+class Scopes:
+    """The searches that could have given a model."""
+
+    widest: Scope
+    """The search without limits."""
+    likely: list[Scope]
+    """Those with the limits that the model records or suggests, if it does."""
+
+
+def recorded_scopes(model: AssociationModel, counts: Counts, settings: Mapping[str, Any]) -> Scopes:
+    """For a model that holds the settings of `mine`."""
+    widest = _declared(model, counts, of_itemsets=bool(settings.get("itemsets")) and not model.rules)
+    if not widest.of_itemsets:
+        widest = _with_sides(
+            widest, settings.get("max_consequent", 1), settings.get("empty_antecedent", False)
+        )
+    recorded = replace(widest.given(**settings), limits=tuple(_recorded_limits(settings)), must_find_all=True)
+    return Scopes(widest if recorded.limits else recorded, [recorded])
+
+
+def inferred_scopes(model: AssociationModel, counts: Counts, matched: Match) -> Scopes:
+    """For a model that has only its rows to show how it was mined."""
+    rules, sizes = model.rules, model.itemsets.sets.sizes
     # A model whose rules were all removed still declares the confidence that they had to have.
-    if model.itemsets and not model.rules and not model.minimum_confidence:
-        return _itemset_scopes(model, _declared(model, counts, of_itemsets=True))
-    scope = _with_rule_shapes(model, _declared(model, counts, of_itemsets=False))
-    return _with_sides_restricted(model, matched, _as_spss_means_it(model, counts, scope))
+    if model.itemsets and not rules and not model.minimum_confidence:
+        widest = _declared(model, counts, of_itemsets=True)
+        return Scopes(widest, _itemset_scopes(model, widest))
+    widest = _declared(model, counts, of_itemsets=False)
+    widest = _with_sides(widest, int(sizes[rules.consequents].max(initial=1)), bool((sizes == 0).any()))
+    widest = _as_spss_means_it(model, counts, widest)
+    return Scopes(widest, _with_items_kept_to_a_side(model, matched, _no_longer_than_shown(model, widest)))
 
 
 def _declared(model: AssociationModel, counts: Counts, *, of_itemsets: bool) -> Scope:
@@ -76,39 +104,54 @@ def _threshold(model: AssociationModel, attribute: str, exact: Floats) -> float:
     return float(threshold * (1 - NOISE))  # a threshold in full digits may be rounded up too
 
 
-def _unusual(recorded: Mapping[str, Any]) -> str:
-    return ", ".join(f"{name} {value}" for name, value in recorded.items() if value)
+def _with_sides(scope: Scope, most_on_right: int | None, may_be_empty: bool) -> Scope:
+    right = f"at most {plural(most_on_right, 'item')}" if most_on_right else "any number of items"
+    left = "empty left sides allowed" if may_be_empty else "no empty left sides"
+    scope = scope.assuming(f"{right} on the right", max_consequent=most_on_right)
+    return scope.assuming(left, empty_antecedent=may_be_empty)
+
+
+def _recorded_limits(settings: Mapping[str, Any]) -> Iterator[str]:
+    if top := settings.get("top"):
+        yield f"only the best {top:,} by {settings.get('rank_by', 'leverage')}"
+    if (flaws := settings.get("drop", "none")) not in ("none", []):
+        flaws = [flaws] if isinstance(flaws, str) else flaws
+        yield f"none that is {listed(flaws, 'or')} (alpha {settings.get('alpha', ALPHA):g})"
+    if lift := settings.get("min_lift"):
+        yield f"a lift of at least {lift:g}"
+    if (shortest := settings.get("min_length", 1)) > 1:
+        yield f"at least {shortest} items"
+    if isinstance(kind := settings.get("itemsets"), str):
+        yield f"{kind} itemsets only"
+    for side, keyword in (("left", "antecedent"), ("right", "consequent")):
+        if (names := settings.get(keyword)) is not None:
+            yield _kept_for(side, names)
+
+
+def _kept_for(side: str, names: Collection[str]) -> str:
+    return f"the {side} side is kept for {first_few(sorted(names), repr) or 'nothing'}"
 
 
 def _itemset_scopes(model: AssociationModel, scope: Scope) -> list[Scope]:
     sizes = model.itemsets.sets.sizes
-    shortest, longest = int(sizes.min()), int(sizes.max())
+    shortest, longest = int(sizes.min()), max(int(sizes.max()), 1)
     if shortest > 1:
-        scope = scope.assuming(f"at least {shortest} items in an itemset", min_length=shortest)
+        scope = scope.limited(f"at least {shortest} items in an itemset", min_length=shortest)
     every_itemset = scope
     if model.length_limit is None:
-        every_itemset = scope.assuming(
-            f"at most {plural(longest, 'item')} in an itemset", max_length=max(longest, 1)
-        )
-    condensed = [
-        replace(scope.assuming(f"{kind} itemsets only", itemsets=kind), must_find_all=True)
-        for kind in ("closed", "maximal")
-    ]
-    return [every_itemset, *condensed]
+        every_itemset = scope.limited(f"at most {plural(longest, 'item')} in an itemset", max_length=longest)
+    # The search for maximal itemsets takes no limit on their length.
+    kinds = ("closed", "maximal") if model.length_limit is None else ("closed",)
+    condensed = [scope.limited(f"{kind} itemsets only", itemsets=kind) for kind in kinds]
+    return [every_itemset, *(replace(each, must_find_all=True) for each in condensed)]
 
 
-def _with_rule_shapes(model: AssociationModel, scope: Scope) -> Scope:
-    """No rule longer, or with more on the right, than the model shows."""
-    rules, sizes = model.rules, model.itemsets.sets.sizes
-    spare_sides = sizes[_spare_sides(model)]
-    if model.length_limit is None and rules:
-        longest = int(max(rules.sets.sizes.max(), spare_sides.max(initial=0) + 1))
-        scope = scope.assuming(f"at most {plural(longest, 'item')} in a rule", max_length=longest)
-    widest = int(sizes[rules.consequents].max(initial=1))
-    scope = scope.assuming(f"at most {plural(widest, 'item')} on the right", max_consequent=widest)
-    if (sizes == 0).any():
-        return scope.assuming("empty left sides allowed", empty_antecedent=True)
-    return scope.assuming("no empty left sides")
+def _no_longer_than_shown(model: AssociationModel, scope: Scope) -> Scope:
+    if model.length_limit is not None or not model.rules:
+        return scope
+    spare_sides = model.itemsets.sets.sizes[_spare_sides(model)]
+    longest = int(max(model.rules.sets.sizes.max(), spare_sides.max(initial=0) + 1))
+    return scope.limited(f"at most {plural(longest, 'item')} in a rule", max_length=longest)
 
 
 def _spare_sides(model: AssociationModel) -> Ints:
@@ -138,7 +181,7 @@ def _as_spss_means_it(model: AssociationModel, counts: Counts, scope: Scope) -> 
     return replace(scope, min_antecedent_support=least)
 
 
-def _with_sides_restricted(model: AssociationModel, matched: Match, scope: Scope) -> list[Scope]:
+def _with_items_kept_to_a_side(model: AssociationModel, matched: Match, scope: Scope) -> list[Scope]:
     """If no item is on both sides, one side may have been kept for its items, and the other for the rest."""
     sets, rules = model.itemsets.sets, model.rules
     names = matched.data.items["value"]
@@ -151,14 +194,6 @@ def _with_sides_restricted(model: AssociationModel, matched: Match, scope: Scope
     if not left or not right or left & right:
         return [scope]
     return [
-        scope.assuming(
-            f"the right side is kept for {first_few(sorted(right), repr)}",
-            antecedent=set(names) - right,
-            consequent=right,
-        ),
-        scope.assuming(
-            f"the left side is kept for {first_few(sorted(left), repr)}",
-            antecedent=left,
-            consequent=set(names) - left,
-        ),
+        scope.limited(_kept_for("right", right), antecedent=set(names) - right, consequent=right),
+        scope.limited(_kept_for("left", left), antecedent=left, consequent=set(names) - left),
     ]

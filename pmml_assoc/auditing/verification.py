@@ -19,7 +19,6 @@ from ..validation.validator import nested_models, other_models
 from ..validation.would_fail import would_fail_warning
 from ..wording import option
 from .comparison import compare
-from .completeness import check_completeness
 
 
 def verify(
@@ -56,6 +55,8 @@ def verify(
         document, passed_schema = read_checked(model)
         model = document.pick(name)
     if complete:  # mining needs all the data in memory
+        from .completeness import check_completeness  # it loads the miner
+
         transactions = as_transactions(data, model, **reading)
         counts = Counts.of(model, transactions)
         completeness = check_completeness(model, transactions, counts)
@@ -74,11 +75,8 @@ def verify(
     for code in against_data.codes:  # what both checks find is counted once
         del validity.ignored[code]
     unchecked_models = len(model.origin.models) - 1 if model.origin else 0
-    return Report(
-        [against_data, completeness, other_models(unchecked_models), nested_models(model), validity],
-        strict=strict,
-        ignore=ignore,
-    )
+    parts = [against_data, other_models(unchecked_models), nested_models(model), validity, completeness]
+    return Report(parts, strict=strict, ignore=ignore).worst_first()
 
 
 def verify_counts(

@@ -81,6 +81,10 @@ def _trial(settings: MiningSettings, change: Change, count_results: CountResults
         return None
 
 
+class PastLimitError(UsageError):
+    """A search was refused for its size, and not for a fault in its settings."""
+
+
 class SearchTooLargeError(Exception):
     """A search passed its limit while it looked at itemsets of this length."""
 
@@ -88,7 +92,7 @@ class SearchTooLargeError(Exception):
         super().__init__(problem)
         self.length = length
 
-    def explained(self, settings: MiningSettings, basket_sizes: Ints) -> UsageError:
+    def explained(self, settings: MiningSettings, basket_sizes: Ints) -> PastLimitError:
         """The error for the user, with what would shrink the search."""
         advice = [f"raise {option('min_support')}", *self._other_remedies(settings)]
         message = f"these settings {self}; {', '.join(advice)}, or raise {option('limit')} if memory allows"
@@ -99,7 +103,7 @@ class SearchTooLargeError(Exception):
                 f" {huge.max():,} items, where the median has {np.median(basket_sizes):g}:"
                 f" remove such baskets from the data, or set {option('min_support')} above {len(huge):,}"
             )
-        return UsageError(message)
+        return PastLimitError(message)
 
     def _other_remedies(self, settings: MiningSettings) -> Iterator[str]:
         if self.length > max(2, settings.min_length) and settings.itemsets != "maximal":

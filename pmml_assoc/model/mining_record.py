@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Mapping
+from types import UnionType
 from typing import TYPE_CHECKING, Any
 
 from ..errors import ModelError
@@ -15,19 +16,19 @@ if TYPE_CHECKING:
 _SETTINGS = "pmml-assoc-mining-settings"
 _PARTIAL = "pmml-assoc-partial"
 
-RECORDED = (
-    "min_lift",
-    "min_length",
-    "max_consequent",
-    "antecedent",
-    "consequent",
-    "empty_antecedent",
-    "itemsets",
-    "top",
-    "rank_by",
-    "drop",
-    "alpha",
-)
+RECORDED: dict[str, type | UnionType] = {
+    "min_lift": float | int | None,
+    "min_length": int,
+    "max_consequent": int | None,
+    "antecedent": list | None,
+    "consequent": list | None,
+    "empty_antecedent": bool,
+    "itemsets": bool | str,
+    "top": int | None,
+    "rank_by": str,
+    "drop": list | str,
+    "alpha": float,
+}
 """The keywords of `mine` that decide its results, other than the three that PMML has attributes for."""
 
 
@@ -50,9 +51,15 @@ def mining_settings(model: AssociationModel) -> dict[str, Any] | None:
         settings = json.loads(text)
     except ValueError:
         settings = None
-    if not isinstance(settings, dict) or not set(settings) <= set(RECORDED):
+    if not isinstance(settings, dict) or not all(map(_is_setting, settings, settings.values())):
         raise ModelError(f"the Extension {_SETTINGS} does not hold settings that this version knows")
     return settings
+
+
+def _is_setting(name: str, value: object) -> bool:
+    if isinstance(value, list) and not all(isinstance(word, str) for word in value):
+        return False
+    return name in RECORDED and isinstance(value, RECORDED[name])
 
 
 def marked_partial(part: AssociationModel, whole: AssociationModel, step: str) -> AssociationModel:

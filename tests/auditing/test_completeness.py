@@ -1,3 +1,4 @@
+import json
 import random
 from dataclasses import replace
 from fractions import Fraction
@@ -17,7 +18,7 @@ from pmml_assoc import (
     to_bytes,
     verify,
 )
-from pmml_assoc.auditing import completeness
+from pmml_assoc.auditing import completeness_search
 from tests import oracle
 from tests.support import FIXTURES
 
@@ -165,11 +166,68 @@ def test_a_part_of_a_model_says_so_and_is_not_complete(step):
     assert verify(to_bytes(whole.select(min_lift=0)), SALES, complete=True).ok
 
 
+def recording(model, **settings):
+    return replace(model, extensions={"pmml-assoc-mining-settings": json.dumps(settings)})
+
+
+@pytest.mark.parametrize("shape", ["pairs", "right kept"])
+def test_what_inferred_limits_excuse_is_counted_in_a_warning(shape):
+    baskets = baskets_of(0)
+    every = all_rules(baskets, SHAPES["one on the right"][0])
+    whole, cut = model_of(every, baskets), model_of(all_rules(baskets, SHAPES[shape][0]), baskets)
+    assert verify(whole, baskets, complete=True, strict=True).ok
+    report = verify(cut, baskets, complete=True, strict=True)
+    (warning,) = report.only("error", "warning")
+    assert (report.ok, warning.code) == (False, "limited-search")
+    assert warning.details["left_out"] == len(every) - len(cut.rules)
+    assert "is complete" not in note(report).message
+    assert verify(cut, baskets, complete=True, strict=True, ignore="limited-search").ok
+
+
+def test_forged_settings_that_fit_a_gutted_model_are_a_warning(monkeypatch):
+    whole = mine(SALES, min_support=0.15, min_confidence=0.6)
+    gutted = recording(replace(whole, rules=[], itemsets=[]), min_lift=99)
+    (warning,) = verify(gutted, SALES, complete=True).only("limited-search")
+    assert (warning.details["left_out"], warning.details["limits"]) == (
+        len(whole.rules),
+        ["a lift of at least 99"],
+    )
+    monkeypatch.setattr(completeness_search, "_MOST_LEFT_OUT", 3)
+    (warning,) = verify(gutted, SALES, complete=True).only("limited-search")
+    assert "leaves out many rules" in warning.message
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [{"top": 2}, {"min_lift": 99}, {"consequent": ["nothing"]}, {"itemsets": True}, {"top": -1}],
+    ids=str,
+)
+def test_settings_that_cannot_have_given_the_model_are_set_aside(settings):
+    whole = mine(SALES, min_support=0.15, min_confidence=0.6)
+    report = verify(recording(without(whole, 0), **settings), SALES, complete=True)
+    assert missing(report) == [sides_of(whole.rules[0])]
+    assert report.only("warning").codes == {"settings-do-not-fit"}
+
+
+@pytest.mark.parametrize("settings", [{"drop": 7}, {"top": "5"}, {"antecedent": [{}]}, {"speed": 1}], ids=str)
+def test_settings_that_mine_never_writes_are_refused(settings):
+    with pytest.raises(ModelError, match="does not hold settings"):
+        verify(recording(mine(SALES), **settings), SALES, complete=True)
+
+
+def test_missing_rules_name_the_file_and_come_before_the_notes():
+    report = verify(FIXTURES / "vendor.pmml", SALES, complete=True)
+    severities = [finding.severity for finding in report]
+    assert severities == sorted(severities, key=["error", "warning", "note"].index)
+    assert {finding.file for finding in report.only("missing-rule")} == {str(FIXTURES / "vendor.pmml")}
+
+
 def test_a_search_past_the_limit_is_refused(monkeypatch):
-    monkeypatch.setattr(completeness, "LIMIT", 20)
+    monkeypatch.setattr(completeness_search, "LIMIT", 20)
+    monkeypatch.setattr(completeness_search, "_MOST_LEFT_OUT", 10)
     baskets = baskets_of(0)
     model = model_of([AssociationRule(["a"], ["b"]), AssociationRule(["b", "c", "d"], ["a"])], baskets, 0.01)
-    with pytest.raises(ModelError, match="cannot check completeness"):
+    with pytest.raises(ModelError, match=r"cannot check completeness: .* passes the limit of 20 results"):
         verify(model, baskets, complete=True)
 
 

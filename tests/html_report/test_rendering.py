@@ -167,6 +167,10 @@ def test_the_verdict_says_whether_completeness_was_checked(run, tmp_path):
     assert f"Not complete It lacks 2 of the {count} rules" in text(page.getvalue(), "top")
     assert list(report.only("error")) == list(verify(cut, SALES, complete=True).only("error"))
     assert report.only("error").codes == {"missing-rule"}
+    best = mine(SALES, min_support=0.15, min_confidence=0.6, top=2, drop="none")
+    assert "Only within limits It has all the 2 rules" in text(
+        page_of(best, data=SALES, complete=True), "top"
+    )
 
 
 def test_held_out_data_is_never_guessed(run, tmp_path):
