@@ -39,8 +39,8 @@ def why_unequal(left: object, right: object) -> Iterator[str]:
             yield from _only_on_one_side("item", *([_bare(item) for item in side] for side in (left, right)))
         case Item(), Item():
             yield from _item(left, right)
-        case (list(), list()) | (tuple(), tuple()):
-            yield from _by_position(left, right)
+        case [*ones], [*others]:
+            yield from _by_position(ones, others)
 
 
 def _by_position(left: Sequence[object], right: Sequence[object]) -> Iterator[str]:
