@@ -166,6 +166,8 @@ def converted(
 def _selected(model: AssociationModel, filters: Mapping[str, Any]) -> AssociationModel:
     selected = model.select(**filters)
     before = plural(len(model.rows), "rule" if model.rules else "itemset")
+    if not selected.rows:  # an empty model would replace a working one
+        raise UsageError(f"the filters keep none of {before}, so nothing was written")
     note = ROWS_SELECTED.finding(f"kept {len(selected.rows):,} of {before}")
     return replace(selected, changes=(*selected.changes, note))
 

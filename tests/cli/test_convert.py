@@ -57,3 +57,11 @@ def test_convert_refuses_what_it_would_ignore(run, tmp_path, monkeypatch, option
     monkeypatch.chdir(tmp_path)
     assert run("convert", SHOP, *options).exit_code == 2
     assert list(tmp_path.iterdir()) == []
+
+
+def test_filters_that_keep_nothing_leave_the_old_file(run, tmp_path):
+    served = tmp_path / "served.pmml"
+    served.write_text("the old model")
+    result = run("convert", FIXTURES / "shop.pmml", "--min-lift", 99, "-o", served)
+    assert (result.exit_code, served.read_text()) == (2, "the old model")
+    assert "keep none of 12 rules" in result.stderr
