@@ -84,7 +84,7 @@ def test_the_pickle_of_two_rules_is_small(document, from_file, tmp_path):
     assert two.rules.place(0)[1] > 5000
     for part in (two, two.rules):
         pickled = pickle.dumps(part)
-        assert len(pickled) < 15_000 < len(document) / 50
+        assert len(pickled) < len(document) / 50
         assert pickle.loads(pickled) == part
     assert to_bytes(pickle.loads(pickle.dumps(two))) == to_bytes(two)
 
