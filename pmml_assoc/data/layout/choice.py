@@ -15,12 +15,12 @@ from ..options import ReadOptions
 from ..sources.grid import Source
 from ..sources.parts import Frame
 from .columns import Sample
-from .offers import MOST_TRIALS, alternatives, keywords_of, offers_among, question, spelt
+from .offers import MOST_TRIALS, Offer, alternatives, keywords_of, offers_among, question, spelt
 from .outcome import Outcome
 from .ranking import Opener, likeliest, samples_of
 from .reading import Reading
 from .signs import Candidate
-from .symptoms import symptoms
+from .symptoms import Symptom, symptoms
 
 _FRAMES_COUNTED = 32
 """Data any longer is not read through just to tell rival readings apart."""
@@ -38,7 +38,9 @@ def choose(open_source: Opener, options: ReadOptions) -> Candidate:
         return chosen
     offers, refusals = offers_among(alternatives(rivals, samples, open_source), open_source, options)
     if offers:
-        raise question(f"{_doubt(rivals, samples[0])}. These readings are possible:", offers)
+        raise question(
+            f"{_doubt(rivals, samples[0])}. Choose one of these readings, or spell out another:", offers
+        )
     cause = refusals[0].message if refusals else _doubt(rivals, samples[0])
     needed = listed([option(name) for name in ("layout", "header", "id_column", "item_column")], "or")
     raise DataError(f"{cause}. To spell a reading out, give {needed}")
@@ -46,24 +48,45 @@ def choose(open_source: Opener, options: ReadOptions) -> Candidate:
 
 def examine(outcome: Outcome, open_source: Opener) -> list[Finding]:
     """A symptom stops a reading that was guessed, and is a warning on one that the caller spelt out."""
-    chosen, options = outcome.candidate, outcome.options
     found = list(symptoms(outcome))
     notes = [READING_DOUBTED.finding(symptom.message) for symptom in found]
-    for symptom in (symptom for symptom in found if symptom.stops(options)):
-        own = keywords_of(chosen)
-        offers, _ = offers_among([{**own, **symptom.remedy}] if symptom.remedy else [], open_source, options)
-        if offers and "quantity_column" in symptom.remedy:
-            rivals = [chosen, offers[0].outcome.candidate]
-            if _with_models_count(_trials(rivals) if options.count else [], options) is chosen:
-                notes.append(READING_BY_COUNT.finding(_BY_COUNT))
-                continue
-        if not offers:
-            others = [each for each in alternatives([], [chosen.sample], open_source) if each != own]
-            offers, _ = offers_among(others, open_source, options)
-        advice = f"To accept that, give {spelt(own)}"
-        ending = ". Or choose one of these readings:" if offers else ""
-        raise question(f"{symptom.message}. {advice}{ending}", offers)
+    for symptom in found:
+        if not symptom.stops(outcome.options):
+            continue
+        cures = _cures(outcome.candidate, symptom, open_source)
+        if "quantity_column" in symptom.remedy and _count_speaks_for(outcome.candidate, cures):
+            notes.append(READING_BY_COUNT.finding(_BY_COUNT))
+        else:
+            raise _question_about(outcome.candidate, symptom, cures, open_source)
     return notes
+
+
+def _cures(chosen: Candidate, symptom: Symptom, open_source: Opener) -> list[Offer]:
+    if not symptom.remedy:
+        return []
+    offers, _ = offers_among([{**keywords_of(chosen), **symptom.remedy}], open_source, chosen.sample.options)
+    return offers
+
+
+def _count_speaks_for(chosen: Candidate, cures: list[Offer]) -> bool:
+    """The model has as many transactions as the reading gives, and as its cure does not."""
+    options = chosen.sample.options
+    if not (cures and options.count):
+        return False
+    return _with_models_count(_trials([chosen, cures[0].outcome.candidate]), options) is chosen
+
+
+def _question_about(
+    chosen: Candidate, symptom: Symptom, offers: list[Offer], open_source: Opener
+) -> DataError:
+    own = keywords_of(chosen)
+    if "encoding" in symptom.settled_by:  # no layout settles or cures that
+        own = {"encoding": "cp1252"}
+    elif not offers:
+        others = [each for each in alternatives([], [chosen.sample], open_source) if each != own]
+        offers, _ = offers_among(others, open_source, chosen.sample.options)
+    ending = ". Or choose one of these readings:" if offers else ""
+    return question(f"{symptom.message}. To accept that, give {spelt(own)}{ending}", offers)
 
 
 def decide(source: Source, options: ReadOptions) -> Reading:
@@ -109,8 +132,9 @@ def _trials(rivals: list[Candidate]) -> list[Outcome]:
 
 def _with_models_count(trials: list[Outcome], options: ReadOptions) -> Candidate | None:
     fitting = [trial for trial in trials if trial.transactions == options.count]
-    is_one = fitting and all(trial.is_like(fitting[0]) for trial in fitting)
-    return fitting[0].candidate if is_one else None
+    if fitting and all(trial.is_like(fitting[0]) for trial in fitting):
+        return fitting[0].candidate
+    return None
 
 
 def _first_cell(rivals: list[Candidate]) -> str:
@@ -127,5 +151,8 @@ def _doubt(rivals: list[Candidate], sample: Sample) -> str:
             advice = f"give {option('item_column')}, one of {first_few(items, repr)}"
             return f"cannot tell which column holds the items: {advice}"
         return f"cannot tell which rows make one transaction: give {option('id_column')}, once or more"
-    columns = f"columns {first_few(sample.all, repr)}" if sample.is_named else "rows with no header"
-    return f"cannot tell how the data is laid out, from {columns}"
+    if sample.is_named:
+        return f"cannot tell what the columns {first_few(sample.all, repr)} hold"
+    if len(sample.source.sample) == 1:
+        return "the only row may be a basket, or a header with no data"
+    return "cannot tell what the columns hold, since they have no header"

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import islice, pairwise
+from itertools import islice
 
 import polars as pl
 
@@ -41,11 +41,16 @@ class Profile:
         if self._typed <= self.values:  # most columns need no cleaning
             return cells
         cells = keys(cells)
-        return cells.set(cells.is_in(["", *map(key, self.options.missing_values)]), None)
+        return cells.set(cells.is_in(list(self._empty_words)), None)
 
     @cached_property
     def _typed(self) -> set[str]:
-        return set(text(self._plain.unique()).drop_nulls().to_list())
+        """The distinct cells before cleaning."""
+        return set(text(self._plain.unique()).to_list()) - {None}
+
+    @cached_property
+    def _empty_words(self) -> set[str]:
+        return {"", *map(key, self.options.missing_values)}
 
     @cached_property
     def _plain(self) -> pl.Series:
@@ -60,7 +65,9 @@ class Profile:
 
     @cached_property
     def values(self) -> set[str]:
-        return (set(map(key, self._typed)) | self.later) - {"", *map(key, self.options.missing_values)}
+        # Letters and digits alone are their own key, and cleaning thousands of cells takes time.
+        found = {cell if cell.isascii() and cell.isalnum() else key(cell) for cell in self._typed}
+        return (found | self.later) - self._empty_words
 
     @cached_property
     def hits(self) -> int:
@@ -86,16 +93,29 @@ class Profile:
 
     @cached_property
     def is_flag(self) -> bool:
-        return not (self.is_list or self.others) and any(value.lower() in TRUTH for value in self.values)
+        if self.is_list or not all(value.lower() in _FLAG_WORDS for value in self.values):
+            return False
+        return any(value.lower() in TRUTH for value in self.values)
 
     @cached_property
     def is_quantity(self) -> bool:
-        return not self.is_list and all(map(_NUMBER.match, self.others))
+        if self.is_list:
+            return False
+        return all(value.lower() in _FLAG_WORDS or _NUMBER.match(value) for value in self.values)
 
     @cached_property
     def has_digits(self) -> bool:
         """Whether it holds numbers or codes, such as T17."""
         return bool(self.values) and all(map(_DIGIT.search, self.values))
+
+    @property
+    def has_decimals(self) -> bool:
+        return any("." in value for value in self.values)
+
+    @property
+    def has_unbought(self) -> bool:
+        """Whether some cell is empty, false or 0."""
+        return not self.is_full or not self.values.isdisjoint(_NOT_BOUGHT)
 
     @cached_property
     def is_numbered(self) -> bool:
@@ -106,8 +126,14 @@ class Profile:
 
     @cached_property
     def _loose_name(self) -> str | None:
-        """None for a name of nothing but punctuation, which is not the same as no name."""
-        return loose(self.name) or (None if self.name else "")
+        """None if the name says nothing: it is mere punctuation, or is an item that the cells repeat."""
+        if self.name and (not loose(self.name) or self.holds_own_name):
+            return None
+        return loose(self.name)
+
+    @property
+    def holds_own_name(self) -> bool:
+        return self.values == {key(self.name)}
 
     def is_called(self, *patterns: re.Pattern[str]) -> bool:
         name = self._loose_name
@@ -122,13 +148,19 @@ class Sample:
         self.is_named = source.is_named
         self.all = {c.name: Profile(c, options, later.get(c.name, ())) for c in source.sample}
         self.ids = [self.given(name) for name in options.ids]
-        self.items = [
-            self.given(name) for name in options.items if loose(name) != loose(source.heading or "\0x")
-        ]
+        self.items = [self.given(name) for name in options.items if not self._is_heading(name)]
         if both := [column.name for column in self.items if column in self.ids]:
             raise DataError(f"column {both[0]!r} cannot be both the id and the item")
-        taken = [*self.ids, *([self.given(options.quantity)] if options.quantity else [])]
-        self.free = [c for c in self.all.values() if c not in taken and (self.is_titled(c) or c.values)]
+        self.free = self._free_columns()
+
+    def _free_columns(self) -> list[Profile]:
+        quantity = [self.given(self.options.quantity)] if self.options.quantity else []
+        columns = [column for column in self.all.values() if self.is_titled(column) or column.values]
+        return [column for column in columns if column not in self.ids and column not in quantity]
+
+    def _is_heading(self, name: str) -> bool:
+        """The one name above ragged baskets stands for all their columns."""
+        return bool(self.source.heading) and loose(name) == loose(self.source.heading or "")
 
     def given(self, name: str) -> Profile:
         if (found := pair_up([name], self.all).get(name, name)) in self.all:
@@ -150,20 +182,17 @@ class Sample:
     def ignoring(self, items: Sequence[Profile], ids: Sequence[Profile]) -> tuple[Finding, ...]:
         """A note on the columns that are neither."""
         used = {*items, *ids}
-        left = [
-            column.name
-            for column in self.free
-            if column not in used
-            and (column in self.content or (self.is_titled(column) and not column.is_called(INDEX_NAME)))
-        ]
+        left = [column.name for column in self.free if column not in used and not self._is_index(column)]
         return (COLUMNS_IGNORED.finding(f"took no items from {first_few(left, repr)}"),) if left else ()
+
+    def _is_index(self, column: Profile) -> bool:
+        return column.is_called(INDEX_NAME) and column not in self.content
 
     @cached_property
     def group(self) -> list[Profile]:
         """The column of the model's group field."""
-        return self.called(
-            [self.targets.group_field.name] if self.targets and self.targets.group_field else []
-        )
+        field = self.targets.group_field if self.targets else None
+        return self.called([field.name]) if field else []
 
     @cached_property
     def named_ids(self) -> list[Profile]:
@@ -174,15 +203,15 @@ class Sample:
     def is_matrix(self) -> bool:
         """Whether all columns but the first hold quantities or flags. Then `ticket` is a product."""
         rest = self.free[1:]
-        has_gaps = (not column.is_full or not column.values.isdisjoint(_NOT_BOUGHT) for column in rest)
-        return (
-            all(column.is_quantity for column in rest) and len(list(islice(filter(None, has_gaps), 2))) == 2
-        )
+        if not all(column.is_quantity for column in rest):
+            return False
+        with_gaps = (column for column in rest if column.has_unbought)
+        return len(list(islice(with_gaps, 2))) == 2
 
     def _is_called_id(self, column: Profile) -> bool:
-        return column.is_called(ID_NAME) and not (
-            self.is_matrix and (column.is_flag or column is not self.free[0])
-        )
+        if not column.is_called(ID_NAME):
+            return False
+        return not self.is_matrix or (column is self.free[0] and not column.is_flag)
 
     @cached_property
     def places(self) -> list[Profile]:
@@ -190,39 +219,28 @@ class Sample:
         numbered = [column for column in self.content if self.is_named and column.is_called(PLACE_NAME)]
         if not is_numbered(names_of(numbered)):
             return []
-        first = numbered[0]
-        return [
-            column
-            for column in self.content
-            if column in numbered
-            or column.is_called(SPARE_NAME)
-            or (column.is_called(ITEM_NAME) and column.has_digits == first.has_digits)
-            or (not column.has_digits and column.values & first.values)
-        ]
+        return [column for column in self.content if column in numbered or _is_like(column, numbered[0])]
 
     @cached_property
     def content(self) -> list[Profile]:
         """The free columns but ids and indexes. A column with no name is an index only at the start."""
         content: list[Profile] = []
         for column in self.free:
-            is_index = column.is_called(INDEX_NAME) and not (content and column.is_called(SPARE_NAME))
-            is_id = column in self.group or self._is_called_id(column)
-            if not (is_index or is_id):
+            if column in self.group or self._is_called_id(column):
+                continue
+            if not column.is_called(INDEX_NAME) or (content and column.is_called(SPARE_NAME)):
                 content.append(column)
         return content
 
 
+def _is_like(column: Profile, place: Profile) -> bool:
+    """Whether a column holds the same kind of thing as one called `Item 1`."""
+    if column.is_called(SPARE_NAME):
+        return True
+    if column.is_called(ITEM_NAME) and column.has_digits == place.has_digits:
+        return True
+    return not column.has_digits and not column.values.isdisjoint(place.values)
+
+
 def names_of(columns: Iterable[Profile]) -> tuple[str, ...]:
     return tuple(column.name for column in columns)
-
-
-def is_padded(columns: Sequence[Profile]) -> bool:
-    """Whether the rows differ in length, with their cells pushed to the left."""
-    filled = [column.cells.is_not_null() for column in columns if column.values]
-    has_holes = any((right & ~left).any() for left, right in pairwise(filled))
-    return len(filled) > 1 and not has_holes and not filled[-1].all()
-
-
-def share_values(columns: Sequence[Profile]) -> bool:
-    """Whether something in the first column turns up in another too."""
-    return any(not columns[0].values.isdisjoint(other.values) for other in columns[1:])

@@ -18,22 +18,30 @@ TOP = 30
 def plausible_headers(rows: Sequence[list[str]], options: ReadOptions) -> list[int | None]:
     """The position of each row that may be the last before the data, likeliest first. None is no such row."""
     named = {loose(name) for name in options.named if not name.isdecimal()}
-    if named and (having := [n for n, row in enumerate(rows[:TOP]) if named <= set(map(loose, row))]):
-        return [having[0]]
+    for number, cells in enumerate(rows[:TOP]):
+        if named and named <= set(map(loose, cells)):
+            return [number]
     top = [TopRow(cells, rows[n + 1 :], options) for n, cells in enumerate(rows[:TOP])]
     return _by_strong_signs(top) or _by_weak_signs(list(takewhile(TopRow.stands_out, top)))
 
 
 def _by_strong_signs(top: list[TopRow]) -> list[int | None]:
-    """Below a row that may be data, only names count, and even they leave a doubt."""
-    is_before_data = True
+    """The first row with known names or above values, if only titles come before it."""
+    if top and top[0].has_names():
+        return [0]
     for number, row in enumerate(top):
-        has_names = row.has_known_names() or row.has_places()
-        if has_names and (number == 0 or (is_before_data and row.below) or row.spans):
-            return [number] if is_before_data else [number, None]
-        if is_before_data and (row.heads_flags() or row.heads_numbers()):
+        if row.below and (row.has_names() or row.heads_flags() or row.heads_numbers()):
             return [number]
-        is_before_data = is_before_data and row.stands_out()
+        if not row.stands_out():
+            return _below_data(top, number + 1)
+    return []
+
+
+def _below_data(top: list[TopRow], start: int) -> list[int | None]:
+    """Below a row that may be data, only names count, and even they leave a doubt."""
+    for number, row in enumerate(top[start:], start):
+        if row.has_names() and row.spans:
+            return [number, None]
     return []
 
 
@@ -41,11 +49,14 @@ def _by_weak_signs(strangers: list[TopRow]) -> list[int | None]:
     """`strangers` are the rows at the top that are unlike those below them."""
     if not strangers:
         return [None]
-    if len(heading := [number for number, row in enumerate(strangers) if row.heads_columns()]) == 1:
-        return [heading[0]]
+    headers = [number for number, row in enumerate(strangers) if row.heads_columns()]
+    if len(headers) == 1:
+        return [headers[0]]
     if comments := sum(row.cells[0].startswith("# ") for row in strangers):
         return [comments - 1, None]
-    return [0] if strangers[0].is_heading() else [None, *sorted({0, *heading[:2], len(strangers) - 1})]
+    if strangers[0].is_heading():
+        return [0]
+    return [None, *sorted({0, *headers[:2], len(strangers) - 1})]
 
 
 class TopRow:
@@ -59,18 +70,21 @@ class TopRow:
     @cached_property
     def columns(self) -> list[tuple[str, ...]]:
         """The cells under each of its own. R gives the row names no header, so those are left out."""
-        start = int(has_row_names(self.cells, self.below))
+        start = 1 if has_row_names(self.cells, self.below) else 0
         return list(zip_longest(*(row[start:] for row in self.below), fillvalue=""))
 
     @cached_property
     def seen(self) -> set[str]:
+        """The names in the rows below."""
         return _names_in(set(chain(*self.below)))
 
     @cached_property
     def spans(self) -> bool:
         """Whether it has a name for every column that holds anything. An index needs none."""
-        pairs = list(zip_longest(self.cells, self.columns))[1:]
-        return bool(self.below) and all(name or not any(column or ()) for name, column in pairs)
+        if not self.below:
+            return False
+        pairs = zip_longest(self.cells[1:], self.columns[1:], fillvalue="")
+        return all(name or not any(column) for name, column in pairs)
 
     @cached_property
     def starts_like_next(self) -> bool:
@@ -78,78 +92,105 @@ class TopRow:
         first = shape(self.cells[0])
         return first != self.cells[0] and any(shape(row[0]) == first for row in self.below)
 
-    def is_like_data(self) -> bool:
-        recurs = self.has_copies or not _names_in(self.filled).isdisjoint(self.seen | self.options.known)
-        return recurs or self.starts_like_next or not self.filled
-
     def stands_out(self) -> bool:
-        return bool(self.below) and (self.repeats_as_cells() or not self.is_like_data())
+        """Whether it is unlike the rows below, as a title or a header would be."""
+        if not self.below:
+            return False
+        if self._heads_own_names() or self._is_numbered_from_0():
+            return True
+        if self.has_copies or self.starts_like_next or not self.filled:
+            return False
+        own = _names_in(self.filled)
+        return own.isdisjoint(self.options.known) and not self._any_below(own)
+
+    def _any_below(self, names: set[str]) -> bool:
+        """Most baskets have an item that recurs just as it is, which is quick to see."""
+        return not names.isdisjoint(chain(*self.below)) or not names.isdisjoint(self.seen)
+
+    def _heads_own_names(self) -> bool:
+        """Whether each column holds only its own name and gaps."""
+        if not self._heads_gaps():
+            return False
+        pairs = zip(self.cells[1:], self.columns[1:], strict=False)
+        return len(self.cells) > 1 and all(set(column) <= {name, ""} for name, column in pairs)
+
+    def _is_numbered_from_0(self) -> bool:
+        """Whether it is pandas' 0, 1, 2 above padded rows."""
+        return self.cells[0] == "0" and is_numbered(self.cells) and self._heads_gaps()
+
+    def _heads_gaps(self) -> bool:
+        return self.spans and any(len(row) == len(self.cells) and not all(row) for row in self.below)
 
     def is_heading(self) -> bool:
         """Whether it is one word, such as `items`, above baskets."""
         return len(self.filled) == 1 and _has_role(self.filled[0])
 
-    def repeats_as_cells(self) -> bool:
-        """Whether each column holds only its own name, or it is pandas' 0, 1, 2, above rows with gaps."""
-        pairs = list(zip(self.cells, self.columns, strict=False))[1:]
-        has_gaps = any(not all(row) and len(row) == len(self.cells) for row in self.below)
-        is_own = len(pairs) > 0 and all(set(column) <= {name, ""} for name, column in pairs)
-        return self.spans and has_gaps and (is_own or (self.cells[0] == "0" and is_numbered(self.cells)))
+    def has_names(self) -> bool:
+        return self._has_known_names() or self._has_places()
 
-    def has_known_names(self) -> bool:
+    def _has_known_names(self) -> bool:
         """Whether it has a name such as `order_id`, or the model's fields, and no word of it recurs."""
-        fields = set(map(loose, self.options.targets.fields)) if self.options.targets else set()
+        if len(self.filled) < 2:
+            return False
         words = [cell for cell in self.filled if not cell.isdecimal()]
-        has_roles = any(_has_role(cell) and cell not in self.options.known for cell in words)
-        has_fields = any(loose(cell) in fields for cell in words) and self.spans
-        if not (has_roles or has_fields) or len(self.filled) < 2:
+        has_role = any(_has_role(word) and word not in self.options.known for word in words)
+        if not (has_role or self._has_model_field(words)):
             return False
         return self._are_new(words) and not self.starts_like_next
+
+    def _has_model_field(self, words: list[str]) -> bool:
+        if self.options.targets is None:
+            return False
+        fields = set(map(loose, self.options.targets.fields))
+        return not fields.isdisjoint(map(loose, words)) and self.spans
 
     def _are_new(self, words: list[str]) -> bool:
         """Beside an id's name that does not recur, `item` may be a product too."""
         recurring = self.seen.intersection(words)
+        if not recurring:
+            return True
         has_id = any(ID_NAME.fullmatch(loose(word)) for word in set(words) - recurring)
-        return not recurring or (has_id and self.spans and all(map(_has_role, recurring)))
+        return has_id and self.spans and all(map(_has_role, recurring))
 
-    def has_places(self) -> bool:
+    def _has_places(self) -> bool:
         """Whether it has names such as `Item 1` and `Item 2`, or pandas' `Unnamed: 2`."""
         places = [cell for cell in self.filled if shape(cell) != cell]
         if not (self.below and is_numbered(places)):
             return any(SPARE_NAME.fullmatch(loose(cell)) for cell in places)
-        return not self.cells[0] or shape(places[0]) not in map(shape, self.seen)
+        has_index = not self.cells[0]
+        return has_index or shape(places[0]) not in map(shape, self.seen)
 
     def heads_flags(self) -> bool:
-        values = {
-            cell.lower() for column in self.columns[len(self.cells) > 1 :] for cell in set(column)
-        } - UNKNOWN
-        is_flags = bool(values) and all(truth(value) is not None for value in values)
-        is_names = any(
-            truth(cell) is None and cell.lower() not in UNKNOWN for cell in self.cells[1:] or self.cells
-        )
-        return is_flags and is_names and self.spans and len(self.columns) >= len(self.filled)
+        """Whether it has names above true/false columns. The first of several may be an id."""
+        start = 1 if len(self.cells) > 1 else 0
+        if not self.spans or len(self.columns) < len(self.filled):
+            return False
+        if all(map(_is_flag_or_gap, self.cells[start:])):
+            return False
+        cells = set(chain(*self.columns[start:]))
+        return all(map(_is_flag_or_gap, cells)) and any(truth(cell) is not None for cell in cells)
 
     def heads_numbers(self) -> bool:
         """Whether a word stands above numbers, codes or flags, and no name recurs in its column."""
-        pairs = list(zip(self.cells, self.columns, strict=False))
-        is_typed = any(name and not _is_value(name) and _are_values(column) for name, column in pairs)
-        recurs = any(
-            name in column or (_is_value(name) and name in self.seen) for name, column in pairs if name
-        )
-        return is_typed and len(self.filled) > 1 and self.spans and not recurs
+        if len(self.filled) < 2 or not self.spans:
+            return False
+        named = [(name, column) for name, column in zip(self.cells, self.columns, strict=False) if name]
+        if not any(not _is_value(name) and _are_values(column) for name, column in named):
+            return False
+        return not any(name in (self.seen if _is_value(name) else column) for name, column in named)
 
     def heads_columns(self) -> bool:
         """Whether it stands above even rows whose columns share no values, unlike those of baskets."""
-        if not self.spans or self.starts_like_next:
+        if not self.spans or self.starts_like_next or len(self.columns) < 2:
             return False
-        if any(len(row) < len(self.filled) for row in self.below):
+        if min(map(len, self.below)) < len(self.filled):
             return False
-        values = [set(column) - {""} for column in self.columns]
-        repeats = any(
-            len(own) < sum(map(bool, column)) for own, column in zip(values, self.columns, strict=True)
-        )
-        is_apart = sum(map(len, values)) == len(set().union(*values))
-        return repeats and is_apart and len(values) > 1 and all(values[: len(self.filled)])
+        columns = [list(filter(None, column)) for column in self.columns]
+        if not all(columns[: len(self.filled)]):
+            return False
+        distinct = sum(len(set(column)) for column in columns)
+        has_repeats = distinct < sum(map(len, columns))
+        return has_repeats and distinct == len(set(chain(*columns)))
 
 
 def has_row_names(header: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
@@ -164,7 +205,12 @@ def _names_in(cells: Iterable[str]) -> set[str]:
 
 
 def _has_role(name: str) -> bool:
-    return bool(loose(name)) and any(role.fullmatch(loose(name)) for role in (ID_NAME, ITEM_NAME, INDEX_NAME))
+    word = loose(name)
+    return bool(word) and any(role.fullmatch(word) for role in (ID_NAME, ITEM_NAME, INDEX_NAME))
+
+
+def _is_flag_or_gap(cell: str) -> bool:
+    return truth(cell) is not None or cell.lower() in UNKNOWN
 
 
 def _are_values(column: Sequence[str]) -> bool:

@@ -16,9 +16,11 @@ from ...wording import EXAMPLES, first_few, option, plural
 from ..options import ReadOptions
 from .column_names import ID_NAME, ITEM_NAME
 from .columns import Sample
+from .layouts import LongRows, PackedBaskets, SpreadBaskets
 from .outcome import Outcome
+from .patterns import is_padded, is_rectangle, rows_with_repeats, share_values
 from .ranking import Opener, likeliest, ranked, reopened, samples_of
-from .signs import Candidate, is_plausible
+from .signs import Candidate
 from .symptoms import Symptom, symptoms
 
 Keywords = dict[str, Any]
@@ -72,22 +74,69 @@ def _tried(open_source: Opener, options: ReadOptions) -> Outcome | None:
 
 def alternatives(first: list[Candidate], samples: list[Sample], open_source: Opener) -> list[Keywords]:
     """These, then readings with evidence under any separator, then those with none, then another header's."""
-    sample, options = samples[0], samples[0].options
-    resplit = [each for mark in _marks(sample) for each in _resplit(open_source, options, mark)]
-    others = [candidate for each in (*samples, *resplit) for candidate in ranked(each)]
-    found = first + [c for c in others if any(c.evidence)]
-    found += [c for c in others if c.sample in samples and is_plausible(c)]
-    if _may_have_other_header(sample):
-        for other in reopened(open_source, options, header="none" if sample.is_named else 1):
-            found += [c for c in ranked(other) if any(c.evidence) or is_plausible(c)][:2]
-    # Each kind of reading gets its turn, so that the many ways to pair columns crowd out no other.
+    resplit = [
+        each for mark in _marks(samples[0]) for each in _resplit(open_source, samples[0].options, mark)
+    ]
+    others = [candidate for sample in (*samples, *resplit) for candidate in ranked(sample)]
+    with_evidence = [c for c in others if any(c.evidence)]
+    plausible = [c for c in others if c.sample in samples and _is_plausible(c)]
+    found = [*first, *with_evidence, *plausible, *_under_other_header(samples[0], open_source)]
+    return list(map(keywords_of, _taking_turns(found, first)))
+
+
+def _taking_turns(found: list[Candidate], first: list[Candidate]) -> list[Candidate]:
+    """Each kind of reading gets its turn, so that the many ways to pair columns crowd out no other."""
     turns: Counter[tuple[type, Sample]] = Counter()
     order = {}
     for candidate in dict.fromkeys(found):
         kind = type(candidate.reading), candidate.sample
         order[candidate] = 0 if candidate in first[: EXAMPLES - 1] else turns[kind]
         turns[kind] += 1
-    return list(map(keywords_of, sorted(order, key=order.__getitem__)))
+    return sorted(order, key=order.__getitem__)
+
+
+def _is_plausible(c: Candidate) -> bool:
+    """Whether a reading with no evidence is worth offering all the same."""
+    if isinstance(c.reading, PackedBaskets):
+        return _may_be_packed(c)
+    if isinstance(c.reading, LongRows):
+        return _ids_are_apart(c) and is_rectangle(c.sample) and _may_be_long(c)
+    if isinstance(c.reading, SpreadBaskets):
+        return _ids_are_apart(c) and _may_be_spread(c)
+    if len(c.sample.source.sample) < 2:
+        return False
+    return is_rectangle(c.sample) or all(column.is_flag for column in c.items[1:])
+
+
+def _ids_are_apart(c: Candidate) -> bool:
+    return all(column.has_digits or not share_values([column, *c.items]) for column in c.ids)
+
+
+def _may_be_long(c: Candidate) -> bool:
+    """The ids repeat, and neither they nor the items are a column of quantities or of row numbers."""
+    if c.sample.is_matrix and c.ids[0] is not c.sample.free[0]:
+        return False
+    if c.items[0].is_unique and c.items[0] is c.sample.free[0] and c.items[0].has_digits:
+        return False
+    return all(column.repeats for column in c.ids)
+
+
+def _may_be_spread(c: Candidate) -> bool:
+    """Even rows that mostly repeat a value are a table's. So are named columns that share none."""
+    if is_padded(c.items):
+        return True
+    repeats = rows_with_repeats(c.items)
+    if all(column.is_full for column in c.items) and repeats.sum() > len(repeats) / 2:
+        return False
+    return not c.sample.is_named or share_values(c.items)
+
+
+def _may_be_packed(c: Candidate) -> bool:
+    """The column is not one of several with items, and if spaces part its cells, some word recurs."""
+    if any(share_values([c.items[0], other]) for other in c.others):
+        return False
+    words = [word for value in c.items[0].values for word in set(value.split())]
+    return c.packing != " " or len(set(words)) < len(words)
 
 
 def _resplit(open_source: Opener, options: ReadOptions, separator: str) -> list[Sample]:
@@ -96,9 +145,14 @@ def _resplit(open_source: Opener, options: ReadOptions, separator: str) -> list[
     return []
 
 
-def _may_have_other_header(sample: Sample) -> bool:
-    has_known_names = sample.is_named and any(c.is_called(ID_NAME, ITEM_NAME) for c in sample.all.values())
-    return len(sample.source.headers) == 1 and sample.options.header == "auto" and not has_known_names
+def _under_other_header(sample: Sample, open_source: Opener) -> list[Candidate]:
+    """The best readings if we were wrong about the top row, unless its names leave no doubt."""
+    if len(sample.source.headers) != 1 or sample.options.header != "auto":
+        return []
+    if sample.is_named and any(column.is_called(ID_NAME, ITEM_NAME) for column in sample.all.values()):
+        return []
+    others = reopened(open_source, sample.options, header="none" if sample.is_named else 1)
+    return [c for other in others for c in ranked(other) if any(c.evidence) or _is_plausible(c)][:2]
 
 
 def _marks(sample: Sample) -> list[str]:

@@ -53,6 +53,15 @@ def offered(text, **options):
         ("id,goods\n1,a|b\n2,b\n", {"model": AB}, [["a", "b"], ["b"]]),
         ('"a,b"\n"b"\n', {"model": AB}, [["a", "b"], ["b"]]),
         ("id,goods\n1,a|b\n2,b\n", {"layout": "baskets"}, [["a", "b"], ["b"]]),
+        ("id,goods\n1,a|b\n2,b\n", {}, [["a", "b"], ["b"]]),
+        ("1\ta,b\n2\tb\n", {}, [["a", "b"], ["b"]]),
+        ("order,day,items\n1,mon,a|b\n2,mon,b\n", {}, [["a", "b"], ["b"]]),
+        ("1 9 4 7 3 6\n2 9 4 8 3 6\n1 9 5 7 3 6\n", {}, [list("134679"), list("234689"), list("135679")]),
+        (
+            "a,ticket,item\na,,item\n,ticket,\na,ticket,\n",
+            {"header": 1},
+            [["a", "item"], ["ticket"], ["a", "ticket"]],
+        ),
         ("a,b\n1,0\n0,0\n", {}, [["a"], []]),
         ("A,B\n1,0\n1,1\n", {"model": AB}, [["a"], ["a", "b"]]),
         ('"a","b"\n"r1",TRUE,FALSE\n"r2",TRUE,NA\n', {}, [["a"], ["a"]]),
@@ -103,14 +112,16 @@ def test_the_reading_taken(text, options, baskets):
         ("id,a,b\n1,0,2\n2,3,0\n3,1,1\n", "layout='table'"),
         ("order,a,b\n1,1,0\n1,0,1\n2,1,0\n", "same 'order'"),
         ("a b\nb c\n", "separator=' '"),
-        ("id,goods\n1,a|b\n2,b\n", "layout='baskets'"),
+        ("id,goods\n1,a|b\n2,c\n", "layout='baskets'"),
+        ('tid,item\n1,"tea, green"\n2,"beans, green"\n', "a basket in each cell"),
+        ("Kunde,Ware\n", "a header with no data"),
+        ("7 30 2 881\n7 12 1 882\n9 30 5 883\n", "layout='long'"),
         ("101 1\n101 2\n102 1\n", "layout='baskets'"),
         ('[["a", "b"], ["b"]]', "one JSON document"),
         ('[\n {"a": 1},\n {"a": 0}\n]', "one JSON document"),
         ("class,sex\n" + "1,m\n2,f\n1,f\n" * 5, "layout='table'"),
         ("7up,tea\n7up\n7up,jam\n", "layout='baskets'"),
         ("sex,item1,item2\nf,1,4\nm,4,2\nf,2,2\n", "layout='table'"),
-        ("order,day,items\n1,mon,a|b\n2,mon,b\n", "a basket in each cell"),
         ("order,item\n1,a\n2,a\nPage 1,b\n", "row 4 has 'Page 1'"),
         ("Sales in May,\na,b\nb,\n", "(?s)'Sales in May'.*header=1"),
         ("Groceries\n" + "a,b\nb\n" * 10, "may be a title"),
@@ -245,8 +256,27 @@ def test_the_model_shows_a_wrong_code_page():
     assert list(read_transactions(content, **caught.value.readings[0])) == [["mléko", "řepa"], ["řepa"]]
 
 
+def test_garbled_text_is_offered_no_layout():
+    with pytest.raises(DataError, match="To accept that, give encoding='cp1252'") as caught:
+        read_transactions("id,item\n1,молоко\n1,хлеб\n2,хлеб\n".encode("cp1251"))
+    assert caught.value.readings == []
+
+
 def test_a_row_number_does_not_make_long_data_a_table():
     assert [["a", "b"], ["a"]] in offered("id,faktur,produk,qt\n1,7,a,2\n2,8,a,1\n3,7,b,2\n")
+
+
+@pytest.mark.parametrize("order", [(0, 1, 2, 3, 4), (0, 2, 4, 1, 3)])
+def test_long_data_with_unknown_names_is_no_table_in_any_order(order):
+    rows = ["a,north,7\n", "b,north,7\n", "a,south,8\n", "c,south,8\n", "b,north,9\n"]
+    offers = offered("producto,tienda,factura\n" + "".join(rows[place] for place in order))
+    assert [["a", "b"], ["a", "c"], ["b"]] in map(sorted, offers)
+
+
+def test_quantities_are_not_offered_as_items():
+    offers = offered("order_id,a,b,c\n1,0,2,0\n2,3,0,0\n3,1,1,2\n")
+    assert offers[0] == [["b"], ["a"], ["a", "b", "c"]]
+    assert not any("0" in basket for baskets in offers for basket in baskets)
 
 
 def test_options_beside_transactions_are_refused():
