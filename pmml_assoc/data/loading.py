@@ -24,7 +24,7 @@ from .layout.columns import Profile
 from .layout.offers import keywords_of
 from .layout.outcome import Outcome
 from .layout.ranking import Opener
-from .layout.signs import groups_items
+from .layout.signs import Candidate, groups_items
 from .options import ReadOptions
 from .sources.folders import open_source, rereadable
 from .sources.formats import naming
@@ -87,10 +87,7 @@ def _read(
     """Choose how to read the source, then read it. No batch is given out once a symptom has shown."""
     chosen = choose(opener, options)
     reading, source = chosen.reading, chosen.sample.source
-    if not source.headers:
-        _refuse_options(options, _FOR_TYPED_FILES, "data whose columns have their own names")
-    if reading.layout == "long" and options.count_blank_rows:
-        raise UsageError(f"{option('count_blank_rows')} is for data with a row per transaction")
+    _refuse_unusable_options(chosen, options)
     outcome = Outcome(chosen)
     told: set[str] = set()
     for batch in outcome.batches(cell_limit):
@@ -103,6 +100,13 @@ def _read(
         new_notes = tuple(note for note in notes if _kind(note) not in told)
         yield replace(batch, notes=new_notes, options=keywords_of(chosen))
         told.update(map(_kind, notes))
+
+
+def _refuse_unusable_options(chosen: Candidate, options: ReadOptions) -> None:
+    if not chosen.sample.source.headers:
+        _refuse_options(options, _FOR_TYPED_FILES, "data whose columns have their own names")
+    if chosen.reading.layout == "long" and options.count_blank_rows:
+        raise UsageError(f"{option('count_blank_rows')} is for data with a row per transaction")
 
 
 def _kind(note: Finding) -> str:
@@ -136,7 +140,8 @@ def _from_object(data: Any, options: ReadOptions) -> CodedTransactions:
 def _refuse_long_rows(cells: Cells, options: ReadOptions) -> None:
     """The `values` or `itertuples()` of a long frame would pass for baskets of an id and an item."""
     sizes = cells.rows.sizes
-    if len(sizes) < 4 or sizes[0] < 2 or (sizes != sizes[0]).any():
+    may_be_a_frame = len(sizes) >= 4 and sizes[0] >= 2 and (sizes == sizes[0]).all()
+    if not may_be_a_frame:
         return
     rows = cells.rows.members.reshape(len(sizes), -1)[:1000, :8]
     columns = [Profile(cells.names["name"].gather(codes), options) for codes in rows.T]

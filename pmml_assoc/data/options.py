@@ -15,6 +15,8 @@ Layout = Literal["long", "baskets", "table", "quantities"]
 Header = int | Literal["auto", "none"]
 Columns = str | int | Sequence[str | int]
 """One column or several, by name or by position from 1."""
+SPELT_OUT = {"tab": "\t", "\\t": "\t", "space": " "}
+"""Names for the separators that are hard to type."""
 
 
 class ReadingOptions(TypedDict, total=False):
@@ -72,7 +74,7 @@ class ReadOptions:
             items=_distinct_names(given.get("item_column")),
             quantity=None if quantity is None else str(quantity),
             separator=given.get("separator"),
-            item_separator={"tab": "\t", "\\t": "\t", "space": " "}.get(item_separator or "", item_separator),
+            item_separator=SPELT_OUT.get(item_separator or "", item_separator),
             missing_values=_distinct_names(given.get("missing_values")),
             count_blank_rows=bool(given.get("count_blank_rows")),
             encoding=given.get("encoding"),

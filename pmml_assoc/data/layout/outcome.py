@@ -47,7 +47,7 @@ class Outcome:
         """Whether the facts are those of all the data."""
         self.transactions = self.occurrences = self.largest = 0
         self.lowest: dict[str, float] = {}
-        """The lowest number in each column of quantities that the reading takes no account of."""
+        """The `lowest_quantity` in each column of quantities that the reading takes no account of."""
         self.ids = IdSample()
         self.padding = Padding()
         self._has_read_every_frame = False

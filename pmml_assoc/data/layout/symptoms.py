@@ -11,8 +11,9 @@ import polars as pl
 
 from ...finding_codes.data import ENCODING_GUESSED
 from ...model.item_names import TRUTH, UNKNOWN, key, keys, truth
-from ...wording import first_few, option
+from ...wording import first_few
 from ..options import ReadOptions
+from ..sources.code_pages import why_garbled
 from .column_names import ID_NAME, INDEX_NAME, is_numbered
 from .columns import NUMBER, Profile
 from .layouts import LongRows, QuantityTable, TableRows
@@ -30,8 +31,6 @@ _ONLY_OPENS = r"^(\w*\()?[\[{(][^\])}]*$"
 _ONLY_CLOSES = r"^[^\[{(]*[\])}]+$"
 _CLOSES_AFTER_QUOTE = r"['\"][\])}]+$"
 _ROUNDED_NUMBER = r"\b\d[.,]\d+[Ee]\+\d\d\b"
-_OTHER_ALPHABET = r"[^\0-\x7f]{4}|(?<![A-Za-z\x80-\xff])[\xc0-\xff]{2,}(?![A-Za-z\x80-\xff])"
-"""Read as Windows-1252, Cyrillic or Greek gives long runs of accented letters, and words of nothing else."""
 _CODE_PAGES = ("cp1250", "cp1251", "cp1253", "cp1254", "cp1257", "iso8859-2", "mac-roman", "cp850")
 
 
@@ -53,17 +52,20 @@ def wrong_code_page(outcome: Outcome) -> Symptom | None:
         return None
     names = pl.concat([outcome.names, pl.Series(list(outcome.sample.all), dtype=pl.String)])
     accented = [name for name in _unknown(outcome, names) if not name.isascii()]
-    known = outcome.options.known
+    if symptom := _fit_in_another_code_page(accented, outcome.options.known):
+        return symptom
+    reason = why_garbled("\n".join(accented))
+    return None if reason is None else Symptom(reason)
+
+
+def _fit_in_another_code_page(names: list[str], known: set[str]) -> Symptom | None:
     wanted = known | {part for name in known for part in name.split("=")}
-    found = {page: _mended_by(page, accented, wanted) for page in _CODE_PAGES}
+    found = {page: _mended_by(page, names, wanted) for page in _CODE_PAGES}
     page = max(found, key=lambda page: len(found[page]))
-    if found[page]:
-        name, mended = found[page][0]
-        return Symptom(f"{name!r} is the model's {mended!r} in another encoding", {"encoding": page})
-    for name in accented:
-        if re.search(_OTHER_ALPHABET, name):
-            return Symptom(f"{name!r} is neither Unicode nor western Windows text: give {option('encoding')}")
-    return None
+    if not found[page]:
+        return None
+    name, mended = found[page][0]
+    return Symptom(f"{name!r} is the model's {mended!r} in another encoding", {"encoding": page})
 
 
 def _mended_by(code_page: str, names: list[str], wanted: set[str]) -> list[tuple[str, str]]:

@@ -72,10 +72,13 @@ def _day_hashes(cells: pl.Series) -> pl.Series:
 
 
 def lowest_quantity(cells: pl.Series) -> float:
-    """At most 1. An empty cell says nothing against a purchase."""
-    values = cells.unique().drop_nulls()
+    """The lowest that is 0 or less, or else 1. An empty cell says nothing against a purchase."""
+    suspects = cells.filter(quantities(cells) <= 0)
+    if not len(suspects):
+        return 1
+    values = suspects.unique().drop_nulls()
     stated = values.filter(~keys(text(values)).str.to_lowercase().is_in(list(UNKNOWN)))
-    return float(quantities(stated).drop_nulls().to_numpy().min(initial=1))
+    return float(quantities(stated).to_numpy().min(initial=1))
 
 
 class Padding:

@@ -4,8 +4,9 @@ import re
 
 from ...wording import option
 
-_NO_WESTERN_WORD = re.compile(r"[^\x00-\x7f]{4,}")
-"""No western language has four accented letters in a row. Greek or Cyrillic comes out as nothing else."""
+_LETTER = r"[A-Za-z\x80-\xff]"
+_NO_WESTERN_WORD = re.compile(rf"[^\x00-\x7f]{{4,}}|(?<!{_LETTER})[\xc0-\xff]{{2,}}(?!{_LETTER})")
+"""Cyrillic or Greek comes out as long runs of accented letters, and as words of nothing else."""
 
 
 def why_garbled(text: str) -> str | None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 from typing import Any
@@ -26,6 +26,8 @@ from .grid import EmptyFile, Grid, Source
 from .joined_files import Joiner, parquet_runs
 from .parts import Frame
 from .text import Text
+
+_Runs = Callable[[Sequence[Member]], Iterator[tuple[Member, str | Text | Source]]]
 
 
 def open_source(source: Any, options: ReadOptions) -> Source:
@@ -53,21 +55,15 @@ class Files(Source):
         self.members = [member for member in members if not member.is_skipped]
         require_one_kind(name, self.members)
         member, self.lead = _lead(name, self.members, options)
-        self.runs = (
-            parquet_runs if isinstance(self.lead, Frame) else Joiner.like(self.lead, member, options).runs
-        )
+        if isinstance(self.lead, Frame):
+            self.runs: _Runs = parquet_runs
+        else:
+            self.runs = Joiner.like(self.lead, member, options).runs
         # The lead's neighbours join it in the sample, since one small file shows little.
         place = self.members.index(member)
         _, self.first = next(self._parts(self.members[place:] + self.members[:place]))
-        message = f"read {plural(len(self.members), 'file')}"
-        if skipped := [member.name for member in members if member.is_skipped]:
-            message += f", but not {first_few(skipped)}"
-        keys = _keys(member, self.first)
-        is_guessed = isinstance(self.first, Grid) or is_numbered(self.first.sample.columns)
-        if is_guessed:  # a key could upset the choice
-            keys = {key: value for key, value in keys.items() if _is_asked_for(key, options)}
-        notes = [FILES_READ.finding(message, (name, None)), *self.lead.notes]
-        super().__init__(name, self.first.sample.with_columns(_columns(keys)), notes)
+        notes = [FILES_READ.finding(_tally(members), (name, None)), *self.lead.notes]
+        super().__init__(name, _sample_with_keys(member, self.first, options), notes)
         self.is_named, self.separator = self.lead.is_named, self.lead.separator
         self.headers, self.heading, self.layout = self.lead.headers, self.lead.heading, self.lead.layout
 
@@ -110,21 +106,41 @@ class Files(Source):
         needed = reading.ids if reading.spread else reading.columns
         keys = {name: value for name, value in _keys(member, part).items() if name in needed}
         own = part.sample.columns
-        columns = pair_up(self.sample.columns, own) | ({"": ""} if "" in own else {})
-        self._require_columns(reading, [name for name in needed if name not in (*columns, *keys)], len(own))
-        ids, items, extras = (
-            _own_names(names, columns) for names in (reading.ids, reading.items, reading.extras)
-        )
-        if reading.spread:  # each file is padded to its own largest basket
-            items += tuple(name for name in own if name not in columns.values())
-        filler = () if ids or items or extras else tuple(own[:1])  # a frame with no columns has no rows
-        for frame in part.frames(replace(reading, ids=ids + filler, items=items, extras=extras)):
-            renamed = frame.drop(filler).rename({its: name for name, its in columns.items()}, strict=False)
-            yield renamed.with_columns(_columns(keys))
+        pairs = pair_up(self.sample.columns, own)
+        if "" in own:
+            pairs[""] = ""
+        self._require_columns(reading, [name for name in needed if name not in pairs | keys], len(own))
+        own_reading = _in_own_names(reading, pairs, own)
+        filler = () if own_reading.columns else tuple(own[:1])  # a frame with no columns has no rows
+        lead_names = {own_name: name for name, own_name in pairs.items()}
+        for frame in part.frames(replace(own_reading, ids=own_reading.ids + filler)):
+            yield frame.drop(filler).rename(lead_names, strict=False).with_columns(_columns(keys))
 
 
-def _own_names(names: Sequence[str], columns: dict[str, str]) -> tuple[str, ...]:
-    return tuple(columns[name] for name in names if name in columns)
+def _in_own_names(reading: Reading, pairs: dict[str, str], own: list[str]) -> Reading:
+    """The reading of a file with these `own` columns. `pairs` has its name for each of the lead's."""
+
+    def renamed(names: Sequence[str]) -> tuple[str, ...]:
+        return tuple(pairs[name] for name in names if name in pairs)
+
+    items = renamed(reading.items)
+    if reading.spread:  # each file is padded to its own largest basket
+        items += tuple(name for name in own if name not in pairs.values())
+    return replace(reading, ids=renamed(reading.ids), items=items, extras=renamed(reading.extras))
+
+
+def _tally(members: Sequence[Member]) -> str:
+    skipped = [member.name for member in members if member.is_skipped]
+    message = f"read {plural(len(members) - len(skipped), 'file')}"
+    return f"{message}, but not {first_few(skipped)}" if skipped else message
+
+
+def _sample_with_keys(member: Member, source: Source, options: ReadOptions) -> pl.DataFrame:
+    keys = _keys(member, source)
+    may_list_baskets = isinstance(source, Grid) or is_numbered(source.sample.columns)
+    if may_list_baskets:  # a key would pass for one more item
+        keys = {key: value for key, value in keys.items() if _is_asked_for(key, options)}
+    return source.sample.with_columns(_columns(keys))
 
 
 def _lead(name: str, members: Sequence[Member], options: ReadOptions) -> tuple[Member, Source]:
@@ -145,11 +161,9 @@ def _opened(content: str | Text, options: ReadOptions, like: Source | None = Non
     """The source for a path or for joined files, unless it is empty."""
     with naming(content if isinstance(content, str) else content.source.name):
         try:
-            return (
-                open_text(content, options, like)
-                if isinstance(content, Text)
-                else open_file(content, options, like)
-            )
+            if isinstance(content, Text):
+                return open_text(content, options, like)
+            return open_file(content, options, like)
         except EmptyFile:
             return None
 

@@ -31,18 +31,20 @@ class GridColumns:
     @classmethod
     def of(cls, header: Sequence[str], rows: pl.Series) -> GridColumns:
         """From the header, which is empty if there is none, and the first rows below it."""
-        names, width = list(map(clean, header)), _width(rows)
-        if names and has_row_names(names, rows.head(TOP).to_list()):
-            names = ["", *names]
-        named = {place: name for place, name in enumerate(names) if name or place == 0}
-        unnamed = (place for place in range(1, width) if place not in named and _is_filled(rows, place))
-        is_named = len(named) > 1 or (len(named) == 1 and next(unnamed, None) is None)
-        if not is_named:
-            numbered = {str(place + 1): place for place in range(width)}
-            return cls(numbered, frozenset(range(width)), is_named=False, heading=named.get(0))
+        named, width = _names_by_place(header, rows), _width(rows)
+        if not named:
+            return cls._numbered(width)
+        unnamed = [place for place in range(width) if place not in named and _is_filled(rows, place)]
+        if len(named) == 1 and unnamed:
+            return cls._numbered(width, heading=named[0])
         every = dict(sorted((named | {place: f"Unnamed: {place}" for place in unnamed}).items()))
         places = dict(zip(column_names(every.values()), every, strict=True))
         return cls(places, frozenset(named), is_named=True)
+
+    @classmethod
+    def _numbered(cls, width: int, heading: str | None = None) -> GridColumns:
+        places = {str(place + 1): place for place in range(width)}
+        return cls(places, frozenset(range(width)), is_named=False, heading=heading)
 
     def take(self, rows: pl.DataFrame, names: Sequence[str]) -> pl.DataFrame:
         """The rows' numbers and these columns. A short row has nulls."""
@@ -75,6 +77,14 @@ class GridColumns:
                 "name every column, and put quotes around text that holds the separator; "
                 f"or give {option('layout', 'baskets')} if each row lists a basket"
             )
+
+
+def _names_by_place(header: Sequence[str], rows: pl.Series) -> dict[int, str]:
+    """Only the first column, which may be an index, counts as named if its name is empty."""
+    names = list(map(clean, header))
+    if names and has_row_names(names, rows.head(TOP).to_list()):
+        names = ["", *names]
+    return {place: name for place, name in enumerate(names) if name or place == 0}
 
 
 def _width(rows: pl.Series) -> int:

@@ -100,16 +100,16 @@ class Joiner:
         if self.start is None or member.size > HEAD:
             return None
         text = _as_text(member, self.options)
-        is_alike = text and text.start.startswith(self.start) and self._has_separator(text.start)
-        return text if text and is_alike and _is_self_contained(text.start) else None
+        if text is None or not text.start.startswith(self.start):
+            return None
+        return text if self._has_separator(text.start) and _is_self_contained(text.start) else None
 
     def _has_separator(self, content: str) -> bool:
         if self.separator is None:
             return True
-        return not content.startswith("sep=") and commonest_mark(content, self.separator) in (
-            None,
-            self.separator,
-        )
+        if content.startswith("sep="):
+            return False
+        return commonest_mark(content, self.separator) in (None, self.separator)
 
 
 def _is_self_contained(start: str) -> bool:
@@ -136,7 +136,10 @@ def parquet_runs(members: Sequence[Member]) -> Iterator[tuple[Member, str | Sour
     for (is_small, _), alike in groupby(members, lambda member: (member.size <= HEAD, member.keys)):
         while run := list(islice(alike, _PARQUET_FILES_AT_ONCE)):
             frame = _joined_parquet([member.path for member in run]) if is_small and len(run) > 1 else None
-            yield from [(run[0], frame)] if frame else ((member, member.path) for member in run)
+            if frame is None:
+                yield from ((member, member.path) for member in run)
+            else:
+                yield run[0], frame
 
 
 def _joined_parquet(paths: list[str]) -> Frame | None:

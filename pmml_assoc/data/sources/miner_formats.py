@@ -46,12 +46,18 @@ def _is_orange_table(text: Text) -> bool:
     if len(top) < 3 or len(top[1]) < 2:
         return False
     _, types, roles = top
-    typed = [cell for cell in types if re.fullmatch(_ORANGE_TYPE, cell.strip())]
-    others = [cell for cell in types if cell not in typed and cell]  # these list a column's values
-    if not all(" " in cell for cell in others) or not all(re.fullmatch(_ORANGE_ROLE, cell) for cell in roles):
+    if not (all(map(_may_be_orange_type, types)) and all(re.fullmatch(_ORANGE_ROLE, r) for r in roles)):
         return False
-    # Single letters could as well be items.
-    return text.suffix == ".tab" or (bool(typed) and ("" in roles or max(map(len, typed + roles)) > 1))
+    if text.suffix == ".tab":
+        return True
+    named_types = [cell for cell in types if re.fullmatch(_ORANGE_TYPE, cell.strip())]
+    may_be_items = all(len(cell) == 1 for cell in named_types + roles)
+    return bool(named_types) and not may_be_items
+
+
+def _may_be_orange_type(cell: str) -> bool:
+    """A type, nothing, or the column's values with spaces between them."""
+    return not cell or " " in cell or re.fullmatch(_ORANGE_TYPE, cell.strip()) is not None
 
 
 def has_spmf_comments(text: Text) -> bool:

@@ -4,12 +4,12 @@ import re
 from itertools import chain
 
 from ...errors import UsageError
+from ..options import SPELT_OUT
 from .delimited import ends_in_lists
 from .text import Text
 
 _MARKS = ("\t", ";", ",", "|")
 """Those that are rarer in names come first, and win a tie. `|` is mostly used within a cell."""
-_SPELT_OUT = {"\\t": "\t", "tab": "\t", "space": " "}
 _QUOTED = r'"[^"\n]*"'
 _LAST_LIST = r"(?m)[\[{(].*$"
 _LINES_COUNTED = 500
@@ -25,7 +25,6 @@ def separator_of(text: Text, given: str | None, usual: str | None, within_cells:
     if declared := re.match(r'"?sep=(.)', text.head):
         return declared[1]
     usual = "\t" if text.suffix == ".tsv" else usual
-    within_cells = _SPELT_OUT.get(within_cells or "", within_cells)
     # Commas may do both jobs, since a cell can be quoted.
     return _sniffed(text, usual, None if within_cells == "," else within_cells) or usual or ","
 
@@ -57,7 +56,7 @@ def _lists_numbers(block: str) -> bool:
 
 
 def _checked(given: str) -> str:
-    given = _SPELT_OUT.get(given, given)
+    given = SPELT_OUT.get(given, given)
     if len(given) != 1 or given in '"\r\n':
         raise UsageError(f"the separator must be one character, not {given!r}")
     return given

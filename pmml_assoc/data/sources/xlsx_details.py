@@ -124,9 +124,8 @@ def _shown(kind: str, value: str | None) -> str | None:
     number = Decimal(value).normalize()
     if number.adjusted() < _DIGITS_KEPT:
         return None
-    is_exact = len(number.as_tuple().digits) > _DIGITS_KEPT and number.adjusted() < len(
-        number.as_tuple().digits
-    )
+    digits = len(number.as_tuple().digits)
+    is_exact = digits > _DIGITS_KEPT and digits > number.adjusted()
     return f"{number:f}" if is_exact else f"{number:E}"
 
 

@@ -278,3 +278,14 @@ def test_names_and_paths_are_never_patterns(write, tmp_path):
 
 def test_the_separator_within_cells_is_not_the_one_between_them():
     assert list(read("items\nx|y\ny|z|x\n", item_separator="|")) == [["x", "y"], ["x", "y", "z"]]
+
+
+def test_item_columns_given_by_position_are_the_only_ones_read():
+    data = read("x,a,b\ny,b\nz,a,c\n", header="none", item_column=[2, 3])
+    assert list(data) == [["a", "b"], ["b"], ["a", "c"]]
+
+
+def test_a_json_key_that_is_null_at_first_takes_its_later_type(monkeypatch):
+    monkeypatch.setattr(text_files, "BLOCK", 64)
+    lines = [json.dumps({"id": n, "items": ["a", "b"] if n == 40 else None}) for n in range(41)]
+    assert list(read("\n".join(lines)))[-2:] == [[], ["a", "b"]]
