@@ -23,8 +23,9 @@ from .layout.choice import choose, examine
 from .layout.columns import Profile
 from .layout.offers import keywords_of
 from .layout.outcome import Outcome
+from .layout.patterns import groups_items
 from .layout.ranking import Opener
-from .layout.signs import Candidate, groups_items
+from .layout.signs import Candidate
 from .options import ReadOptions
 from .sources.folders import open_source, rereadable
 from .sources.formats import naming
