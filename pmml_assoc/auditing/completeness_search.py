@@ -61,16 +61,18 @@ class Reminer:
         widest = self._remine(scopes.widest, limit=len(self.model.rows) + _MOST_LEFT_OUT)
         if widest is not None and widest.explains_model and not len(widest.missing):
             return Searches(widest, widest)
+        return Searches(self._closest(scopes.likely, widest), widest)
+
+    def _closest(self, scopes: list[Scope], widest: Remined | None) -> Remined:
+        """A scope without limits is the widest, so that search is not repeated."""
         limit = max(LIMIT, 2 * len(self.model.rows))
-        tried = [
-            widest if widest and not scope.limits else self._remine(scope, limit) for scope in scopes.likely
-        ]
-        finished = [search for search in tried if search is not None]
+        tried = [widest if widest and not scope.limits else self._remine(scope, limit) for scope in scopes]
+        finished = list(filter(None, tried))
         fitting = [search for search in finished if search.explains_model]
         if not fitting and len(finished) < len(tried):
             problem = f"a search at the model's own thresholds passes the limit of {limit:,} results"
             raise ModelError(f"cannot check completeness: {problem}")
-        return Searches(min(fitting or finished, key=lambda search: len(search.missing)), widest)
+        return min(fitting or finished, key=lambda search: len(search.missing))
 
     def _remine(self, scope: Scope, limit: int) -> Remined | None:
         """None if the search passes the limit."""
@@ -89,12 +91,12 @@ class Reminer:
 
     def _meets_thresholds(self, scope: Scope) -> Mask:
         """Which of the model's rows do so in the data. No search finds the others."""
-        least_support = scope.keywords["min_support"]
+        least_support: float = scope.keywords["min_support"]
         if scope.of_itemsets:
-            return np.greater_equal(self.counts.itemset_support, least_support)
-        is_frequent = np.greater_equal(self.counts.measure("support"), least_support)
-        is_confident = np.greater_equal(self.counts.measure("confidence"), scope.keywords["min_confidence"])
-        return is_frequent & is_confident
+            return self.counts.itemset_support >= least_support
+        least_confidence: float = scope.keywords["min_confidence"]
+        is_frequent = self.counts.measure("support") >= least_support
+        return is_frequent & (self.counts.measure("confidence") >= least_confidence)
 
 
 def _row_keys(

@@ -45,7 +45,7 @@ def rule_results(model: AssociationModel, counts: Counts, log_ps: Floats, alpha:
     )
 
 
-def lowered_thresholds(model: AssociationModel, counts: Counts) -> dict[str, float]:
+def lowered_thresholds(model: AssociationModel, counts: Counts) -> dict[str, Any]:
     """For each threshold that the model's own numbers break, as SPSS's do, the least of those numbers.
 
     Otherwise rules would fail to hold in the very data that they were mined from.
@@ -55,8 +55,7 @@ def lowered_thresholds(model: AssociationModel, counts: Counts) -> dict[str, flo
 
 
 def _meets_thresholds(model: AssociationModel, counts: Counts) -> Mask:
-    lowered: dict[str, Any] = lowered_thresholds(model, counts)
-    if lowered:
+    if lowered := lowered_thresholds(model, counts):
         model = replace(model, **lowered)
     meets = np.ones(len(model.rows), bool)
     for threshold in thresholds(model, counts):
