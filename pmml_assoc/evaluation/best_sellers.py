@@ -1,4 +1,8 @@
-"""The baseline: offer the data's most frequent items, but for those that the basket shows."""
+"""The baseline: offer the data's most frequent items, but for those that the basket shows.
+
+A table's row has one value in each column, so showing that value rules out the column's others too.
+Rules know this much about a row, and would beat a baseline that did not, even in random data.
+"""
 
 from __future__ import annotations
 
@@ -11,7 +15,7 @@ from ..data.matching import Match
 from ..int_sets import Ints, IntSets
 from ..model.item_names import keys
 
-_IDENTITY = ["field", "key", "model_row"]
+_IDENTITY = ["field", "key", "model_row", "is_category"]
 
 
 @dataclass(frozen=True)
@@ -30,9 +34,11 @@ class Sales:
         return Sales(pl.concat([self.items, other.items]).group_by(_IDENTITY).sum())
 
     def best(self, how_many: int) -> BestSellers:
-        """The most frequent items. Ties go by name."""
+        """The most frequent items. All categories stay, since a row may rule out many. Ties go by name."""
         ordered = self.items.sort(-pl.col("count"), *_IDENTITY)
-        return BestSellers(ordered.head(how_many).select(_IDENTITY).with_row_index("place"))
+        is_category = pl.col("is_category")
+        best = ordered.filter(is_category | ((~is_category).cum_sum() <= how_many))
+        return BestSellers(best.select(_IDENTITY).with_row_index("place"))
 
 
 @dataclass(frozen=True)
@@ -47,19 +53,29 @@ class BestSellers:
         after_all = len(self.items) + pl.int_range(pl.len())
         return found.select(pl.col("place").cast(pl.Int64).fill_null(after_all)).to_series().to_numpy()
 
+    def ranks(self, baskets: IntSets, places: Ints) -> Ints:
+        """The rank that each item of each basket has among the best sellers, were it hidden. The best is 1.
 
-def baseline_ranks(baskets: IntSets, places: Ints) -> Ints:
-    """The rank that each item of each basket has among the best sellers, were it hidden. The best is 1.
+        The ranks of a basket come in their own order, not in that of its items.
+        """
+        ordered = baskets.recode(places).normalised()
+        shown_above = np.arange(len(ordered.members)) - ordered.offsets[ordered.owners]
+        ranks: Ints = ordered.members - shown_above + 1
+        return ranks - self._ruled_out_above(ordered) if self.items["is_category"].any() else ranks
 
-    The ranks of a basket come in their own order, not in that of its items.
-
-    >>> baseline_ranks(IntSets.of([[0, 1, 2], [1]]), np.array([0, 4, 1])).tolist()
-    [1, 1, 3, 5]
-    """
-    ordered = baskets.recode(places).normalised()
-    shown_above = np.arange(len(ordered.members)) - ordered.offsets[ordered.owners]
-    ranks: Ints = ordered.members - shown_above + 1
-    return ranks
+    def _ruled_out_above(self, rows: IntSets) -> Ints:
+        """For each place in each row, how many better ones are other values of a column that is shown."""
+        ruled_out = np.zeros(len(rows.members), np.int64)
+        owners = rows.owners
+        for column in self.items.filter("is_category").partition_by("field"):
+            places = column["place"].to_numpy()
+            in_column = np.isin(rows.members, places)
+            shown_place = np.full(len(rows), -1)
+            shown_place[owners[in_column]] = rows.members[in_column]
+            shown = shown_place[owners]
+            others_above = np.searchsorted(places, rows.members) - (shown < rows.members)
+            ruled_out += np.where((shown >= 0) & ~in_column, others_above, 0)
+        return ruled_out
 
 
 def _identities(matched: Match) -> pl.DataFrame:
@@ -69,4 +85,5 @@ def _identities(matched: Match) -> pl.DataFrame:
     found = np.flatnonzero(matched.codes >= 0)
     np.maximum.at(model_rows, matched.codes[found], found)
     names = items["category" if matched.data.columns else "value"]
-    return items.select("field", key=keys(names), model_row=pl.Series(model_rows))
+    is_category = items["category"].is_not_null() & bool(matched.data.columns)
+    return items.select("field", key=keys(names), model_row=pl.Series(model_rows), is_category=is_category)

@@ -17,7 +17,7 @@ from ..model import AssociationModel
 from ..recommending.ranking import RankedSearch
 from ..runtime.progress import advance
 from ..runtime.threads import in_parallel
-from .best_sellers import BestSellers, baseline_ranks
+from .best_sellers import BestSellers
 from .intervals import BasketSums, Estimate
 
 SLICE = 1 << 20
@@ -110,7 +110,7 @@ class Contest:
 
     def _run_slice(self, codes: Ints, model_rows: IntSets, places: Ints, baskets: IntSets) -> TrialSums:
         ours, served = self._ranks_by_rules(codes, model_rows, baskets)
-        theirs = baseline_ranks(baskets, places).astype(float)
+        theirs = self.best_sellers.ranks(baskets, places).astype(float)
         theirs[theirs > self.top] = _NOT_FOUND
         lengths = [*range(1, min(self.top, EVERY_LENGTH_UP_TO) + 1), self.top]
         return TrialSums(

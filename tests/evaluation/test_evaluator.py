@@ -254,8 +254,9 @@ def test_a_table_is_evaluated_as_baskets_of_its_cells():
     model = mined(table[:200], layout="table")
     later = [[f"{name}={cell}" for name, cell in row.items()] for row in table[200:].iter_rows(named=True)]
     result = evaluate(model, table[200:], top=1)
-    _, ours, theirs, _ = np.array(list(trials_by_hand(model, later, 1))).T
-    assert (result.hit_rate, result.baseline_hit_rate) == ((ours == 1).mean(), (theirs == 1).mean())
+    _, ours, _, _ = np.array(list(trials_by_hand(model, later, 1))).T
+    commonest = sum(max(Counter(column).values()) for column in table[200:])
+    assert (result.hit_rate, result.baseline_hit_rate) == ((ours == 1).mean(), commonest / len(ours))
     assert result.confirmed > 0
 
 
@@ -355,3 +356,30 @@ def test_a_threshold_that_the_model_itself_breaks_gives_way_to_its_least_number(
     later = evaluate(as_spss_writes_it, shop(2))
     assert later.rules["holds"].to_list() == evaluate(truthful, shop(2)).rules["holds"].to_list()
     assert "threshold-not-applied" in later.report.codes
+
+
+def random_table(seed, size=400):
+    """Independent columns: four of categories with some empty cells, and two of true and false."""
+    rng = random.Random(seed)
+    categories = {name: rng.choices(["p", "q", "r", None], [12, 5, 2, 1], k=size) for name in "abcd"}
+    return pl.DataFrame(categories | {name: [rng.random() < 0.3 for _ in range(size)] for name in "yz"})
+
+
+@pytest.mark.parametrize("top", [1, 2, 4])
+def test_in_a_table_the_baseline_offers_no_other_value_of_a_column_that_is_shown(top):
+    later = random_table(1)
+    rows = [
+        {(name, "" if cell is True else cell) for name, cell in row.items() if cell}
+        for row in later.iter_rows(named=True)
+    ]
+    sales = Counter(cell for row in rows for cell in row)
+    best = sorted(sales, key=lambda cell: (-sales[cell], cell))
+    hits = [
+        hidden in [cell for cell in best if cell[0] not in dict(row - {hidden})][:top]
+        for row in rows
+        for hidden in row
+        if len(row) > 1
+    ]
+    result = evaluate(mined(random_table(0), max_length=2), later, top=top)
+    assert result.baseline_hit_rate == pytest.approx(sum(hits) / len(hits))
+    assert result.scores["hit_rate"].gain.low <= 0
