@@ -25,6 +25,13 @@ pmml_assoc.mine("sales.csv", minsupport=0.1)
 pmml_assoc.mine("sales.csv", rank_by="lfit")
 pmml_assoc.verify("shop.pmml", "sales.csv", layout="wide")
 pmml_assoc.write(pmml_assoc.read("shop.pmml"), "out.pmml", version=4.2)
+pmml_assoc.OutputField("best", rank_basis="lfit")
+pmml_assoc.OutputField("best", feature="consequnt")
+pmml_assoc.OutputField("best", algorithm="exclusive")
+pmml_assoc.Field("age", optype="numeric")
+pmml_assoc.Field("age", data_type="int")
+pmml_assoc.Interval(1, 2, "closed")
+pmml_assoc.with_outputs("shop.pmml", features=["lfit"])
 """
 
 
@@ -50,7 +57,7 @@ def test_every_example_in_the_manual_passes_mypy(mypy_errors):
 @pytest.mark.xdist_group("mypy")
 def test_mypy_catches_wrong_keywords_and_choices(mypy_errors):
     lines = {int(number) for number in re.findall(r"mistakes\.py:(\d+):", "\n".join(mypy_errors))}
-    assert lines == {2, 3, 4, 5}
+    assert lines == set(range(2, len(MISTAKES.splitlines()) + 1))
 
 
 @pytest.mark.parametrize("name", FUNCTIONS)

@@ -3,8 +3,9 @@
 from .association_model import AssociationModel
 from .columns import ItemSetColumns, RuleColumns
 from .elements import AssociationRule, Item, ItemSet
-from .fields import Field, OutputField, portable_outputs
+from .fields import Field
 from .header import Application, Header
+from .outputs import OutputField, portable_outputs
 from .provenance import Origin, Verification
 
 __all__ = [

@@ -17,10 +17,11 @@ from .columns import ItemSetColumns, RuleColumns
 from .converted import Converted, frozen_dataclass
 from .elements import AssociationRule, Item, ItemSet, from_fields
 from .extensions import Extensions, as_extensions
-from .fields import Field, OutputField, default_fields, portable_outputs
+from .fields import Field, default_fields
 from .header import Header, as_header
 from .item_bindings import ItemBindings
 from .merging import assemble
+from .outputs import OutputField, portable_outputs
 from .provenance import Origin, Verification, origin_to_pickle
 
 

@@ -17,7 +17,7 @@ from ..runtime.forks import require_polars
 from .attributes import ATTRIBUTES
 from .columns import ItemSetColumns, RuleColumns
 from .elements import ItemKey
-from .fields import default_cut_to_rule_ids
+from .outputs import default_cut_to_rule_ids
 
 if TYPE_CHECKING:
     from .association_model import AssociationModel

@@ -4,12 +4,34 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
-from typing import Any, TypeAlias
+from typing import Any, Literal, TypeAlias, get_args
 
 from ..errors import ModelError
 from .arguments import as_number, as_text, as_tuple_of
 
-CLOSURES = ("closedOpen", "openClosed", "closedClosed", "openOpen")
+Closure = Literal["closedOpen", "openClosed", "closedClosed", "openOpen"]
+CLOSURES = get_args(Closure)
+Outliers = Literal["asIs", "asMissingValues", "asExtremeValues"]
+InvalidValueTreatment = Literal["returnInvalid", "asIs", "asMissing", "asValue"]
+DataType = Literal[
+    "string",
+    "integer",
+    "float",
+    "double",
+    "boolean",
+    "date",
+    "time",
+    "dateTime",
+    "timeSeconds",
+    "dateDaysSince[0]",
+    "dateDaysSince[1960]",
+    "dateDaysSince[1970]",
+    "dateDaysSince[1980]",
+    "dateTimeSecondsSince[0]",
+    "dateTimeSecondsSince[1960]",
+    "dateTimeSecondsSince[1970]",
+    "dateTimeSecondsSince[1980]",
+]
 
 
 def as_value(value: Any) -> str:
@@ -40,7 +62,7 @@ class Interval:
 
     left: float | None = None
     right: float | None = None
-    closure: str = "closedOpen"
+    closure: Closure = "closedOpen"
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "left", as_number("an interval's left end", self.left))
@@ -94,7 +116,7 @@ class Discretize:
     _: KW_ONLY
     default_value: str | None = None
     map_missing_to: str | None = None
-    data_type: str | None = "string"
+    data_type: DataType | None = "string"
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "bins", as_tuple_of(Bin, "bins", self.bins))
@@ -117,7 +139,7 @@ class MapValues:
     _: KW_ONLY
     default_value: str | None = None
     map_missing_to: str | None = None
-    data_type: str | None = "string"
+    data_type: DataType | None = "string"
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "fields", as_tuple_of(str, "fields", self.fields))
@@ -165,7 +187,7 @@ class Constant:
     """
 
     value: str | None
-    data_type: str | None = None
+    data_type: DataType | None = None
 
     def __post_init__(self) -> None:
         hold_as_values(self, "value")
@@ -203,7 +225,7 @@ class NormContinuous:
     field: str
     points: Sequence[tuple[float, float]]
     _: KW_ONLY
-    outliers: str = "asIs"
+    outliers: Outliers = "asIs"
     map_missing_to: float | None = None
 
     def __post_init__(self) -> None:
@@ -229,7 +251,7 @@ class Apply:
     _: KW_ONLY
     map_missing_to: str | None = None
     default_value: str | None = None
-    invalid_value_treatment: str = "returnInvalid"
+    invalid_value_treatment: InvalidValueTreatment = "returnInvalid"
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "arguments", tuple(map(as_expression, self.arguments)))

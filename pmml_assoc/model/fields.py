@@ -1,4 +1,4 @@
-"""The fields that a model reads, the outputs that it gives, and how an item names its field."""
+"""The fields that a model reads, and how an item names its field."""
 
 from __future__ import annotations
 
@@ -6,18 +6,29 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from dataclasses import fields as dataclass_fields
 from functools import partial
+from typing import Literal
 
 from ..errors import ModelError
-from ..measures import MEASURES
 from .arguments import as_number, as_text, as_tuple_of
 from .elements import Item
-from .expressions import Expression, Interval, as_expression, as_value, hold_as_values
+from .expressions import (
+    DataType,
+    Expression,
+    Interval,
+    InvalidValueTreatment,
+    Outliers,
+    as_expression,
+    as_value,
+    hold_as_values,
+)
 
-ALGORITHMS = ("recommendation", "exclusiveRecommendation", "ruleAssociation")
-RULE_FEATURES = ("antecedent", "consequent", "rule", "ruleId", "entityId", *MEASURES)
+Usage = Literal[
+    "active", "group", "order", "supplementary", "frequencyWeight", "analysisWeight", "predicted", "target"
+]
+Optype = Literal["categorical", "ordinal", "continuous"]
+MissingValueTreatment = Literal["asIs", "asMean", "asMode", "asMedian", "asValue", "returnInvalid"]
 SIDE_USAGES = ("group", "order", "supplementary", "frequencyWeight", "analysisWeight")
 """A field with one of these usages gives no items."""
-PORTABLE_FEATURES = ("entityId", "consequent", "confidence")
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,18 +62,18 @@ class Field:
 
     name: str
     _: KW_ONLY
-    usage: str | None = "active"
-    optype: str = "categorical"
-    data_type: str = "string"
+    usage: Usage | None = "active"
+    optype: Optype = "categorical"
+    data_type: DataType = "string"
     values: tuple[str, ...] = ()
     intervals: tuple[Interval, ...] = ()
     invalid_values: tuple[str, ...] = ()
-    invalid_value_treatment: str = "returnInvalid"
+    invalid_value_treatment: InvalidValueTreatment = "returnInvalid"
     invalid_value_replacement: str | None = None
     missing_values: tuple[str, ...] = ()
-    missing_value_treatment: str | None = None
+    missing_value_treatment: MissingValueTreatment | None = None
     missing_value_replacement: str | None = None
-    outliers: str = "asIs"
+    outliers: Outliers = "asIs"
     low_value: float | None = None
     high_value: float | None = None
     expression: Expression | None = None
@@ -94,68 +105,6 @@ class Field:
             if getattr(self, each.name) != each.default
         )
         return f"Field({', '.join([repr(self.name), *stated])})"
-
-
-@dataclass(frozen=True, slots=True)
-class OutputField:
-    """One result that a consumer gives for a basket.
-
-    Args:
-        name: What the result is called.
-        feature: What to give of the rule, such as "consequent", "ruleId" or "lift". PMML's `ruleValue`
-            with a `ruleFeature` is read as that feature.
-        algorithm: When a rule fires, as for `Recommender`.
-        rank: Which of the rules that fire. The best is 1.
-        rank_basis: The measure that orders the rules.
-        rank_order: "descending" or "ascending".
-        is_multi_valued: Give a list for all the rules down to `rank`. Rank 0 then means every rule.
-
-    >>> OutputField("runner_up", rank=2, rank_basis="lift").feature
-    'consequent'
-    """
-
-    name: str
-    _: KW_ONLY
-    feature: str = "consequent"
-    algorithm: str = "exclusiveRecommendation"
-    rank: int = 1
-    rank_basis: str = "confidence"
-    rank_order: str = "descending"
-    is_multi_valued: bool = False
-
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "name", as_text("an output's name", self.name))
-
-
-def portable_outputs(
-    top: int = 3,
-    *,
-    algorithm: str = "exclusiveRecommendation",
-    rank_by: str = "confidence",
-    ascending: bool = False,
-    features: Sequence[str] = PORTABLE_FEATURES,
-) -> tuple[OutputField, ...]:
-    """A single-valued field for each rank and feature: the Output that most consumers evaluate."""
-    return tuple(
-        OutputField(
-            f"{'rule_id' if feature == 'entityId' else feature}_{rank}",
-            feature=feature,
-            algorithm=algorithm,
-            rank=rank,
-            rank_basis=rank_by,
-            rank_order="ascending" if ascending else "descending",
-        )
-        for rank in range(1, top + 1)
-        for feature in features
-    )
-
-
-def default_cut_to_rule_ids(outputs: tuple[OutputField, ...]) -> tuple[OutputField, ...]:
-    """These outputs. If they begin with the default Output, only its rule ids are kept of that."""
-    default = portable_outputs()
-    if outputs[: len(default)] != default:
-        return outputs
-    return portable_outputs(features=["entityId"]) + outputs[len(default) :]
 
 
 def fields_for(items: Iterable[Item]) -> tuple[Field, ...]:

@@ -17,8 +17,9 @@ from ..measures import MEASURES
 from ..runtime.forks import require_polars
 from .attributes import ATTRIBUTES
 from .elements import AssociationRule, Item, ItemSet, from_fields
-from .fields import Field, OutputField
+from .fields import Field
 from .header import Header
+from .outputs import OutputField
 
 if TYPE_CHECKING:
     from .association_model import AssociationModel

@@ -13,7 +13,8 @@ from ..runtime.files import Input
 if TYPE_CHECKING:
     from .association_model import AssociationModel
     from .columns import RuleColumns
-    from .fields import Field, OutputField
+    from .fields import Field
+    from .outputs import OutputField
     from .printed_column import PrintedColumn
 
 

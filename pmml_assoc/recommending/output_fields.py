@@ -18,7 +18,7 @@ from ..findings import Finding
 from ..int_sets import Ints, IntSets
 from ..measures import MEASURES
 from ..model import AssociationRule, OutputField
-from ..model.fields import RULE_FEATURES
+from ..model.outputs import RULE_FEATURES
 from ..pmml.reading.document import ModelLike
 from ..reports import Report
 from .ranking import Ranking

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from numbers import Integral
-from typing import Literal
 
 import numpy as np
 
@@ -12,12 +11,10 @@ from ..errors import ModelError, UsageError, require_choice, require_flag
 from ..int_sets import Ints, IntSets
 from ..measures import MEASURES
 from ..model import AssociationModel
-from ..model.fields import ALGORITHMS
 from ..model.implied_measures import implied_measure
+from ..model.outputs import ALGORITHMS
 from ..wording import plural
 from .rule_trie import RuleTrie
-
-Algorithm = Literal["recommendation", "exclusiveRecommendation", "ruleAssociation"]
 
 
 @dataclass(frozen=True, eq=False)

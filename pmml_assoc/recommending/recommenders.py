@@ -18,10 +18,11 @@ from ..finding_codes.recommending import NOTHING_TO_RANK
 from ..int_sets import Floats, Ints, IntSets, Mask
 from ..measures import Measure
 from ..model import AssociationModel, AssociationRule, Item
+from ..model.outputs import Algorithm
 from ..pmml.reading.document import ModelLike
 from ..reports import Report
 from .popular_items import popular_items
-from .ranking import Algorithm, RankedSearch, Ranking, as_top
+from .ranking import RankedSearch, Ranking, as_top
 from .rule_store import RuleStore
 from .scorer import Scorer, Tell, scorable_model
 

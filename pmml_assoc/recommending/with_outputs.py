@@ -10,10 +10,10 @@ from ..finding_codes.auditing import OUTPUT_SUPPLIED
 from ..finding_codes.recommending import OUTPUT_CHOSEN
 from ..measures import Measure
 from ..model import AssociationModel, portable_outputs
-from ..model.fields import PORTABLE_FEATURES, RULE_FEATURES
+from ..model.outputs import PORTABLE_FEATURES, RULE_FEATURES, Algorithm, Feature
 from ..pmml.reading.document import ModelLike, as_model
 from ..wording import plural
-from .ranking import Algorithm, Ranking, as_top
+from .ranking import Ranking, as_top
 
 
 def with_outputs(
@@ -23,7 +23,7 @@ def with_outputs(
     algorithm: Algorithm = "exclusiveRecommendation",
     rank_by: Measure = "confidence",
     ascending: bool = False,
-    features: Sequence[str] = PORTABLE_FEATURES,
+    features: Sequence[Feature] = PORTABLE_FEATURES,
     name: str | None = None,
 ) -> AssociationModel:
     """The model with an Output that gives these features of its `top` rules, in a field for each.

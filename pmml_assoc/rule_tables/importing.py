@@ -17,7 +17,7 @@ from ..data.loading import Data, as_transactions
 from ..data.options import ReadingOptions
 from ..data.sources.file_names import is_folder
 from ..data.sources.folders import rereadable
-from ..errors import DataError, ModelError, UsageError, require_choice
+from ..errors import ModelError, UsageError, require_choice
 from ..finding_codes.auditing import MEASURE_ADDED
 from ..finding_codes.writing import ATTRIBUTE_ADDED, ATTRIBUTE_UPDATED
 from ..int_sets import IntSets
@@ -28,7 +28,7 @@ from ..runtime.forks import require_polars
 from ..wording import option
 from .derived_measures import with_derived_measures
 from .merging import merged_without_numbers
-from .miners import frame_or_rules, reading_like_spark
+from .miners import counts_unless_positions, frame_or_rules, positions_message, reading_like_spark
 from .model_settings import ModelSettings
 from .rule_table import RuleTable
 from .side_cells import SideSpelling, doubtful_joiner, joiners_in, spelling_by_data
@@ -104,7 +104,7 @@ def from_rules(
     may_be_positions = not numbered_items and given.table is not None and given.table.may_be_positions
     if data is None:
         if may_be_positions:
-            raise ModelError(_positions_message())
+            raise ModelError(positions_message())
         return _without_data(given)
 
     options: dict[str, Any] = {**reading_like_spark(rules, data), **reading}
@@ -114,7 +114,10 @@ def from_rules(
     model = settings.with_given_details(model)
     # No threshold is given, so no rule can fall below one.
     model = replace(model, minimum_support=0, minimum_confidence=0)
-    counts = _checked_counts(model, data, options, recompute=recompute, may_be_positions=may_be_positions)
+    count = counts_unless_positions if may_be_positions else Counts.of
+    counts = count(model, data, **options)
+    if not recompute:
+        _require_agreement(model, counts)
     model = fill_from_counts(model, counts, weak)
     changes = tuple(change for change in model.changes if change.code not in _GOES_WITHOUT_SAYING)
     model = replace(model, minimum_support=None, minimum_confidence=None, changes=changes)
@@ -238,32 +241,11 @@ def _rereadable(data: Any) -> Any:
     return as_transactions(data) if isinstance(data, Iterator) else data
 
 
-def _checked_counts(
-    model: AssociationModel, data: Data, reading: dict[str, Any], *, recompute: bool, may_be_positions: bool
-) -> Counts:
-    """The model's counts, which its given numbers must agree with unless they are to be recomputed."""
-    try:
-        counts = Counts.of(model, data, **reading)
-    except DataError as error:
-        if may_be_positions:
-            raise DataError(f"{error.args[0]}. Also, {_positions_message()}") from error
-        raise
+def _require_agreement(model: AssociationModel, counts: Counts) -> None:
     wrong = compare(model, counts).only("error")
-    # That the data gives the same supports is the only proof that the numbers are products.
-    if may_be_positions and not (wrong.ok and model.rows.table["support"].count()):
-        raise ModelError(_positions_message(), wrong)
-    if not (wrong.ok or recompute):
+    if not wrong.ok:
         raise ModelError(
             "the given numbers disagree with the data; if it is the right data, "
             f"{option('recompute', True)} takes every number from it",
             Report([counts.summary, counts.findings, wrong]),
         )
-    return counts
-
-
-def _positions_message() -> str:
-    return (
-        "the items are whole numbers, which may be the column positions that mlxtend gives by default: "
-        "mine again with use_colnames=True or, if they are the products' own numbers, "
-        f"give {option('numbered_items', True)}"
-    )

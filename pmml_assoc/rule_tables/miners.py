@@ -1,21 +1,26 @@
-"""Rules as miners hand them over, each kind as a plain frame."""
+"""Rules as miners hand them over, each kind as a plain frame, and the quirks of each miner."""
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Mapping, Sequence, Set
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence, Set
 from itertools import chain
 from numbers import Real
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 import polars as pl
 
+from ..auditing.comparison import compare
+from ..counting.model_counts import Counts
+from ..data.loading import Data
+from ..data.options import ReadingOptions
 from ..data.sources.frames import pandas_column
 from ..data.sources.spark_frames import collected, is_spark
-from ..errors import ModelError, UsageError
+from ..errors import DataError, ModelError, UsageError
 from ..int_sets import IntSets
-from ..model import AssociationRule, Item
+from ..model import AssociationModel, AssociationRule, Item
 from ..model.arguments import as_text
+from ..wording import option
 from .headings import SIDES
 
 
@@ -46,17 +51,11 @@ def frame_or_rules(source: Any) -> pl.DataFrame | list[AssociationRule]:
 
 def _from_rows(rows: list[Any], *, ordered: bool) -> pl.DataFrame | list[AssociationRule]:
     """Rules given one by one. Those that came in no order are sorted, so that every run gives one model."""
-    if not rows:
-        return _from_pairs(rows, ordered=ordered)
-    if all(isinstance(row, AssociationRule) for row in rows):
+    if rows and all(isinstance(row, AssociationRule) for row in rows):
         return rows if ordered else sorted(rows, key=repr)
-    if all(isinstance(row, Mapping) for row in rows):
-        return pl.DataFrame(_column([row.get(name) for row in rows]).alias(name) for name in rows[0])
-    if all(_package_of(row) == "efficient_apriori" for row in rows):
-        return _from_efficient_apriori(rows)
-    if all(hasattr(row, "ordered_statistics") for row in rows):  # apyori's records
-        statistics = [str(row.ordered_statistics) for row in rows]
-        return pl.DataFrame({"support": [row.support for row in rows], "ordered_statistics": statistics})
+    for is_of_kind, to_frame in _KINDS_OF_ROW:
+        if rows and all(map(is_of_kind, rows)):
+            return to_frame(rows)
     return _from_pairs(rows, ordered=ordered)
 
 
@@ -89,6 +88,23 @@ def _from_efficient_apriori(rules: list[Any]) -> pl.DataFrame:
         consequent_support=consequent / n,
         number_of_transactions=n,
     )
+
+
+def _from_mappings(rows: list[Any]) -> pl.DataFrame:
+    return pl.DataFrame(_column([row.get(name) for row in rows]).alias(name) for name in rows[0])
+
+
+def _from_apyori(records: list[Any]) -> pl.DataFrame:
+    statistics = [str(record.ordered_statistics) for record in records]
+    return pl.DataFrame({"support": [record.support for record in records], "ordered_statistics": statistics})
+
+
+_KINDS_OF_ROW: list[tuple[Callable[[Any], bool], Callable[[list[Any]], pl.DataFrame]]] = [
+    (lambda row: isinstance(row, Mapping), _from_mappings),
+    (lambda row: _package_of(row) == "efficient_apriori", _from_efficient_apriori),
+    (lambda row: hasattr(row, "ordered_statistics"), _from_apyori),
+]
+"""How to tell each kind, and what makes a frame of it."""
 
 
 def _from_spark(source: Any) -> pl.DataFrame:
@@ -124,6 +140,27 @@ def reading_like_spark(source: Any, data: object) -> dict[str, str]:
     if hasattr(type(source), "getItemsCol") and source.getItemsCol() in getattr(data, "columns", ()):
         return {"item_column": source.getItemsCol()}
     return {}
+
+
+def counts_unless_positions(model: AssociationModel, data: Data, **reading: Unpack[ReadingOptions]) -> Counts:
+    """The counts of rules whose items may be mlxtend's column positions, if the data disproves that."""
+    try:
+        counts = Counts.of(model, data, **reading)
+    except DataError as error:
+        raise DataError(f"{error.args[0]}. Also, {positions_message()}") from error
+    wrong = compare(model, counts).only("error")
+    # That the data gives the same supports is the only proof that the numbers are products.
+    if not (wrong.ok and model.rows.table["support"].count()):
+        raise ModelError(positions_message(), wrong)
+    return counts
+
+
+def positions_message() -> str:
+    return (
+        "the items are whole numbers, which may be the column positions that mlxtend gives by default: "
+        "mine again with use_colnames=True or, if they are the products' own numbers, "
+        f"give {option('numbered_items', True)}"
+    )
 
 
 def _column(cells: list[Any]) -> pl.Series:

@@ -10,7 +10,7 @@ from typing import Any
 from ..measures import MEASURES
 from ..model import AssociationModel, AssociationRule, Item, ItemSet, ItemSetColumns, RuleColumns
 from ..model.attributes import ATTRIBUTES
-from ..model.fields import default_cut_to_rule_ids
+from ..model.outputs import default_cut_to_rule_ids
 from ..wording import plural
 
 
