@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Unpack, get_args
 
 from ..counting.model_counts import Counts
-from ..data.item_details import ready_for_details, with_details_from_data
+from ..data.item_details import reading_beside_details, ready_for_details, with_details_from_data
 from ..data.loading import Data
 from ..data.options import ReadingOptions
 from ..errors import require_choice
@@ -50,6 +50,7 @@ def fill(
     require_choice("weak", weak, get_args(Weak))
     model = as_model(model, name)
     data = ready_for_details(data, name_column, weight_column)
+    reading = reading_beside_details(model, data, reading, name_column, weight_column)
     model = with_details_from_data(model, data, name_column, weight_column, **reading)
     filled = fill_from_counts(model, Counts.of(model, data, **reading), weak)
     if model.origin is None:

@@ -17,6 +17,7 @@ from ..model.item_names import cleaned, key, keys, pair_up, text
 from ..runtime.files import is_file
 from ..wording import first_few, option, plural
 from .layout.choice import choose
+from .layout.ranking import Opener, likeliest, samples_of
 from .loading import Data
 from .options import ReadingOptions, ReadOptions
 from .sources.folders import open_source, rereadable
@@ -34,6 +35,29 @@ def ready_for_details(data: Data, *columns: str | None) -> Data:
     """The data in a form that can be read a second time, if any of these columns is to be read."""
     ready: Data = data if all(column is None for column in columns) else rereadable(data)
     return ready
+
+
+def reading_beside_details(
+    model: AssociationModel | None, data: Any, reading: ReadingOptions, *columns: str | None
+) -> ReadingOptions:
+    """The options with an `item_column`, if all but one of the likely ones are these columns of details."""
+    details = [str(column) for column in columns if column is not None]
+    open_data = _opener(data) if details and not reading.get("item_column") else None
+    if open_data is None:
+        return reading
+    try:
+        samples = samples_of(open_data, ReadOptions.of(model, **reading))
+        rivals = likeliest(samples) if any(sample.free for sample in samples) else []
+    except DataError:  # reading the data will say so, with the file's name
+        return reading
+    likely: set[str] = set()
+    left: set[str] = set()
+    for rival in rivals:
+        if rival.reading.layout == "long":
+            found = _found(details, rival.sample.source.sample.columns)
+            likely.update(rival.reading.items)
+            left.update(set(rival.reading.items) - {found.get(column) for column in details})
+    return {**reading, "item_column": left.pop()} if len(likely) > len(left) == 1 else reading
 
 
 def with_details_from_data(
@@ -81,21 +105,33 @@ def with_items(model: AssociationModel, items: Iterable[Item], **changes: Any) -
     return replace(model, rules=rules, itemsets=itemsets, items=itemsets.items, **changes)
 
 
+def _opener(data: Any) -> Opener | None:
+    """None for data that cannot have columns of details."""
+    if is_file(data):
+        return partial(open_source, data)
+    if is_frame(data) and not is_spark(data):
+        return lambda _: Frame(to_polars(data))
+    return None
+
+
+def _found(given: Iterable[str], own: list[str]) -> dict[str, str]:
+    """The data's own name for each column that is given by name or by position."""
+    positions = {str(position): name for position, name in enumerate(own, 1)}
+    return positions | pair_up(given, own)
+
+
 def _rows_by_value(data: Any, columns: dict[str, str], options: ReadOptions) -> Iterator[pl.DataFrame]:
     """For each option, how many `rows` of some part of the data have each `item` with each `value`."""
     needs = f"{option(next(iter(columns)))} needs long data, with a row for each item of a transaction"
-    if is_file(data):
-        chosen = choose(partial(open_source, data), options)
-    elif is_frame(data) and not is_spark(data):
-        chosen = choose(lambda _: Frame(to_polars(data)), options)
-    else:
+    open_data = _opener(data)
+    if open_data is None:
         raise UsageError(f"{needs}, in a file or a pandas, polars or Arrow frame")
+    chosen = choose(open_data, options)
     reading, source = chosen.reading, chosen.sample.source
     if reading.layout != "long":
         raise UsageError(f"{needs}, and this is {reading.description}")
     own = source.sample.columns
-    positions = {str(position): name for position, name in enumerate(own, 1)}
-    found = positions | pair_up(columns.values(), own)
+    found = _found(columns.values(), own)
     for column in columns.values():
         if column not in found:
             raise DataError(f"there is no column {column!r}, only {first_few(own, repr)}")

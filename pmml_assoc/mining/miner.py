@@ -11,7 +11,7 @@ import polars as pl
 
 from ..counting.index import BasketIndex
 from ..data.coded_transactions import CodedTransactions
-from ..data.item_details import ready_for_details, with_details_from_data
+from ..data.item_details import reading_beside_details, ready_for_details, with_details_from_data
 from ..data.loading import Data
 from ..data.options import ReadingOptions
 from ..errors import UsageError
@@ -116,6 +116,7 @@ def mine(
         limit=limit,
     )
     data = ready_for_details(data, name_column, weight_column)
+    reading = reading_beside_details(None, data, reading, name_column, weight_column)
     binned = load_binned(data, bins, categorical, reading)
     transactions = binned.data
     left_names, right_names = binned.renamed(_as_names(antecedent)), binned.renamed(_as_names(consequent))

@@ -12,7 +12,7 @@ from ..auditing.comparison import compare
 from ..auditing.filling import fill_from_counts
 from ..auditing.weak_rules import Weak
 from ..counting.model_counts import Counts, tally
-from ..data.item_details import ready_for_details, with_details_from_data
+from ..data.item_details import reading_beside_details, ready_for_details, with_details_from_data
 from ..data.loading import Data, as_transactions
 from ..data.options import ReadingOptions
 from ..data.sources.file_names import is_folder
@@ -109,6 +109,8 @@ def from_rules(
 
     options: dict[str, Any] = {**reading_like_spark(rules, data), **reading}
     data = ready_for_details(data, name_column, weight_column)
+    if name_column or weight_column:
+        options |= reading_beside_details(given.model(), data, reading, name_column, weight_column)
     model, data = _settled_by_data(given, data, options)
     model = with_details_from_data(model, data, name_column, weight_column, **options)
     model = settings.with_given_details(model)

@@ -51,6 +51,24 @@ def test_the_commands_take_the_columns(run, tmp_path):
         ]
 
 
+@pytest.mark.parametrize("name_column", ["Description", "description", "3"])
+@pytest.mark.parametrize("data", [bytes, io.BytesIO, lambda text: pd.read_csv(io.BytesIO(text), sep=";")])
+def test_the_name_column_is_not_the_item_column(data, name_column):
+    with pytest.raises(PmmlAssocError, match="which column holds the items"):
+        mine(data(SALES), min_support=2)
+    for model in (
+        mine(data(SALES), min_support=2, name_column=name_column),
+        fill(AssociationModel([AssociationRule(*RULES[0])]), data(SALES), name_column=name_column),
+        from_rules(RULES, data(SALES), name_column=name_column),
+    ):
+        assert model.items == (Item("17", mapped_value="TEA"), Item("23", mapped_value="JAM"))
+
+
+def test_a_column_of_weights_does_not_settle_which_holds_the_items():
+    with pytest.raises(PmmlAssocError, match="which column holds the items"):
+        mine(SALES, min_support=2, weight_column="UnitPrice")
+
+
 def test_a_name_that_is_given_wins():
     model = from_rules(RULES, SALES, display_names={17: "Tea"}, **COLUMNS)
     assert [item.mapped_value for item in model.items] == ["Tea", "JAM"]
