@@ -13,7 +13,19 @@ if TYPE_CHECKING:
 
 
 class PmmlAssocError(Exception):
-    """The base of every error that the library raises. `report` holds any findings behind it."""
+    """The base of every error that the library raises.
+
+    Args:
+        message: What went wrong.
+        report: Any findings behind it, which `findings` lists.
+
+    >>> from pmml_assoc import read
+    >>> try:
+    ...     read("no-such-file.pmml")
+    ... except PmmlAssocError as error:
+    ...     print(type(error).__name__, error.findings)
+    FileError ()
+    """
 
     def __init__(self, message: str, report: Report | None = None) -> None:
         super().__init__(message)
@@ -35,8 +47,18 @@ class ModelError(PmmlAssocError, ValueError):
 class DataError(PmmlAssocError, ValueError):
     """The transactions cannot be read, or do not fit the model.
 
-    If the data can be read in several ways, `readings` has the keywords of `read_transactions` for each,
-    likeliest first.
+    Args:
+        message: What went wrong.
+        report: Any findings behind it.
+        readings: If the data can be read in several ways, the keywords of `read_transactions` for each,
+            likeliest first.
+
+    >>> from pmml_assoc import read_transactions
+    >>> try:
+    ...     read_transactions(b"InvoiceNo,StockCode,Description\\n1,17,TEA\\n1,23,JAM\\n2,17,TEA\\n")
+    ... except DataError as error:
+    ...     print(sorted(reading["item_column"] for reading in error.readings))
+    ['Description', 'StockCode']
     """
 
     def __init__(

@@ -28,7 +28,20 @@ def nowhere(*_: object) -> Place:
 
 @dataclass(frozen=True, slots=True)
 class Finding:
-    """One thing found. `code` is stable, `hint` says how to fix it, `details` holds its numbers."""
+    """One thing found.
+
+    Attributes:
+        severity: "error", "warning" or "note".
+        code: The kind of finding. Unlike the message, it stays the same from release to release.
+        message: What was found.
+        file: The file that it was found in, if known.
+        line: The line there, if known.
+        hint: How to fix it, if there is advice.
+        details: Its numbers, by name.
+
+    >>> print(Finding("error", "wrong-lift", "the lift is 1.2, not 2", "shop.pmml", 40))
+    shop.pmml:40: error[wrong-lift]: the lift is 1.2, not 2
+    """
 
     severity: Severity
     code: str
@@ -39,6 +52,7 @@ class Finding:
     details: Mapping[str, Any] = field(default_factory=dict, hash=False)
 
     def to_dict(self) -> dict[str, Any]:
+        """Plain data for JSON, with the `details` beside the other attributes."""
         names = ("severity", "code", "message", "file", "line", "hint")
         return {**{name: getattr(self, name) for name in names}, **self.details}
 

@@ -32,8 +32,19 @@ class Group:
 class Report:
     """Findings and a verdict. True when it holds no error and, if `strict`, no warning.
 
-    Its findings keep their lines, whatever becomes of the file afterwards.
-    Findings with a code in `ignore` are left out, and `ignored` counts them by code.
+    Iterating gives each `Finding`. They keep their lines, whatever becomes of the file afterwards.
+
+    Args:
+        parts: Findings, or other reports to join.
+        strict: A warning fails it too.
+        ignore: The codes of findings to leave out. `ignored` counts them by code.
+
+    >>> from pmml_assoc import verify
+    >>> report = verify("fixtures/vendor.pmml", "fixtures/sales.csv")
+    >>> report.ok, report.count("error"), [finding.code for finding in report.only("error")]
+    (False, 1, ['wrong-lift'])
+    >>> Report([report], ignore=["wrong-lift"]).ok
+    True
     """
 
     def __init__(
@@ -59,14 +70,17 @@ class Report:
 
     @property
     def ok(self) -> bool:
+        """Whether it passed."""
         return not (self.count("error") or (self.strict and self.count("warning")))
 
     @cached_property
     def findings(self) -> tuple[Finding, ...]:
+        """Every finding, including the repeats that the text only counts."""
         return tuple(self)
 
     @property
     def codes(self) -> set[str]:
+        """The codes of its findings."""
         return {part.code for part in self.parts}
 
     def count(self, severity: Severity) -> int:
@@ -75,7 +89,7 @@ class Report:
         return sum(_size(part) for part in self.parts if part.severity == severity)
 
     def only(self, *kinds: str) -> Report:
-        """The findings that have one of these severities or codes. Raises UsageError for any other word."""
+        """The findings of these `kinds`, each a severity or a code. Any other word is a UsageError."""
         for kind in kinds:
             _require_known(kind, [*_SEVERITIES, *CODES, *self.codes], "severity or finding code")
         return Report(part for part in self.parts if part.severity in kinds or part.code in kinds)
@@ -115,6 +129,7 @@ class Report:
 
     @property
     def verdict(self) -> str:
+        """The last line of its text: passed or failed, with how many errors and warnings."""
         errors, warnings = plural(self.count("error"), "error"), plural(self.count("warning"), "warning")
         verdict = f"{'passed' if self.ok else 'failed'}: {errors}, {warnings}"
         if not self.ignored:
@@ -123,6 +138,7 @@ class Report:
         return f"{verdict}, {self.ignored.total():,} ignored ({by_code})"
 
     def to_dict(self) -> dict[str, Any]:
+        """Plain data for JSON: `ok`, `findings` and, if any codes are ignored, `ignored`."""
         ignored = {"ignored": dict(self.ignored)} if self.ignored else {}
         return {"ok": self.ok, **ignored, "findings": [finding.to_dict() for finding in self]}
 

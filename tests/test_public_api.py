@@ -4,6 +4,7 @@ import inspect
 import re
 import subprocess
 import sys
+from typing import is_typeddict
 
 import pytest
 
@@ -14,6 +15,20 @@ from tests.support import ROOT, need_module
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 PUBLIC = {name: getattr(pmml_assoc, name) for name in pmml_assoc.__all__}
 FUNCTIONS = {name: value for name, value in PUBLIC.items() if inspect.isfunction(value)}
+CLASSES = {
+    name: value
+    for name, value in PUBLIC.items()
+    if inspect.isclass(value) and not is_typeddict(value) and {"__init__", "__new__"} & vars(value).keys()
+}
+"""Those with arguments of their own. `read_transactions` explains the keys of `ReadingOptions`."""
+NEVER_BUILT_BY_USERS = {
+    "Differences",
+    "Origin",
+    "Verification",
+    "RuleColumns",
+    "ItemSetColumns",
+    "Transactions",
+}
 FOR_THE_LIBRARY = {
     *("Report.__init__", "Report.groups", "Differences.__init__", "Differences.groups"),
     *("Transactions.__init__", "Transactions.cells", "Origin.__init__"),
@@ -60,13 +75,21 @@ def test_mypy_catches_wrong_keywords_and_choices(mypy_errors):
     assert lines == set(range(2, len(MISTAKES.splitlines()) + 1))
 
 
-@pytest.mark.parametrize("name", FUNCTIONS)
-def test_a_docstring_explains_each_argument_and_has_an_example(name):
-    text = inspect.getdoc(FUNCTIONS[name])
-    explained = " ".join(re.findall(r"^ {4}([\w*, ]+): ", text, re.MULTILINE))
-    parameters = inspect.signature(FUNCTIONS[name]).parameters
+@pytest.mark.parametrize("name", [*FUNCTIONS, *sorted(CLASSES.keys() - NEVER_BUILT_BY_USERS)])
+def test_a_docstring_explains_each_argument(name):
+    explained = " ".join(re.findall(r"^ {4}([\w*, ]+): ", inspect.getdoc(PUBLIC[name]), re.MULTILINE))
+    parameters = inspect.signature(PUBLIC[name]).parameters
     assert [each for each in parameters if not re.search(rf"\b{each}\b", explained)] == []
-    assert ">>>" in text
+
+
+@pytest.mark.parametrize("name", [*FUNCTIONS, *CLASSES])
+def test_a_docstring_has_an_example(name):
+    assert ">>>" in PUBLIC[name].__doc__
+
+
+def test_every_method_has_a_docstring():
+    methods = {name: method for name, method in public_callables() if not name.endswith("__init__")}
+    assert [name for name, method in methods.items() if not method.__doc__] == []
 
 
 def public_callables():

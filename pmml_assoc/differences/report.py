@@ -30,9 +30,16 @@ from .ties import tie_differences
 
 
 class Differences(Report):
-    """A report whose errors are differences.
+    """What `diff` gives: a `Report` whose errors are differences. It is true if there are none.
 
     It has a finding for each measure of a rule that changed. Its text tells of each such rule once.
+
+    >>> from pmml_assoc import AssociationRule
+    >>> old = AssociationModel([AssociationRule(["tea"], ["jam"], 0.2, 0.5, lift=2.0)])
+    >>> new = AssociationModel([AssociationRule(["tea"], ["jam"], 0.2, 0.5, lift=2.1)])
+    >>> differences = diff(old, new)
+    >>> differences.verdict, differences.rules["status"].to_list()
+    ('1 difference', ['changed'])
     """
 
     def __init__(
@@ -48,6 +55,7 @@ class Differences(Report):
         return self._changes.table()
 
     def lines(self) -> Iterator[str]:
+        """The differences as text, after a line that counts them."""
         if not self.ok:
             yield self._changes.summary()
         yield from self._for_people.lines()
@@ -57,6 +65,7 @@ class Differences(Report):
         return "no differences" if self.ok else plural(self._for_people.count("error"), "difference")
 
     def to_dict(self) -> dict[str, Any]:
+        """As for any `Report`, and with the number of rules of each status."""
         noun = "itemsets" if self._changes.of_itemsets else "rules"
         return {noun: self._changes.counts(), **super().to_dict()}
 

@@ -16,7 +16,18 @@ _Z = NormalDist().inv_cdf((1 + LEVEL) / 2)
 
 
 class Estimate(NamedTuple):
-    """A number measured on some data, and its 95% interval."""
+    """A number measured on some data, and its 95% interval.
+
+    Attributes:
+        value: The number as measured.
+        low: The lower end of the interval.
+        high: The upper end.
+
+    >>> from pmml_assoc import evaluate
+    >>> value, low, high = evaluate("fixtures/shop.pmml", "fixtures/sales.csv").scores["hit_rate"].model
+    >>> low < value < high
+    True
+    """
 
     value: float
     low: float

@@ -18,27 +18,38 @@ _SIDES = ("model", "baseline", "gain")
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Evaluation:
-    """How a model fares on new data. It is true unless it failed a gate.
+    """What `evaluate` gives: how a model fares on new data. It is true unless it failed a gate.
 
     The scores of recommendations are None where there was no trial, as for a model of itemsets.
+
+    Attributes:
+        rules: A row per rule, in the model's order. For a model of itemsets, a row per itemset.
+        transactions: How many the data has.
+        top: The length of each list of recommendations.
+        alpha: The significance level of the holdout test.
+        baskets: How many of the transactions gave trials.
+        trials: How many times an item was hidden, for the rules to find.
+        scores: `hit_rate`, `reciprocal_rank` and `served`, each beside the baseline's and with intervals.
+        hit_rates: The hit rate by the length of the list.
+        report: The findings on the data and on the results. Its errors are the gates that failed.
+        has_gate: Whether `min_holding` or `min_hit_rate` was given. Without either, nothing can pass or fail.
+
+    >>> from pmml_assoc import evaluate
+    >>> result = evaluate("fixtures/shop.pmml", "fixtures/sales.csv", min_holding=0.9)
+    >>> result.ok, result.holding, len(result.rules)
+    (True, 12, 12)
     """
 
     rules: pl.DataFrame
-    """A row per rule, in the model's order. For a model of itemsets, a row per itemset."""
     transactions: int
     top: int
     alpha: float
     baskets: int = 0
-    """How many of the transactions gave trials."""
     trials: int = 0
     scores: Mapping[str, Comparison] = field(default_factory=dict)
-    """`hit_rate`, `reciprocal_rank` and `served`, each beside the baseline's and with intervals."""
     hit_rates: Mapping[int, Comparison] = field(default_factory=dict)
-    """The hit rate by the length of the list."""
     report: Report = field(default_factory=Report)
-    """The findings on the data and on the results. Its errors are the gates that failed."""
     has_gate: bool = False
-    """Whether `min_holding` or `min_hit_rate` was given. Without either, nothing can pass or fail."""
 
     @property
     def holding(self) -> int:

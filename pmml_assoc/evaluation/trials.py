@@ -30,7 +30,18 @@ _NOT_FOUND = np.inf
 
 @dataclass(frozen=True)
 class Comparison:
-    """One score for the rules and for the best sellers, and the gain: the first less the second."""
+    """One score of an `Evaluation`, for the rules and for a list of best sellers.
+
+    Attributes:
+        model: The score of the rules.
+        baseline: The score of the best sellers.
+        gain: The first less the second. If its `low` is above 0, the rules do better.
+
+    >>> from pmml_assoc import evaluate
+    >>> hits = evaluate("fixtures/shop.pmml", "fixtures/sales.csv").scores["hit_rate"]
+    >>> round(hits.gain.value, 9) == round(hits.model.value - hits.baseline.value, 9)
+    True
+    """
 
     model: Estimate
     baseline: Estimate

@@ -157,7 +157,14 @@ class _Columns(Sequence[Row]):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class ItemSetColumns(_Columns[ItemSet]):
-    """A model's itemsets. `members` holds each one's items in the order written, as indices into `items`."""
+    """A model's `itemsets`: a sequence of `ItemSet`s, held in columns.
+
+    `members` holds each one's items in the order written, as indices into `items`.
+
+    >>> from pmml_assoc import AssociationModel
+    >>> print(*AssociationModel(itemsets=[ItemSet(["tea", "jam"], 0.2)]).itemsets)
+    {tea, jam}
+    """
 
     items: tuple[Item, ...]
     members: IntSets
@@ -231,7 +238,15 @@ class ItemSetColumns(_Columns[ItemSet]):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class RuleColumns(_Columns[AssociationRule]):
-    """A model's rules. The `antecedent` and `consequent` columns hold indices into `itemsets`."""
+    """A model's `rules`: a sequence of `AssociationRule`s, held in columns.
+
+    The `antecedent` and `consequent` columns of `table` hold indices into `itemsets`.
+
+    >>> from pmml_assoc import read
+    >>> rules = read("fixtures/shop.pmml").rules
+    >>> len(rules[:3]), rules[0] in rules
+    (3, True)
+    """
 
     itemsets: ItemSetColumns
     table: pl.DataFrame

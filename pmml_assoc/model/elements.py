@@ -232,7 +232,7 @@ class ItemSet:
         return self.key > self._beside(other).key
 
     def isdisjoint(self, other: ItemSet | Set[Item | str]) -> bool:
-        """Whether the two have no item in common."""
+        """Whether it has no item in common with `other`."""
         return not self & other
 
     def __str__(self) -> str:

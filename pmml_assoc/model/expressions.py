@@ -54,7 +54,12 @@ def hold_as_values(instance: object, *attributes: str) -> None:
 
 @dataclass(frozen=True, slots=True)
 class Interval:
-    """The numbers from `left` to `right`. None is no limit. `closure` says which ends belong to it.
+    """A range of numbers.
+
+    Args:
+        left: The lower end, or None for no limit.
+        right: The upper end, or None for no limit.
+        closure: Which ends belong to it. "closedOpen" has the left end and not the right.
 
     >>> print(Interval(30, 60), Interval(right=0.5, closure="openClosed"))
     [30, 60) (-inf, 0.5]
@@ -86,7 +91,11 @@ class Interval:
 
 @dataclass(frozen=True, slots=True)
 class Bin:
-    """One bin of a `Discretize`: the numbers in `interval` give `value`.
+    """One bin of a `Discretize`.
+
+    Args:
+        value: The result for a number in this bin.
+        interval: The numbers in this bin.
 
     >>> print(Bin("adult", Interval(18, 65)).interval)
     [18, 65)
@@ -102,10 +111,14 @@ class Bin:
 
 @dataclass(frozen=True, slots=True)
 class Discretize:
-    """The value of the bin that holds the number in `field`.
+    """The value of the bin that holds a field's number.
 
-    A number in no bin gives `default_value`, and a missing one gives `map_missing_to`.
-    `data_type` is the PMML type of the result.
+    Args:
+        field: The name of the field to read.
+        bins: The bins. The first that holds the number counts.
+        default_value: The result for a number in no bin.
+        map_missing_to: The result for a missing value.
+        data_type: The PMML type of the result.
 
     >>> Discretize("age", [Bin("young", Interval(right=30))], default_value="old").bins[0].value
     'young'
@@ -125,10 +138,14 @@ class Discretize:
 
 @dataclass(frozen=True, slots=True)
 class MapValues:
-    """A look-up table. Each of its `rows` has a key for each of the `fields`, and then the result.
+    """A look-up table.
 
-    Values with no row give `default_value`, and a missing one gives `map_missing_to`.
-    `data_type` is the PMML type of the result.
+    Args:
+        fields: The names of the fields to look up.
+        rows: Each has a key for each of the fields, and then the result.
+        default_value: The result for values with no row.
+        map_missing_to: The result for a missing value.
+        data_type: The PMML type of the result.
 
     >>> MapValues.of("city", {"Oslo": "north", "Rome": "south"}).rows
     (('Oslo', 'north'), ('Rome', 'south'))
@@ -164,7 +181,11 @@ class MapValues:
 
 @dataclass(frozen=True, slots=True)
 class FieldRef:
-    """The value of `field`, or `map_missing_to` if it has none.
+    """The value of a field.
+
+    Args:
+        field: The name of the field to read.
+        map_missing_to: The result for a missing value.
 
     >>> FieldRef("age", map_missing_to="0").field
     'age'
@@ -180,7 +201,11 @@ class FieldRef:
 
 @dataclass(frozen=True, slots=True)
 class Constant:
-    """A fixed value, or a missing one if None. With no `data_type`, it is a number if it looks like one.
+    """A fixed value.
+
+    Args:
+        value: The value as text, or None for a missing one.
+        data_type: Its PMML type. Without one, it is a number if it looks like one.
 
     >>> Constant("07", data_type="string").value
     '07'
@@ -195,7 +220,12 @@ class Constant:
 
 @dataclass(frozen=True, slots=True)
 class NormDiscrete:
-    """1 if `field` has this `value`, and 0 if it has another. A missing value gives `map_missing_to`.
+    """1 if a field has a certain value, and 0 if it has another.
+
+    Args:
+        field: The name of the field to read.
+        value: The value that gives 1.
+        map_missing_to: The result for a missing value.
 
     >>> NormDiscrete("area", "urban", map_missing_to=0).map_missing_to
     0.0
@@ -213,10 +243,13 @@ class NormDiscrete:
 
 @dataclass(frozen=True, slots=True)
 class NormContinuous:
-    """The number in `field`, rescaled along straight lines between `points` of (original, result).
+    """A field's number, rescaled along straight lines.
 
-    Beyond the points, `outliers` is "asIs" (the line goes on), "asExtremeValues" or "asMissingValues".
-    A missing number gives `map_missing_to`.
+    Args:
+        field: The name of the field to read.
+        points: The pairs of (original, result) that the lines join.
+        outliers: What a number beyond the points gives. With "asIs", the line goes on.
+        map_missing_to: The result for a missing value.
 
     >>> NormContinuous("age", [(18, 0), (65, 1)]).points
     ((18.0, 0.0), (65.0, 1.0))
@@ -237,10 +270,14 @@ class NormContinuous:
 
 @dataclass(frozen=True, slots=True)
 class Apply:
-    """A built-in `function` of PMML, such as "lessThan" or "if", applied to `arguments`.
+    """A built-in function of PMML, applied to other expressions.
 
-    A missing argument gives `map_missing_to` if that is set, and a missing result gives `default_value`.
-    With `invalid_value_treatment="asMissing"`, an invalid result such as 1 / 0 counts as missing.
+    Args:
+        function: Its name, such as "lessThan" or "if".
+        arguments: The expressions that it is applied to.
+        map_missing_to: The result if an argument is missing.
+        default_value: What takes the place of a missing result.
+        invalid_value_treatment: With "asMissing", an invalid result such as 1 / 0 counts as missing.
 
     >>> Apply("lessThan", [FieldRef("age"), Constant("30")]).arguments[1]
     Constant(value='30', data_type=None)

@@ -20,7 +20,12 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Origin:
-    """The document that a model was read from."""
+    """A model's `origin`: the document that it was read from. Only the library makes one.
+
+    >>> from pmml_assoc import read
+    >>> read("fixtures/shop.pmml").origin.version
+    '4.4'
+    """
 
     version: str
     skeleton: bytes = field(repr=False)
@@ -53,7 +58,12 @@ class Origin:
 
 @dataclass(frozen=True)
 class Verification:
-    """The XML of a ModelVerification, and what its expected results depend on."""
+    """A model's sample baskets as XML, and what their results depend on. `with_verification` makes one.
+
+    >>> from pmml_assoc import with_verification
+    >>> "<ModelVerification" in with_verification("fixtures/shop.pmml", [["butter"]]).verification.xml
+    True
+    """
 
     xml: str
     basis: tuple[RuleColumns, tuple[Field, ...], tuple[OutputField, ...]] = field(repr=False)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from typing import Any
 
 from lxml import etree
 
@@ -58,9 +59,14 @@ def read_number(element: Element, attribute: str, no_limit: float | None = None)
     return number
 
 
+def read_choice(element: Element, attribute: str, default: str | None = None) -> Any:
+    """One of PMML's words, or whatever else the file has there, which is kept for validation to report."""
+    return element.get(attribute, default)
+
+
 def read_interval(element: Element) -> Interval:
     left, right = read_number(element, "leftMargin", -math.inf), read_number(element, "rightMargin", math.inf)
-    closure = _required(element, "closure")
+    closure: Any = _required(element, "closure")
     try:
         return Interval(left, right, closure)
     except ModelError:
@@ -90,7 +96,7 @@ def _discretize(element: Element) -> Discretize:
         list(map(_bin, element.iterfind("DiscretizeBin"))),
         default_value=element.get("defaultValue"),
         map_missing_to=element.get("mapMissingTo"),
-        data_type=element.get("dataType"),
+        data_type=read_choice(element, "dataType"),
     )
 
 
@@ -111,7 +117,7 @@ def _map_values(element: Element) -> MapValues:
         [_cells(row, columns) for row in element.iterfind("InlineTable/row")],
         default_value=element.get("defaultValue"),
         map_missing_to=element.get("mapMissingTo"),
-        data_type=element.get("dataType"),
+        data_type=read_choice(element, "dataType"),
     )
 
 
@@ -131,7 +137,7 @@ def _field_ref(element: Element) -> FieldRef:
 
 def _constant(element: Element) -> Constant:
     is_missing = element.get("missing") in ("true", "1")
-    return Constant(None if is_missing else _text_of(element), element.get("dataType"))
+    return Constant(None if is_missing else _text_of(element), read_choice(element, "dataType"))
 
 
 def _norm_discrete(element: Element) -> NormDiscrete:
@@ -148,7 +154,7 @@ def _norm_continuous(element: Element) -> NormContinuous:
     return NormContinuous(
         _required(element, "field"),
         list(map(_point, element.iterfind("LinearNorm"))),
-        outliers=element.get("outliers", "asIs"),
+        outliers=read_choice(element, "outliers", "asIs"),
         map_missing_to=read_number(element, "mapMissingTo"),
     )
 
@@ -168,7 +174,7 @@ def _apply(element: Element) -> Apply:
         list(map(_read_expression, expressions_in(element))),
         map_missing_to=element.get("mapMissingTo"),
         default_value=element.get("defaultValue"),
-        invalid_value_treatment=element.get("invalidValueTreatment", "returnInvalid"),
+        invalid_value_treatment=read_choice(element, "invalidValueTreatment", "returnInvalid"),
     )
 
 

@@ -19,7 +19,14 @@ from ..model import Field, Item
 from ..model.fields import default_fields, field_and_category
 from ..wording import first_few
 from .checked_attributes import new_element, set_attribute
-from .field_reading import Unsupported, expressions_in, read_definition, read_interval, read_number
+from .field_reading import (
+    Unsupported,
+    expressions_in,
+    read_choice,
+    read_definition,
+    read_interval,
+    read_number,
+)
 from .field_writing import expression_element, interval_element, number_text
 from .xml_tree import Element, append_to_its_kind, find_or_add_child, remove_children
 
@@ -86,7 +93,7 @@ def _value_elements(definition: Element, value_property: str) -> list[Element]:
 
 
 def _read_definition(element: Element) -> Field:
-    optype = element.get("optype", "categorical")
+    optype = read_choice(element, "optype", "categorical")
     stated: dict[str, Any] = {
         name: [value.get("value", "") for value in _value_elements(element, value_property)]
         for name, value_property in _VALUE_LISTS.items()
@@ -101,7 +108,7 @@ def _read_definition(element: Element) -> Field:
         element.get("name", ""),
         usage=None,
         optype=optype,
-        data_type=element.get("dataType", "double" if optype == "continuous" else "string"),
+        data_type=read_choice(element, "dataType", "double" if optype == "continuous" else "string"),
         derived=is_derived,
         **stated,
     )

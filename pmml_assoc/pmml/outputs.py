@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from typing import Any
 
 from ..finding_codes.writing import OUTPUT_NARROWED
 from ..findings import Finding
@@ -15,6 +14,7 @@ from ..measures import MEASURES
 from ..model import OutputField
 from ..model.outputs import RULE_FEATURES, default_cut_to_rule_ids
 from .checked_attributes import new_element
+from .field_reading import read_choice
 from .schema.content_model import allows
 from .xml_tree import Element, find_or_add_child, remove_children
 
@@ -24,22 +24,18 @@ def read_outputs(model: Element) -> tuple[OutputField, ...]:
 
 
 def _read_output(element: Element) -> OutputField:
-    feature = element.get("feature", "predictedValue")
+    feature = read_choice(element, "feature", "predictedValue")
     if feature == "ruleValue":
-        feature = element.get("ruleFeature", "consequent")
+        feature = read_choice(element, "ruleFeature", "consequent")
     rank = element.get("rank", "1").strip()
-    # A file may hold words that the types do not allow. They are kept, for validation to report.
-    stated: dict[str, Any] = {
-        "feature": feature,
-        "algorithm": element.get("algorithm", "exclusiveRecommendation"),
-        "rank_basis": element.get("rankBasis", "confidence"),
-        "rank_order": element.get("rankOrder", "descending"),
-    }
     return OutputField(
         element.get("name", ""),
+        feature=feature,
+        algorithm=read_choice(element, "algorithm", "exclusiveRecommendation"),
         rank=int(rank) if re.fullmatch("[+-]?[0-9]{1,18}", rank) else 1,  # the schema reports a bad one
+        rank_basis=read_choice(element, "rankBasis", "confidence"),
+        rank_order=read_choice(element, "rankOrder", "descending"),
         is_multi_valued=element.get("isMultiValued", "0").strip() in ("1", "true"),
-        **stated,
     )
 
 

@@ -157,9 +157,16 @@ class Recommender(_BaseRecommender):
 
 @dataclass(frozen=True, slots=True)
 class Suggestion:
-    """A product, and the best rule that recommends it.
+    """A product that an `ItemRecommender` offers, and why.
 
-    With `is_fallback`, no rule of the model does. The product is just popular, and `rule` is `{} -> {item}`.
+    Attributes:
+        item: The product.
+        rule: The best rule that recommends it.
+        is_fallback: No rule of the model does. The product is just popular, and `rule` is `{} -> {item}`.
+
+    >>> (best,) = ItemRecommender("fixtures/shop.pmml", top=1).recommend(["butter"])
+    >>> print(best.name, best.rule.antecedent)
+    bread {butter}
     """
 
     item: Item

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import cast
 
 from ..errors import UsageError, require_choice
 from ..finding_codes.auditing import OUTPUT_SUPPLIED
@@ -12,6 +13,7 @@ from ..measures import Measure
 from ..model import AssociationModel, portable_outputs
 from ..model.outputs import PORTABLE_FEATURES, RULE_FEATURES, Algorithm, Feature
 from ..pmml.reading.document import ModelLike, as_model
+from ..reports import one_or_several
 from ..wording import plural
 from .ranking import Ranking, as_top
 
@@ -42,7 +44,7 @@ def with_outputs(
     """
     model = as_model(model, name)
     ranking = Ranking(algorithm, rank_by, ascending)
-    features = list(dict.fromkeys([features] if isinstance(features, str) else features))
+    features = cast("tuple[Feature, ...]", one_or_several(features))  # checked below
     if not as_top(top) or not features:
         raise UsageError("an Output has a field for each rank and feature, so it needs at least one of each")
     for feature in features:

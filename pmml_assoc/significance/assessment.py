@@ -103,7 +103,15 @@ def prune(
 
 
 class Leverage(NamedTuple):
-    """How much more often items occur together than any two parts of them would by chance."""
+    """How much more often items occur together than any two parts of them would by chance.
+
+    Attributes:
+        proportion: The excess as a share of all transactions.
+        count: The excess as a number of transactions.
+
+    >>> itemset_leverage(["tea", "jam"], [["tea", "jam"], ["milk"]]).count
+    0.5
+    """
 
     proportion: float
     count: float  # type: ignore[assignment]
