@@ -76,8 +76,9 @@ class Reminer:
 
     def _remine(self, scope: Scope, limit: int) -> Remined | None:
         """None if the search passes the limit."""
+        data = self.matched.data  # the model has settled which numbers are categories
         try:
-            mined = mine(self.matched.data, limit=limit, explain=False, **scope.keywords)
+            mined = mine(data, categorical=list(data.columns), limit=limit, explain=False, **scope.keywords)
         except PastLimitError:
             return None
         own, found = _row_keys(self.model, mined, self.matched, of_itemsets=scope.of_itemsets)

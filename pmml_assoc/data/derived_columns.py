@@ -17,7 +17,7 @@ from ..wording import plural
 from .coded_transactions import CodedTransactions
 from .fields.derivation import Derivation
 from .fields.matcher import Matcher
-from .fields.treatments import Treated, Treatment
+from .fields.treatments import DECIMAL_COMMA, Treated, Treatment
 from .fields.values import Fault, FieldValues
 from .treatment_notes import GivenValues, row_label
 
@@ -70,10 +70,22 @@ def read_numbers(treatment: Treatment, column: pl.Series) -> FieldValues:
     if not len(others):
         return values
     texts, positions = distinct_texts(column.gather(others))
+    _refuse_unclear_points(treatment.field.name, column, texts)
     rest = treatment.read(texts.to_list()).take(positions)
     array, faults = values.array.copy(), values.faults.copy()
     array[others], faults[others] = rest.array, rest.faults
     return replace(values, array=array, faults=faults)
+
+
+def _refuse_unclear_points(name: str, column: pl.Series, other_texts: pl.Series) -> None:
+    """Among numbers with decimal commas, the point in 1.234 may mark thousands."""
+    if with_comma := next(filter(DECIMAL_COMMA.fullmatch, other_texts), None):
+        texts = text(column)
+        if len(unclear := texts.filter(texts.str.contains(r"^\s*[+-]?[1-9][0-9]{0,2}\.[0-9]{3}\s*$"))):
+            raise DataError(
+                f"{name!r} has a decimal comma in {with_comma!r}, so the point in {unclear[0]!r} may mark "
+                "thousands. Write numbers like 1234.5, with no thousands separator"
+            )
 
 
 def distinct_texts(column: pl.Series) -> tuple[pl.Series, Ints]:

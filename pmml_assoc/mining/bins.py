@@ -18,6 +18,7 @@ from ..data.fields.treatments import Treatment
 from ..data.loading import Data, as_transactions
 from ..data.matching import match
 from ..data.options import ReadingOptions
+from ..data.sources.frames import is_frame
 from ..data.table_items import TableItems
 from ..data.treatment_notes import row_label
 from ..errors import DataError, UsageError
@@ -28,6 +29,7 @@ from ..model import AssociationModel, Field, Item
 from ..model.expressions import Bin, Discretize, Interval
 from ..model.fields import field_and_category
 from ..model.item_names import UNKNOWN, pair_up, text
+from ..runtime.files import is_file
 from ..wording import first_few, option, plural
 
 Bins: TypeAlias = Mapping[str, int | Iterable[float]]
@@ -36,7 +38,9 @@ Bins: TypeAlias = Mapping[str, int | Iterable[float]]
 MOST_CODES = 10
 """A column with more different numbers than this is taken for measurements."""
 MOST_BINS = 1000
-_NUMBER = r"^[+-]?((0|[1-9][0-9]*)([.,][0-9]+)*|\.[0-9]+)([eE][+-]?[0-9]+)?$"
+_UNIT = r"( ?[\p{Sc}%] ?)?"
+"""A currency sign or a percent sign, if there is one."""
+_NUMBER = rf"^[+-]?{_UNIT}((0|[1-9][0-9]*)([.,][0-9]+)*|\.[0-9]+)([eE][+-]?[0-9]+)?{_UNIT}$"
 """With a leading zero, as in a postcode, digits are no number."""
 _LABEL_DIGITS = 6
 
@@ -79,11 +83,15 @@ def load_binned(
     if bins is not None and not isinstance(bins, Mapping):
         raise UsageError(f"{option('bins')} must map columns to their bins, as in {{'age': 4}}, not {bins!r}")
     bins = {str(name): wanted for name, wanted in (bins or {}).items()}
+    codes = [categorical] if isinstance(categorical, str) else list(map(str, categorical))
+    if both := [name for name in codes if name in bins]:
+        raise UsageError(f"{first_few(both, repr)} cannot be both binned and categorical")
+    if codes and not reading.get("layout") and (is_file(source) or is_frame(source)):
+        reading = reading | {"layout": "table"}  # only a table has such columns
     data = as_transactions(source, raw_columns=list(bins), **reading)
     if not len(data):
         raise DataError("the data holds no transactions")
     binned = _binned(data, bins) if bins or data.raw is not None else BinnedData(data)
-    codes = [categorical] if isinstance(categorical, str) else list(map(str, categorical))
     _refuse_measurements(binned.data, _columns(codes, list(binned.data.columns)).values())
     return binned
 
@@ -117,7 +125,7 @@ def _numbers(data: CodedTransactions, source: Field, typed: pl.Series) -> Floats
     if len(rows := np.flatnonzero(values.faults).tolist()):
         raise DataError(
             f"cannot bin {source.name!r}: {row_label(data, rows[0])} has {typed[rows[0]]!r}, "
-            "which is not a number written like 1234.5"
+            "which is not clearly a number. Write numbers like 1234.5, with no unit or thousands separator"
         )
     return values.array[np.isfinite(values.array)]
 
@@ -217,18 +225,19 @@ def _with_bands(
 
 
 def _refuse_measurements(data: CodedTransactions, categorical: Collection[str]) -> None:
-    """Measurements are mostly numbers: with decimals, or more than `MOST_CODES` different ones."""
+    """Measurements are mostly numbers: several with a decimal among them, or more than `MOST_CODES`."""
     if all(data.columns.values()):
         return
     category = pl.col("category")
     is_number = category.str.contains(_NUMBER)
     has_decimals = is_number & category.str.contains(r"[.,][0-9]*[1-9]")
+    most_codes = pl.when(has_decimals.any()).then(1).otherwise(MOST_CODES)
     measured = (
         data.items.filter(
             ~category.str.to_lowercase().is_in(list(UNKNOWN)), ~pl.col("field").is_in(list(categorical))
         )
         .group_by("field", maintain_order=True)
-        .agg(found=(is_number.mean() > 0.5) & (has_decimals.any() | (is_number.sum() > MOST_CODES)))
+        .agg(found=(is_number.mean() > 0.5) & (is_number.sum() > most_codes))
         .filter("found")["field"]
         .to_list()
     )

@@ -90,6 +90,10 @@ def test_labels_are_short_and_distinct_while_cuts_are_exact():
         (range(11), True),
         ([1.5, 2, 3], True),
         (["1,5", "2", "3"], True),
+        ([5.5], False),
+        (["$1.50", "-$2.00", "$3.00"], True),
+        (["1,5 €", "2 €", "3 €"], True),
+        (["5%", "10%"], False),
         (["2.0", "3.0", "NA"], False),
         ([*range(20), "unknown"], True),
         ([f"0{code}" for code in range(100, 130)], False),
@@ -119,6 +123,8 @@ def test_bins_that_make_no_sense_are_refused(wanted):
     [
         (b"age,plan\n1,a\nold,b\n3,a\n", "row 2 has 'old'"),
         (b"age,plan\n1,a\n1,b\n", "fewer than two different numbers"),
+        (b"age;plan\n1,5;a\n1,234;b\n", "row 2 has '1,234'.*thousands"),
+        (b"age;plan\n1,5;a\n1.234;b\n", "point in '1.234' may mark thousands"),
         (b"years,plan\n1,a\n2,b\n", "no column 'age'"),
     ],
 )
@@ -178,3 +184,27 @@ def test_a_scorer_gives_our_rules_for_raw_rows_on_the_cuts_and_beyond(request, m
     assert fired > 150
     claims = pmml_assoc.validate(mined, consumer=name).codes
     assert {code for code in claims if code.startswith(name)} <= {"pmml4s-ranking"}
+
+
+def test_codes_imply_a_table_and_are_checked_for_completeness():
+    rows = "".join(f"{10000 + n % 15 * 7},{'ab'[n % 2]},{'xyz'[n % 3]}\n" for n in range(300))
+    data = f"zip,plan,area\n{rows}".encode()
+    model = mine(data, categorical="zip")
+    assert model == mine(data, categorical="zip", layout="table")
+    assert verify(model, data, complete=True, strict=True)
+
+
+def test_a_column_is_not_both_binned_and_categorical():
+    with pytest.raises(UsageError, match="'age' cannot be both"):
+        mine(people(), bins={"age": 2, "income": 2}, categorical="age")
+
+
+def test_decimal_commas_give_the_same_model_and_the_same_rules():
+    frame, bins = people().with_columns(pl.col("income") - 30000), {"age": 2, "income": 4}
+    clean = frame.write_csv(float_precision=2)
+    saved = clean.replace(",", ";").replace(".", ",").encode()
+    model = mine(saved, bins=bins)
+    assert model == mine(clean.encode(), bins=bins)
+    assert verify(model, saved, complete=True, strict=True)
+    recommender = Recommender(model)
+    assert recommender.recommend({"income": "-9000,5"}) == recommender.recommend({"income": -9000.5}) != []

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -16,6 +17,8 @@ from .values import TYPES, FieldValues, ValueList
 
 _INVALID_VALUE_TREATMENTS = ("returnInvalid", "asIs", "asMissing", "asValue")
 OUTLIER_TREATMENTS = ("asIs", "asMissingValues", "asExtremeValues")
+DECIMAL_COMMA = re.compile(r"\s*[+-]?(?![1-9]\d{0,2},\d{3}\s*$)\d+,\d+\s*", re.ASCII)
+"""Such as 25,36 or 0,125. The comma in 1,234 may mark thousands, so that is no number."""
 
 
 @dataclass(frozen=True)
@@ -72,7 +75,7 @@ class Treatment:
         return self.apply(self.read(texts))
 
     def read(self, texts: Sequence[str | None]) -> FieldValues:
-        present = [None if text is None or self._is_blank(text) else text for text in texts]
+        present = [None if text is None or self._is_blank(text) else self._respelt(text) for text in texts]
         return FieldValues.of_texts(present).cast(self.data_type)
 
     def read_numbers(self, numbers: Floats) -> FieldValues:
@@ -80,6 +83,10 @@ class Treatment:
         if self.field.missing_values:  # such as -0.5 in a field of whole numbers
             numbers = np.where(self._missing.holds(FieldValues.of("double", numbers)), np.nan, numbers)
         return FieldValues.of("double", numbers).cast(self.data_type)
+
+    def _respelt(self, text: str) -> str:
+        is_number = self.data_type != "string" and text not in self.field.invalid_values
+        return text.replace(",", ".") if is_number and DECIMAL_COMMA.fullmatch(text) else text
 
     def _is_blank(self, text: str) -> bool:
         if self.data_type == "string":

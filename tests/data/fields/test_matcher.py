@@ -102,7 +102,7 @@ def test_numbers_are_read_alike_in_bulk_and_alone():
     assert ids_by_row(table, len(texts)) == expected
 
 
-@pytest.mark.parametrize("text", ["old", "29,5", "1_0", "0x1"])
+@pytest.mark.parametrize("text", ["old", "1,234", "1_0", "0x1"])
 def test_what_is_no_number_is_refused_by_row_and_value(text):
     with pytest.raises(DataError, match=f"row 2, cannot compute 'band' from age = '{text}'"):
         scorer(BANDED).recommend_all(pl.DataFrame({"age": ["1", text], "other": "z"}))
