@@ -79,11 +79,11 @@ def _item_choices(sample: Sample) -> list[list[Profile]]:
     return [[column] for column in sorted(columns, key=lambda column: _rank_as_item(column, sample))]
 
 
-def _rank_as_item(column: Profile, sample: Sample) -> int:
+def _rank_as_item(column: Profile, sample: Sample) -> tuple[bool, bool]:
     """Words come before numbers, and the first column is most often the id."""
-    if column.is_called(ITEM_NAME) or not column.has_digits:
-        return 0
-    return 2 if column is sample.free[0] else 1
+    if column.is_called(ITEM_NAME):
+        return False, False
+    return column.has_digits, column is sample.free[0]
 
 
 def _id_choices(sample: Sample, columns: list[Profile]) -> list[list[Profile]]:

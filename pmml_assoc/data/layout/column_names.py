@@ -17,6 +17,8 @@ ITEM_NAME = re.compile(
 PLACE_NAME = re.compile(r"(|v|x|c|col|column|field|items?|products?|article|artikel|sku)(\d{1,6})")
 QUANTITY_NAME = re.compile(r"(order|item)?(qty|quantity)(ordered|sold)?|count|units|menge|bought|purchased")
 AMOUNT_NAME = re.compile(rf"{QUANTITY_NAME.pattern}|weight|.*(price|amount|total|cost|revenue|discount)")
+ATTRIBUTE_NAME = re.compile("age|year|income|salary|height|weight|score|rating")
+"""Numbers that repeat from row to row, but are no ids."""
 OCCASION_NAME = re.compile(
     f"({_SALE}|sales?|purchase|business)?(date|day|datetime|timestamp)|datum"
     f"|(store|shop|branch|outlet|till|register)({_CODE}|name)"

@@ -188,6 +188,11 @@ class Sample:
     def _is_index(self, column: Profile) -> bool:
         return column.is_called(INDEX_NAME) and column not in self.content
 
+    @property
+    def has_short_rows(self) -> bool:
+        """Whether rows with no header differ in their number of cells."""
+        return not self.is_named and any(column.column.has_nulls() for column in self.free)
+
     @cached_property
     def group(self) -> list[Profile]:
         """The column of the model's group field."""

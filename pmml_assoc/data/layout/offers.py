@@ -14,11 +14,11 @@ from ...findings import Finding
 from ...reports import Report
 from ...wording import EXAMPLES, first_few, option, plural
 from ..options import ReadOptions
-from .column_names import ID_NAME, ITEM_NAME
-from .columns import Sample
+from .column_names import ID_NAME, ITEM_NAME, shape
+from .columns import Profile, Sample
 from .layouts import LongRows, PackedBaskets, SpreadBaskets
 from .outcome import Outcome
-from .patterns import is_padded, is_rectangle, rows_with_repeats, share_values
+from .patterns import is_padded, is_rectangle, rows_with_repeats, share_of_new_items, share_values
 from .ranking import Opener, likeliest, ranked, reopened, samples_of
 from .signs import Candidate
 from .symptoms import Symptom, symptoms
@@ -80,6 +80,7 @@ def alternatives(first: list[Candidate], samples: list[Sample], open_source: Ope
     others = [candidate for sample in (*samples, *resplit) for candidate in ranked(sample)]
     with_evidence = [c for c in others if any(c.evidence)]
     plausible = [c for c in others if c.sample in samples and _is_plausible(c)]
+    plausible.sort(key=lambda c: len(c.ids) > 1)
     found = [*first, *with_evidence, *plausible, *_under_other_header(samples[0], open_source)]
     return list(map(keywords_of, _taking_turns(found, first)))
 
@@ -113,11 +114,13 @@ def _ids_are_apart(c: Candidate) -> bool:
 
 
 def _may_be_long(c: Candidate) -> bool:
-    """The ids repeat, and neither they nor the items are a column of quantities or of row numbers."""
+    """The ids are no quantities, the items no row numbers, and an id mostly comes with different items."""
     if c.sample.is_matrix and c.ids[0] is not c.sample.free[0]:
         return False
     if c.items[0].is_unique and c.items[0] is c.sample.free[0] and c.items[0].has_digits:
         return False
+    if len(c.ids) == 1 and c.others:
+        return share_of_new_items(c.ids[0], c.items[0]) >= 0.5
     return all(column.repeats for column in c.ids)
 
 
@@ -149,10 +152,15 @@ def _under_other_header(sample: Sample, open_source: Opener) -> list[Candidate]:
     """The best readings if we were wrong about the top row, unless its names leave no doubt."""
     if len(sample.source.headers) != 1 or sample.options.header != "auto":
         return []
-    if sample.is_named and any(column.is_called(ID_NAME, ITEM_NAME) for column in sample.all.values()):
+    if sample.is_named and any(map(_is_plainly_named, sample.all.values())):
         return []
     others = reopened(open_source, sample.options, header="none" if sample.is_named else 1)
     return [c for other in others for c in ranked(other) if any(c.evidence) or _is_plausible(c)][:2]
+
+
+def _is_plainly_named(column: Profile) -> bool:
+    is_word_above_numbers = column.has_digits and shape(column.name) == column.name
+    return is_word_above_numbers or column.is_called(ID_NAME, ITEM_NAME)
 
 
 def _marks(sample: Sample) -> list[str]:

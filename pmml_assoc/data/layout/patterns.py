@@ -13,6 +13,9 @@ from .columns import Profile, Sample
 
 _RUN = 8
 """This many numbers in a row, each one more than the last, are no accident."""
+_CATEGORIES = 12
+"""A column with no more words than this is an attribute, not the names of customers."""
+_NEARLY_ALWAYS = 0.9
 _LONG_WIDTH = 5
 """Rows of up to this many numbers may be long data: an id, an item, a quantity, a time and so on."""
 
@@ -65,11 +68,27 @@ def groups_items(ids: Profile, item: Profile) -> bool:
     return not rows.group_by("id").agg(twice=pl.col("item").is_duplicated().any())["twice"].all()
 
 
-def brings_new_items(ids: Profile, item: Profile) -> bool:
-    """When an id comes again, it is more often with another item than with the same one."""
+def share_of_new_items(ids: Profile, item: Profile) -> float:
+    """When an id comes again, how often it is with another item. In long data, nearly always."""
     rows = pl.DataFrame({"id": ids.cells, "item": item.cells}).drop_nulls()
-    pairs = rows.n_unique()
-    return pairs - rows["id"].n_unique() > len(rows) - pairs
+    first_rows = rows["id"].n_unique()
+    return (rows.n_unique() - first_rows) / max(len(rows) - first_rows, 1)
+
+
+def may_be_long_rows(ids: Profile, item: Profile) -> bool:
+    """Two columns that look like attributes may be ids and their items."""
+    if ids is item or item.has_digits:
+        return False
+    is_code = ids.has_digits and not ids.has_decimals
+    if is_code and _comes_in_runs(ids):
+        return groups_items(ids, item)
+    if not is_code and len(ids.values) <= max(len(item.values), _CATEGORIES):
+        return False
+    return share_of_new_items(ids, item) > _NEARLY_ALWAYS
+
+
+def _comes_in_runs(column: Profile) -> bool:
+    return column.cells.rle_id().n_unique() == len(column.values) > 1
 
 
 def items_change_places(column: Profile, mark: str) -> bool:
@@ -141,8 +160,7 @@ def _are_ragged(sample: Sample, columns: Sequence[Profile]) -> bool:
         return False
     if is_padded(columns):
         return True
-    has_short_rows = not sample.is_named and columns[-1].column.has_nulls()
-    return has_short_rows and share_values(columns)
+    return sample.has_short_rows and share_values(columns)
 
 
 def _are_sets(columns: Sequence[Profile]) -> bool:
@@ -153,10 +171,16 @@ def _are_sets(columns: Sequence[Profile]) -> bool:
 
 
 def _are_even_fimi_rows(sample: Sample, columns: Sequence[Profile]) -> bool:
-    """Rows of numbers that are too wide or too orderly to be an id, an item and their details."""
+    """Rows of numbers that are too wide, orderly or mixed to be an id, an item and their details."""
     if sample.source.separator == " " and len(columns) > _LONG_WIDTH:
         return True
-    return len(columns) > 2 and _ascend(columns)
+    if len(columns) == 2:
+        return False
+    return _ascend(columns) or all(_are_mostly_alike(*pair) for pair in pairwise(columns))
+
+
+def _are_mostly_alike(left: Profile, right: Profile) -> bool:
+    return len(left.values & right.values) > len(left.values ^ right.values)
 
 
 def _first_is_apart(columns: Sequence[Profile]) -> bool:

@@ -8,17 +8,17 @@ from functools import cached_property
 from itertools import product
 
 from ...model.item_names import key
-from .column_names import AMOUNT_NAME, INDEX_NAME, ITEM_NAME, SPARE_NAME
+from .column_names import AMOUNT_NAME, ATTRIBUTE_NAME, INDEX_NAME, ITEM_NAME, SPARE_NAME
 from .columns import Profile, Sample
 from .layouts import LIST, LongRows, PackedBaskets, SpreadBaskets, TableRows
 from .list_cells import is_literal, parse_lists
 from .patterns import (
-    brings_new_items,
     groups_items,
     has_clear_id,
     is_rectangle,
     items_change_places,
     look_like_baskets,
+    may_be_long_rows,
 )
 from .reading import Reading
 from .tables import fields_found
@@ -187,9 +187,9 @@ def _cells_are_joined(c: Candidate) -> bool:
         return False
     if c.sample.options.layout == "baskets" and (c.sample.items or not c.others):
         return True
-    if not (c.ids and _has_row_per_id(c) and has_clear_id(c.sample, c.ids, c.items)):
+    if not c.sample.is_named and not (c.ids and has_clear_id(c.sample, c.ids, c.items)):
         return False
-    return items_change_places(c.items[0], c.packing)
+    return _has_row_per_id(c) and items_change_places(c.items[0], c.packing)
 
 
 def has_named_id(c: Candidate) -> bool:
@@ -212,6 +212,8 @@ def ids_are_unlike_items(c: Candidate) -> bool:
     """There are just two columns, besides amounts, and one groups the other."""
     if len(c.ids) > 1 or not all(column.is_called(AMOUNT_NAME) for column in c.others):
         return False
+    if c.ids[0].is_called(ATTRIBUTE_NAME) or any(column not in c.ids for column in c.sample.called(["id"])):
+        return False  # it may be a table of two attributes
     return is_rectangle(c.sample) and groups_items(c.ids[0], c.items[0])
 
 
@@ -240,26 +242,24 @@ def columns_are_attributes(c: Candidate) -> bool:
         return False
     if len(columns) + bool(c.ids) < 3 and not any(column.is_flag for column in columns):
         return False
-    return not _starts_with_repeated_codes(c, columns[0]) and not _codes_group_words(columns)
+    return not _may_be_long(c, columns)
 
 
 def _may_hold_items(column: Profile) -> bool:
     return column.is_called(ITEM_NAME, SPARE_NAME) and bool(column.values) and not column.is_flag
 
 
-def _starts_with_repeated_codes(c: Candidate, first: Profile) -> bool:
-    """As long data does, perhaps after a row number."""
-    if any(column in c.sample.ids or not column.is_called(INDEX_NAME) for column in c.ids):
-        return False
-    return first.has_digits and first.repeats and not first.is_flag
-
-
-def _codes_group_words(columns: list[Profile]) -> bool:
-    """Some two columns may be the ids and the items of long data."""
+def _may_be_long(c: Candidate, columns: list[Profile]) -> bool:
+    """Codes repeat in the first column after any row number, or some two columns may be ids and items."""
     repeating = [column for column in columns if column.repeats and not column.is_flag]
-    codes = [column for column in repeating if column.has_digits and not column.has_decimals]
-    words = [column for column in repeating if not column.has_digits]
-    return any(brings_new_items(ids, item) for ids, item in product(codes, words))
+    ids = [column for column in repeating if not column.is_called(ATTRIBUTE_NAME)]
+    if columns[0] in ids and columns[0].has_digits and not _has_own_id(c):
+        return True
+    return any(may_be_long_rows(*pair) for pair in product(ids, repeating))
+
+
+def _has_own_id(c: Candidate) -> bool:
+    return bool(c.sample.ids) or any(not column.is_called(INDEX_NAME) for column in c.ids)
 
 
 def id_comes_first(c: Candidate) -> bool:

@@ -22,7 +22,7 @@ _FEW_FLAGS = 8
 
 def tables(sample: Sample) -> Iterator[Reading]:
     """As a table of quantities if its last columns are numbers, and as one of attributes."""
-    if len(sample.items) == 1:
+    if not _may_be_table(sample):
         return
     model, raw = _ModelColumns(sample), _raw_columns(sample)
     fields = model.fields | raw
@@ -45,6 +45,13 @@ def tables(sample: Sample) -> Iterator[Reading]:
     if not raw:
         yield from _quantities(table, sample, model.is_flag)
     yield table
+
+
+def _may_be_table(sample: Sample) -> bool:
+    """Ragged rows are none. A caller who asks for a table is told later which row is short."""
+    if len(sample.items) == 1:
+        return False
+    return sample.options.layout is not None or not sample.has_short_rows
 
 
 def _quantities(table: TableRows, sample: Sample, is_flag: dict[str, bool]) -> Iterator[Reading]:

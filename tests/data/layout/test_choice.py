@@ -1,5 +1,7 @@
 """Which reading is taken, when none is, and what each kind of cell and row means."""
 
+from random import Random
+
 import pytest
 
 from pmml_assoc import DataError, Field, UsageError, read_transactions
@@ -62,6 +64,8 @@ def offered(text, **options):
             {"header": 1},
             [["a", "item"], ["ticket"], ["a", "ticket"]],
         ),
+        ("3 1 2\n2 3 1\n1 2 3\n", {}, [["1", "2", "3"]] * 3),
+        ("who,goods\nann,a|b\nbob,b\n", {}, [["a", "b"], ["b"]]),
         ("a,b\n1,0\n0,0\n", {}, [["a"], []]),
         ("A,B\n1,0\n1,1\n", {"model": AB}, [["a"], ["a", "b"]]),
         ('"a","b"\n"r1",TRUE,FALSE\n"r2",TRUE,NA\n', {}, [["a"], ["a"]]),
@@ -114,6 +118,9 @@ def test_the_reading_taken(text, options, baskets):
         ("a b\nb c\n", "separator=' '"),
         ("id,goods\n1,a|b\n2,c\n", "layout='baskets'"),
         ('tid,item\n1,"tea, green"\n2,"beans, green"\n', "a basket in each cell"),
+        ("ann,a\nann,a\nann,a\nann,b\nbob,b\n", "layout='long', id_column='1'"),
+        ("id,zip,job\n1,70,a\n2,80,b\n3,70,b\n", "layout='table'"),
+        ("id,bon,ware,qt\n1,7,a,1\n2,8,a,1\n3,7,a,1\n4,7,b,1\n", "layout='long'"),
         ("Kunde,Ware\n", "a header with no data"),
         ("7 30 2 881\n7 12 1 882\n9 30 5 883\n", "layout='long'"),
         ("101 1\n101 2\n102 1\n", "layout='baskets'"),
@@ -271,6 +278,19 @@ def test_long_data_with_unknown_names_is_no_table_in_any_order(order):
     rows = ["a,north,7\n", "b,north,7\n", "a,south,8\n", "c,south,8\n", "b,north,9\n"]
     offers = offered("producto,tienda,factura\n" + "".join(rows[place] for place in order))
     assert [["a", "b"], ["a", "c"], ["b"]] in map(sorted, offers)
+
+
+def test_long_data_with_names_for_ids_is_no_table():
+    rows = [f"{name},north,{item}\n" for name in "cdefghijklmnopq" for item in "ab"]
+    assert [["a", "b"]] * 15 in offered("cliente,tienda,producto\n" + "".join(rows))
+
+
+def test_a_survey_with_ages_is_a_table():
+    random = Random(0)
+    rows = [f"{random.choice('mf')},{random.randint(18, 70)},{random.choice('abcdef')}\n" for _ in range(200)]
+    assert read("sex,age,job\n" + "".join(rows)).options == {"layout": "table"}
+    numbered = [f"{number},{row[2:]}" for number, row in enumerate(rows)]
+    assert read("id,age,job\n" + "".join(numbered)).options == {"layout": "table", "id_column": "id"}
 
 
 def test_quantities_are_not_offered_as_items():
