@@ -99,7 +99,7 @@ def test_a_generator_may_reuse_its_list():
     ("data", "hint"),
     [
         (["milk", "bread"], r"write \['milk'\]"),
-        (pd.Series(["a,b", "b"], name="x"), "basket"),
+        (pd.Series(["a,b", "c"], name="x"), "basket"),
         ([{"milk": True}], "frame"),
         ({"order": [1], "item": ["a"]}, "frame"),
         ([[True, False]], "text or a number"),
