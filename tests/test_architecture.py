@@ -17,6 +17,7 @@ LAYERS = [
     {"__main__"},
     {"cli"},
     {"html_report", "conversion", "testing"},
+    {"destination"},
     {"saving"},
     {"rule_tables"},
     {"evaluation", "differences"},

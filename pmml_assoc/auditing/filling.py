@@ -50,7 +50,7 @@ def fill(
     require_choice("weak", weak, get_args(Weak))
     model = as_model(model, name)
     data = ready_for_details(data, name_column, weight_column)
-    reading = reading_beside_details(model, data, reading, name_column, weight_column)
+    reading = reading_beside_details(model, data, name_column, weight_column, **reading)
     model = with_details_from_data(model, data, name_column, weight_column, **reading)
     filled = fill_from_counts(model, Counts.of(model, data, **reading), weak)
     if model.origin is None:

@@ -62,7 +62,8 @@ def without_rows(model: AssociationModel, dropped: Mask) -> AssociationModel:
 
 def dropped_warning(model: AssociationModel, dropped: Mask) -> Finding:
     how_many = plural(int(dropped.sum()), f"weak {_row_noun(model)}")
-    return WEAK_DROPPED.finding(f"dropped {how_many}: {first_few(np.flatnonzero(dropped), model.rows.label)}")
+    message = f"dropped {how_many}: {first_few(np.flatnonzero(dropped), model.rows.label)}"
+    return WEAK_DROPPED.finding(message, kept=int((~dropped).sum()))
 
 
 def loosened_limits(model: AssociationModel) -> dict[str, Any]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any, Unpack
@@ -18,6 +19,7 @@ from ..runtime.files import is_file
 from ..wording import first_few, option, plural
 from .layout.choice import choose
 from .layout.ranking import Opener, likeliest, samples_of
+from .layout.signs import Candidate
 from .loading import Data
 from .options import ReadingOptions, ReadOptions
 from .sources.folders import open_source, rereadable
@@ -38,25 +40,18 @@ def ready_for_details(data: Data, *columns: str | None) -> Data:
 
 
 def reading_beside_details(
-    model: AssociationModel | None, data: Any, reading: ReadingOptions, *columns: str | None
+    model: AssociationModel | None, data: Data, *columns: str | None, **reading: Unpack[ReadingOptions]
 ) -> ReadingOptions:
     """The options with an `item_column`, if all but one of the likely ones are these columns of details."""
     details = [str(column) for column in columns if column is not None]
-    open_data = _opener(data) if details and not reading.get("item_column") else None
-    if open_data is None:
-        return reading
-    try:
-        samples = samples_of(open_data, ReadOptions.of(model, **reading))
-        rivals = likeliest(samples) if any(sample.free for sample in samples) else []
-    except DataError:  # reading the data will say so, with the file's name
+    if not details or reading.get("item_column"):
         return reading
     likely: set[str] = set()
     left: set[str] = set()
-    for rival in rivals:
-        if rival.reading.layout == "long":
-            found = _found(details, rival.sample.source.sample.columns)
-            likely.update(rival.reading.items)
-            left.update(set(rival.reading.items) - {found.get(column) for column in details})
+    for rival in _long_readings(data, ReadOptions.of(model, **reading)):
+        found = _found(details, rival.sample.source.sample.columns)
+        likely.update(rival.reading.items)
+        left.update(set(rival.reading.items) - set(map(found.get, details)))
     return {**reading, "item_column": left.pop()} if len(likely) > len(left) == 1 else reading
 
 
@@ -112,6 +107,16 @@ def _opener(data: Any) -> Opener | None:
     if is_frame(data) and not is_spark(data):
         return lambda _: Frame(to_polars(data))
     return None
+
+
+def _long_readings(data: Data, options: ReadOptions) -> list[Candidate]:
+    """The likeliest readings of the data as long data. Whatever is wrong with it, reading it will say."""
+    open_data = _opener(data)
+    with suppress(DataError):
+        samples = samples_of(open_data, options) if open_data else []
+        if any(sample.free for sample in samples):
+            return [rival for rival in likeliest(samples) if rival.reading.layout == "long"]
+    return []
 
 
 def _found(given: Iterable[str], own: list[str]) -> dict[str, str]:

@@ -116,7 +116,7 @@ def mine(
         limit=limit,
     )
     data = ready_for_details(data, name_column, weight_column)
-    reading = reading_beside_details(None, data, reading, name_column, weight_column)
+    reading = reading_beside_details(None, data, name_column, weight_column, **reading)
     binned = load_binned(data, bins, categorical, reading)
     transactions = binned.data
     left_names, right_names = binned.renamed(_as_names(antecedent)), binned.renamed(_as_names(consequent))

@@ -26,7 +26,7 @@ def mined_note(
 
 
 def nothing_mined_note(data: CodedTransactions, settings: MiningSettings, advice: str | None) -> Finding:
-    return NOTHING_MINED.with_hint(advice).finding(_message(data, settings, 0))
+    return NOTHING_MINED.with_hint(advice).finding(_message(data, settings, 0), kept=0)
 
 
 def _message(data: CodedTransactions, settings: MiningSettings, count: int) -> str:

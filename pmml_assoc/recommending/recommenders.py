@@ -110,7 +110,8 @@ class Recommender(_BaseRecommender):
         algorithm: When a rule fires: `recommendation` if the basket holds its antecedent,
             `exclusiveRecommendation` if it also lacks some of the consequent, and
             `ruleAssociation` if it holds both.
-        rank_by: The measure that orders the rules.
+        rank_by: The measure that orders the rules. If the model does not store it, each rule that you
+            get carries the derived value, so it matches the model's own by `id` and not by `==`.
         ascending: Put the lowest first.
         name: Which model, of a file that has several.
 

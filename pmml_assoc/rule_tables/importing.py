@@ -109,17 +109,14 @@ def from_rules(
 
     options: dict[str, Any] = {**reading_like_spark(rules, data), **reading}
     data = ready_for_details(data, name_column, weight_column)
-    if name_column or weight_column:
-        options |= reading_beside_details(given.model(), data, reading, name_column, weight_column)
-    model, data = _settled_by_data(given, data, options)
+    model = given.model()
+    options |= reading_beside_details(model, data, name_column, weight_column, **options)
+    model, data = _settled_by_data(model, given, data, options)
     model = with_details_from_data(model, data, name_column, weight_column, **options)
     model = settings.with_given_details(model)
     # No threshold is given, so no rule can fall below one.
     model = replace(model, minimum_support=0, minimum_confidence=0)
-    count = counts_unless_positions if may_be_positions else Counts.of
-    counts = count(model, data, **options)
-    if not recompute:
-        _require_agreement(model, counts)
+    counts = _checked_counts(model, data, options, recompute=recompute, may_be_positions=may_be_positions)
     model = fill_from_counts(model, counts, weak)
     changes = tuple(change for change in model.changes if change.code not in _GOES_WITHOUT_SAYING)
     model = replace(model, minimum_support=None, minimum_confidence=None, changes=changes)
@@ -217,14 +214,14 @@ def _refuse_doubtful_sides(table: RuleTable) -> None:
 
 
 def _settled_by_data(
-    given: _GivenRules, data: Data, reading: dict[str, Any]
+    model: AssociationModel, given: _GivenRules, data: Data, reading: dict[str, Any]
 ) -> tuple[AssociationModel, Data]:
     """The model, and the data ready to be read.
 
     A first pass over the data finds what a table may leave open: where names without quotes end,
     and how many transactions its counts are out of.
     """
-    model, table = given.model(), given.table
+    table = given.table
     if table is None:
         return model, data
     cells = table.unquoted_sides
@@ -243,11 +240,18 @@ def _rereadable(data: Any) -> Any:
     return as_transactions(data) if isinstance(data, Iterator) else data
 
 
-def _require_agreement(model: AssociationModel, counts: Counts) -> None:
+def _checked_counts(
+    model: AssociationModel, data: Data, reading: dict[str, Any], *, recompute: bool, may_be_positions: bool
+) -> Counts:
+    """The model's counts, which its given numbers must agree with unless they are to be recomputed."""
+    if may_be_positions:
+        return counts_unless_positions(model, data, **reading)
+    counts = Counts.of(model, data, **reading)
     wrong = compare(model, counts).only("error")
-    if not wrong.ok:
+    if not (wrong.ok or recompute):
         raise ModelError(
             "the given numbers disagree with the data; if it is the right data, "
             f"{option('recompute', True)} takes every number from it",
             Report([counts.summary, counts.findings, wrong]),
         )
+    return counts

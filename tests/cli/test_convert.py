@@ -64,4 +64,4 @@ def test_filters_that_keep_nothing_leave_the_old_file(run, tmp_path):
     served.write_text("the old model")
     result = run("convert", FIXTURES / "shop.pmml", "--min-lift", 99, "-o", served)
     assert (result.exit_code, served.read_text()) == (2, "the old model")
-    assert "keep none of 12 rules" in result.stderr
+    assert "kept 0 of 12 rules" in result.stderr

@@ -27,6 +27,15 @@ def test_selected_and_recommended_rules_are_in_their_model(model):
     assert set(model.rules) - set(selected.rules) == {model.rules[1]}
 
 
+def test_a_rule_ranked_by_a_derived_measure_is_matched_by_id():
+    shop = read(FIXTURES / "shop.pmml")
+    without_lift = replace(shop, rules=[replace(rule, lift=None) for rule in shop.rules])
+    (best,) = Recommender(without_lift, 1, rank_by="lift").recommend(["butter"])
+    (own,) = (rule for rule in shop.rules if rule.id == best.id)
+    assert best.lift == pytest.approx(own.lift)
+    assert replace(best, lift=None) in without_lift.rules
+
+
 @pytest.mark.parametrize(
     "drop_the_first",
     [

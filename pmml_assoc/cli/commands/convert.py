@@ -88,7 +88,8 @@ def convert(
     IN is a PMML file or a table of rules. What has one right answer is mended.
     With DATA, every number is computed from it.
     """
-    from ...conversion import Destination, convert
+    from ...conversion import convert
+    from ...destination import Destination
 
     destination = Destination(out, version, exporting, to, itemsets, measures)
     for keyword in importing.keys() & {"display_names", "weights"}:

@@ -34,7 +34,7 @@ def fill(
 ) -> None:
     """Recompute every number in MODEL from DATA."""
     from ...auditing.filling import fill
-    from ...conversion import Destination
+    from ...destination import Destination
     from ...runtime.files import refuse_overwrite
 
     destination = Destination(out, version, exporting)

@@ -6,7 +6,6 @@ from typing import Any
 import click
 
 from ...errors import UsageError
-from ...reports import Report
 from .. import options, writing_options
 from ..data_options import data_options
 from ..file_arguments import FileCommand
@@ -100,7 +99,7 @@ def mine(
 
     If it finds none, it writes nothing, says which setting to change, and exits with 2.
     """
-    from ...conversion import Destination
+    from ...destination import Destination
     from ...mining.miner import mine
 
     if closed and maximal:
@@ -110,6 +109,4 @@ def mine(
     if closed or maximal:
         given["itemsets"] = "closed" if closed else "maximal"
     model = mine(data, **given, **reading)
-    if not model.itemsets:
-        raise UsageError("found nothing, so nothing was written", Report(model.changes))
     print_written(destination.write(model, reading), out)
