@@ -24,14 +24,14 @@ SIZES = ("1k", "100k", "1M")
 jpmml, pmml4s = cache(Jpmml), cache(Pmml4s)
 
 
-def _models():
+def _models(shapes=SHAPES):
     yield from ((f"{size} rules", model("retail", size)) for size in SIZES)
-    yield from ((f"100k, {shape}", shaped(shape)) for shape in SHAPES)
+    yield from ((f"100k, {shape}", shaped(shape)) for shape in shapes)
 
 
 def read():
     for name, path in _models():
-        theirs = call(lambda: len(pmml4s().load(path).associationRules()), runs=5, budget=20)
+        theirs = call(lambda: len(pmml4s().load(path).associationRules()), runs=5, budget=10)
         ours = call(lambda: len(pmml_assoc.read(path).rules))
         agree(ours.result, theirs.result)
         peak = python(f"import pmml_assoc; pmml_assoc.read({str(path)!r})", runs=1).megabytes
@@ -41,7 +41,7 @@ def read():
 
 
 def validate():
-    for name, path in [*_models(), ("100k, every rule wrong", shaped("every rule wrong"))]:
+    for name, path in _models(["an Extension on every rule", "long itemsets", "every rule wrong"]):
         ours = call(lambda: pmml_assoc.validate(path).ok)
         agree(ours.result, "wrong" not in name)
         target = 1 / 1.3 if name in ("100k rules", "1M rules") else None
@@ -51,7 +51,7 @@ def validate():
             theirs = call(lambda: schema.is_valid(path), runs=1)
             agree(ours.result, theirs.result)
             yield Row("validate", name, ours, "xmlschema", theirs, 20)
-        if name != "1k rules":
+        if name in ("100k rules", "1M rules", "100k, every rule wrong"):
             yield Row("`validate`", name, command("validate", path, status=int("wrong" in name), runs=1))
 
 
