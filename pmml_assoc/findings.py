@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping
+from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import Any, Literal, Protocol
@@ -19,6 +20,10 @@ Locate = Callable[[str | None, int | None], Place]
 """
 _WORDED_AT_MOST = 1000
 """How many rows are worded in search of distinct messages, where nothing quicker tells them apart."""
+
+
+only_settling = ContextVar("only_settling", default=False)
+"""While this is set, looking up a place gives no line, and only keeps what is needed to find it later."""
 
 
 def nowhere(*_: object) -> Place:
@@ -92,8 +97,12 @@ class RowFindings:
         return self._finding(next(islice(self.rows, position, None)))
 
     def settle_lines(self) -> None:
-        """Read the lines while the file is still as it was. One look-up finds and keeps all of a file's."""
-        self.place(next(iter(self.rows)))
+        """Make sure that the lines can be found later, whatever becomes of the file."""
+        token = only_settling.set(True)
+        try:
+            self.place(next(iter(self.rows)))
+        finally:
+            only_settling.reset(token)
 
     def __len__(self) -> int:
         return len(self.rows)

@@ -1,8 +1,8 @@
 """The line on which an element starts.
 
 libxml2 keeps lines in 16 bits and guesses past 65,535, so expat finds them in a pass of its own. That pass
-runs when the first line is asked for, which a Report does as it takes in a finding. A sound file never pays
-for it.
+runs when a finding is first looked at. Until then a Report has the file's bytes kept, in case it changes.
+A sound file pays for neither.
 """
 
 from __future__ import annotations
@@ -19,7 +19,7 @@ from xml.parsers import expat
 
 from lxml import etree
 
-from ...findings import Place
+from ...findings import Place, only_settling
 from .xml_source import CHUNK, XmlSource
 
 Address = tuple[str, ...]
@@ -48,9 +48,14 @@ class Lines:
     _numbers: dict[etree._Element, int] = field(default_factory=dict, init=False, repr=False)
     """For elements of the skeleton, their number among those that have the same address."""
     _children_of_root: dict[str, int | None] = field(default_factory=dict, init=False, repr=False)
+    _kept: XmlSource | None = field(default=None, init=False, repr=False)
+    """The document in memory, once a report has a finding in it."""
 
     def at(self, address: Address, number: int | None = 0) -> Place:
         """The place of the n-th element, from 0, that has this address."""
+        if only_settling.get():
+            self._keep_the_document()
+            return self.source.input.name, None
         lines = self._lines_by_address.get(address, ())
         line = lines[number] if number is not None and number < len(lines) else None
         return self.source.input.name, line
@@ -77,7 +82,15 @@ class Lines:
     def _lines_by_address(self) -> dict[Address, array[int]]:
         return self._find(until=None)
 
+    def _keep_the_document(self) -> None:
+        file = self.source.input
+        if self._kept is None and isinstance(file.content, Path) and stamp_of(self.source) == self.stamp:
+            with suppress(OSError):
+                self._kept = replace(self.source, input=replace(file, content=file.content.read_bytes()))
+
     def _find(self, until: Address | None) -> dict[Address, array[int]]:
+        if self._kept is not None:
+            return _find_lines(self._kept, self.encoding or "utf-8", until)
         if stamp_of(self.source) != self.stamp:  # the lines of a file that has since changed would mislead
             return {}
         return _find_lines(self.source, self.encoding or "utf-8", until)

@@ -62,6 +62,12 @@ def test_a_sound_file_never_pays_for_lines(monkeypatch):
         assert "passed: 0 errors" in str(report)
 
 
+def test_a_verdict_alone_never_pays_for_lines(monkeypatch, tmp_path):
+    monkeypatch.setattr(line_numbers, "_find_lines", lambda *_: pytest.fail("looked for lines"))
+    (tmp_path / "model.pmml").write_bytes(WRONG_AFFINITY)
+    assert not validate(tmp_path / "model.pmml").ok
+
+
 LARGE = to_bytes(
     AssociationModel(
         [
