@@ -5,44 +5,77 @@ from __future__ import annotations
 import math
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
 
 from ..data.fields.derivation import in_order, unsupported_definition
 from ..data.fields.expressions import LookUp
 from ..data.fields.treatments import unsupported_treatment
 from ..data.fields.values import TYPES
 from ..finding_codes.fields import CIRCULAR_FIELD, OVERLAPPING_BINS, REPEATED_KEY, UNSUPPORTED_FIELD
-from ..findings import RowFindings
+from ..findings import Place, RowFindings
 from ..model import AssociationModel, Field
 from ..model.expressions import Bin, Discretize, Interval, MapValues, parts_of
-from ..model.provenance import about_model
+from ..model.provenance import place_of
+from ..pmml.reading.xml_source import parse_fragment
+
+_DEFINITIONS = (
+    "../DataDictionary/DataField",
+    "../TransformationDictionary/DerivedField",
+    "LocalTransformations/DerivedField",
+)
+
+
+@dataclass(frozen=True)
+class _FieldPlaces:
+    """Where a model's fields are defined in its file."""
+
+    model: AssociationModel
+
+    def of(self, name: str) -> Place:
+        """A field that the file does not define gets the model's place."""
+        return self._by_name.get(name) or place_of(self.model)
+
+    @cached_property
+    def _by_name(self) -> dict[str | None, Place]:
+        places: dict[str | None, Place] = {}
+        if origin := self.model.origin:
+            element = parse_fragment(origin.skeleton).findall("AssociationModel")[origin.index]
+            for path in _DEFINITIONS:
+                for number, definition in enumerate(element.xpath(path)):
+                    places.setdefault(definition.get("name"), origin.locate(path, number))
+        return places
 
 
 def derived_fields(model: AssociationModel) -> Iterator[RowFindings]:
-    fields = model.bindings.fields
+    fields, places = model.bindings.fields, _FieldPlaces(model)
     _, circles = in_order(fields, model.bindings.derived)
-    for message in sorted(set(circles.values())):
-        yield about_model(model, CIRCULAR_FIELD, message)
+    first_of_circle = {message: name for name, message in reversed(circles.items())}
+    for message, name in sorted(first_of_circle.items()):
+        yield CIRCULAR_FIELD.once(partial(places.of, name), message)
     for field in fields.values():
+        place = partial(places.of, field.name)
         for part in parts_of(field.expression) if field.expression else ():
             if isinstance(part, Discretize):
                 for one, other in overlapping_bins(part):
                     bins = f"{one.value!r} {one.interval} and {other.value!r} {other.interval}"
-                    yield about_model(model, OVERLAPPING_BINS, f"in {field.name!r}, the bins {bins} overlap")
+                    yield OVERLAPPING_BINS.once(place, f"in {field.name!r}, the bins {bins} overlap")
             elif isinstance(part, MapValues):
                 for keys, rows in repeated_keys(part, fields):
                     key = ", ".join(map(repr, keys))
                     message = f"the MapValues of {field.name!r} has the key {key} in {rows} rows"
-                    yield about_model(model, REPEATED_KEY, message)
-    yield from _unsupported(model)
+                    yield REPEATED_KEY.once(place, message)
+    yield from _unsupported(model, places)
 
 
-def _unsupported(model: AssociationModel) -> Iterator[RowFindings]:
+def _unsupported(model: AssociationModel, places: _FieldPlaces) -> Iterator[RowFindings]:
     """Only for the fields that items depend on."""
     for field in fields_behind_items(model):
         part = unsupported_definition(field) if field.derived else unsupported_treatment(field)
         if part:
             code = UNSUPPORTED_FIELD if field.derived else UNSUPPORTED_FIELD.with_hint("correct the field")
-            yield about_model(model, code, f"field {field.name!r} has {part}, which is not supported")
+            message = f"field {field.name!r} has {part}, which is not supported"
+            yield code.once(partial(places.of, field.name), message)
 
 
 def fields_behind_items(model: AssociationModel) -> list[Field]:

@@ -79,3 +79,24 @@ def test_a_changed_expression_is_written_and_shows_in_a_diff(name):
     assert [each.details["field"] for each in pmml_assoc.diff(model, changed).only("field-changed")] == [
         "region"
     ]
+
+
+@pytest.mark.parametrize("is_shared", [False, True])
+@pytest.mark.parametrize(
+    "expression",
+    [
+        bins(Interval(), Interval(1, 2)),
+        MapValues(["x"], [("2.5", "a"), ("2.50", "b")]),
+        FieldRef("d"),
+        Apply("sqrt", [FieldRef("x")]),
+    ],
+)
+def test_a_faulty_definition_is_reported_on_its_own_line(expression, is_shared):
+    fields = [X, Field("sound", expression=FieldRef("x")), Field("d", expression=expression)]
+    text = written(model_of(fields, [Item("d=a")])).decode()
+    if is_shared:
+        local = text[text.index("<LocalTransformations>") : text.index("<Item ")]
+        shared = local.replace("LocalTransformations", "TransformationDictionary")
+        text = text.replace(local, "").replace("<AssociationModel", shared + "<AssociationModel")
+    (finding,) = pmml_assoc.validate(text.encode()).only(*CODES)
+    assert '<DerivedField name="d"' in text.splitlines()[finding.line - 1]

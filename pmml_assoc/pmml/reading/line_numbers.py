@@ -143,6 +143,9 @@ class ModelLines:
             return self.lines.source.input.name, None
         if tag is None:  # a wrong count in the model's own tag must not cost a pass over all its rules
             return self.lines.of_child_of_root(self.step)
+        if tag.startswith("../"):  # an element beside the model, which all models share
+            shared, *below = tag.removeprefix("../").split("/")
+            return self.lines.at((f"{shared}[0]", *below), number)
         return self.lines.at((self.step, *tag.split("/")), number)
 
     def __reduce__(self) -> tuple[Any, ...]:
