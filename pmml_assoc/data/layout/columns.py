@@ -121,7 +121,7 @@ class Profile:
     def is_numbered(self) -> bool:
         """Whether it holds whole numbers, but for fewer words, such as those of a footer."""
         cells = self.distinct
-        numbers, words = cells.str.contains(r"^\d+$").sum(), cells.str.contains(WORDS).sum()
+        numbers, words = cells.str.contains("^[0-9]+$").sum(), cells.str.contains(WORDS).sum()
         return numbers > 1 and numbers >= words and numbers + words == len(cells)
 
     @cached_property
@@ -198,6 +198,14 @@ class Sample:
         """The column of the model's group field."""
         field = self.targets.group_field if self.targets else None
         return self.called([field.name]) if field else []
+
+    @cached_property
+    def item_fields(self) -> list[Profile]:
+        """The columns of the model's item fields. A derived one comes before its input."""
+        if self.targets is None:
+            return []
+        derived = [column for column in self.called(self.targets.derived) if column.hits]
+        return derived or self.called([*self.targets.derived, *self.targets.item_fields])
 
     @cached_property
     def named_ids(self) -> list[Profile]:

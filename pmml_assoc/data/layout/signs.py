@@ -133,12 +133,8 @@ def _row_holds_model_items(c: Candidate) -> bool:
 
 
 def is_model_item_field(c: Candidate) -> bool:
-    """The item column has the name of the model's item field. A derived one comes before its input."""
-    targets = c.sample.targets
-    if targets is None:
-        return False
-    derived = [column for column in c.sample.called(targets.derived) if column.hits]
-    return c.items[0] in (derived or c.sample.called([*targets.derived, *targets.item_fields]))
+    """The item column has the name of the model's item field."""
+    return c.items[0] in c.sample.item_fields
 
 
 def has_named_item(c: Candidate) -> bool:

@@ -121,6 +121,7 @@ def test_the_reading_taken(text, options, baskets):
         ("ann,a\nann,a\nann,a\nann,b\nbob,b\n", "layout='long', id_column='1'"),
         ("id,zip,job\n1,70,a\n2,80,b\n3,70,b\n", "layout='table'"),
         ("id,bon,ware,qt\n1,7,a,1\n2,8,a,1\n3,7,a,1\n4,7,b,1\n", "layout='long'"),
+        ("order,item\n\uff11,a\n1,b\n2,a\n", "row 2 has"),
         ("Kunde,Ware\n", "a header with no data"),
         ("7 30 2 881\n7 12 1 882\n9 30 5 883\n", "layout='long'"),
         ("101 1\n101 2\n102 1\n", "layout='baskets'"),
