@@ -121,7 +121,8 @@ class Profile:
     def is_numbered(self) -> bool:
         """Whether it holds whole numbers, but for fewer words, such as those of a footer."""
         cells = self.distinct
-        numbers, words = cells.str.contains("^[0-9]+$").sum(), cells.str.contains(WORDS).sum()
+        numbers = int(cells.str.contains("^[0-9]+$").sum())
+        words = int(cells.str.contains(WORDS).sum())
         return numbers > 1 and numbers >= words and numbers + words == len(cells)
 
     @cached_property

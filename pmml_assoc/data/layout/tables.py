@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import chain, takewhile
 
 from ...finding_codes.data import COLUMN_RENAMED
@@ -58,7 +59,8 @@ def _quantities(table: TableRows, sample: Sample, is_flag: dict[str, bool]) -> I
     counts = list(takewhile(lambda column: column.is_quantity, reversed(sample.of(table.items))))[::-1]
     if counts and (sample.options.layout or _look_like_counts(counts, is_flag)):
         names, notes = names_of(counts), sample.ignoring(counts, sample.of(table.ids))
-        yield QuantityTable(**vars(table) | {"items": names, "flags": frozenset(names), "notes": notes})
+        narrowed = replace(table, items=names, flags=frozenset(names), notes=notes)
+        yield QuantityTable(**vars(narrowed))
 
 
 def _look_like_counts(columns: Sequence[Profile], is_flag: dict[str, bool]) -> bool:
