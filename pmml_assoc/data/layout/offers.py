@@ -80,9 +80,15 @@ def alternatives(first: list[Candidate], samples: list[Sample], open_source: Ope
     others = [candidate for sample in (*samples, *resplit) for candidate in ranked(sample)]
     with_evidence = [c for c in others if any(c.evidence)]
     plausible = [c for c in others if c.sample in samples and _is_plausible(c)]
-    plausible.sort(key=lambda c: len(c.ids) > 1)
+    plausible.sort(key=lambda c: (len(c.ids) > 1, _takes_amounts_for_items(c)))
     found = [*first, *with_evidence, *plausible, *_under_other_header(samples[0], open_source)]
     return list(map(keywords_of, _taking_turns(found, first)))
+
+
+def _takes_amounts_for_items(c: Candidate) -> bool:
+    """Numbers under names of their own are more often quantities or categories than a basket's items."""
+    is_spread = isinstance(c.reading, SpreadBaskets)
+    return is_spread and c.sample.is_named and all(column.is_quantity for column in c.items)
 
 
 def _taking_turns(found: list[Candidate], first: list[Candidate]) -> list[Candidate]:
