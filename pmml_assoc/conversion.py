@@ -9,7 +9,7 @@ from typing import Any
 from .auditing.filling import fill, with_output
 from .auditing.weak_rules import Weak
 from .data.loading import Data
-from .data.sources.file_names import is_folder
+from .data.sources.file_selection import is_folder
 from .destination import Destination
 from .errors import UsageError
 from .finding_codes.writing import ROWS_SELECTED

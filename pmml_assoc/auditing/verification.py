@@ -55,7 +55,7 @@ def verify(
         document, passed_schema = read_checked(model)
         model = document.pick(name)
     if complete:  # mining needs all the data in memory
-        from .completeness import check_completeness  # it loads the miner
+        from .completeness import check_completeness
 
         transactions = as_transactions(data, model, **reading)
         counts = Counts.of(model, transactions)

@@ -48,7 +48,7 @@ def _refuse_overwriting_data(out: str | None, data: str) -> None:
     """The data may be a folder, a glob or a workbook's sheet."""
     if out is None or not os.path.isfile(out):  # noqa: PTH113 (Path.is_file raises on a name that is too long)
         return
-    from ..data.sources.file_names import files_behind
+    from ..data.sources.file_selection import files_behind
 
     for path in files_behind(data) or [data]:
         refuse_overwrite(out, "data", path)

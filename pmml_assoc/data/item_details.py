@@ -22,9 +22,9 @@ from .layout.ranking import Opener, likeliest, samples_of
 from .layout.signs import Candidate
 from .loading import Data
 from .options import ReadingOptions, ReadOptions
-from .sources.folders import open_source, rereadable
 from .sources.formats import naming
 from .sources.frames import is_frame, to_polars
+from .sources.multiple_files import open_source, rereadable
 from .sources.objects import name_of
 from .sources.parts import Frame
 from .sources.spark_frames import is_spark

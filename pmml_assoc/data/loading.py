@@ -27,10 +27,10 @@ from .layout.patterns import groups_items
 from .layout.ranking import Opener
 from .layout.signs import Candidate
 from .options import ReadOptions
-from .sources.folders import open_source, rereadable
 from .sources.formats import naming
 from .sources.frames import is_frame, joined_if_frames, to_polars
 from .sources.matrices import from_matrix, from_sparse_frame, is_matrix, is_sparse_frame
+from .sources.multiple_files import open_source, rereadable
 from .sources.objects import basket_cells
 from .sources.parts import Frame
 

@@ -9,7 +9,7 @@ from io import BufferedReader
 from pathlib import Path, PurePath
 from typing import Any, Literal, cast
 
-from ..data.sources.folders import files_behind
+from ..data.sources.multiple_files import files_behind
 from ..runtime.files import Input, file_errors, is_file
 
 

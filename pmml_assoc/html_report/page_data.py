@@ -16,7 +16,7 @@ from ..precision import COARSEST
 from .audit import Audit
 from .packing import Column, packed
 from .rejections import rejected_rows
-from .sampling import rows_to_show
+from .row_limit import rows_to_show
 
 _SIDES = ("both", "antecedent", "consequent")
 _HELD_OUT_FLAGS = ("holds", "confirmed")

@@ -15,8 +15,8 @@ from ..counting.model_counts import Counts, tally
 from ..data.item_details import reading_beside_details, ready_for_details, with_details_from_data
 from ..data.loading import Data, as_transactions
 from ..data.options import ReadingOptions
-from ..data.sources.file_names import is_folder
-from ..data.sources.folders import rereadable
+from ..data.sources.file_selection import is_folder
+from ..data.sources.multiple_files import rereadable
 from ..errors import ModelError, UsageError, require_choice
 from ..finding_codes.auditing import MEASURE_ADDED
 from ..finding_codes.writing import ATTRIBUTE_ADDED, ATTRIBUTE_UPDATED

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import polars as pl
 
-from ..data.sources.file_names import files_behind
+from ..data.sources.file_selection import files_behind
 from ..errors import ModelError
 from ..runtime.files import Input, PathLike, file_errors
 from .miners import sorted_by_items

@@ -114,7 +114,7 @@ def test_text_from_files_is_shown_as_typed(audit, name):
 
 
 def test_a_large_model_keeps_what_matters_and_says_what_it_left_out(audit, monkeypatch):
-    monkeypatch.setattr("pmml_assoc.html_report.sampling.LIMIT", 20)
+    monkeypatch.setattr("pmml_assoc.html_report.row_limit.LIMIT", 20)
     data = Transactions.from_baskets([[f"a{n}", "b"] for n in range(100)] + [["rare", "pair"]])
     pairs = [([f"a{n}"], ["b"]) for n in range(100)] + [(["rare"], ["pair"])]
     model = fill(AssociationModel([AssociationRule(*pair) for pair in pairs]), data)

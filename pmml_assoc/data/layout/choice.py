@@ -85,8 +85,10 @@ def _question_about(
     elif not offers:
         others = [each for each in alternatives([], [chosen.sample], open_source) if each != own]
         offers, _ = offers_among(others, open_source, chosen.sample.options)
-    ending = ". Or choose one of these readings:" if offers else ""
-    return question(f"{symptom.message}. To accept that, give {spelt(own)}{ending}", offers)
+    if not offers:
+        return DataError(f"{symptom.message}. To accept that, give {spelt(own)}")
+    otherwise = f"to read it as it is all the same, give {spelt(own)}"
+    return question(f"{symptom.message}. Choose one of these readings:", offers, otherwise)
 
 
 def decide(source: Source, options: ReadOptions) -> Reading:

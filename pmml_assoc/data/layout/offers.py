@@ -193,8 +193,8 @@ def spelt(keywords: Keywords) -> str:
     return (" " if words[0].startswith("-") else ", ").join(words)
 
 
-def question(problem: str, offers: list[Offer]) -> DataError:
-    if not offers:
-        return DataError(problem)
-    report = Report([offer.finding() for offer in offers])
+def question(problem: str, offers: list[Offer], otherwise: str | None = None) -> DataError:
+    """`otherwise` is advice for a caller who wants none of the offers. It is printed below them."""
+    *first, last = [offer.finding() for offer in offers]
+    report = Report([*first, replace(last, hint=otherwise)])
     return DataError(problem, report, [offer.keywords for offer in offers])

@@ -15,7 +15,7 @@ import polars as pl
 from ...errors import PmmlAssocError
 from ...runtime.files import Input
 from ..options import ReadOptions
-from .file_names import Member
+from .file_selection import Member
 from .grid import Grid, Source
 from .json_lines import is_json
 from .parquet import is_parquet

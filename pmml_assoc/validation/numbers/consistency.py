@@ -15,8 +15,8 @@ from ...precision import NOISE
 from ...reports import Report
 from .distinct_itemsets import DistinctItemsets
 from .formulas import FORMULAS, IntervalFormula, RuleIntervals
-from .inclusions import inclusions
 from .intervals import Intervals, stored_intervals
+from .subset_pairs import inclusions
 from .support_claims import ClaimColumn, SupportClaims
 
 

@@ -18,8 +18,8 @@ from ...wording import first_few, option, plural
 from ..layout.column_names import ID_NAME, ITEM_NAME, is_numbered
 from ..layout.reading import Reading
 from ..options import ReadOptions
-from .file_names import Member, is_pipe, members_of, require_one_kind, workbook_and_sheet
-from .file_names import files_behind as files_behind
+from .file_selection import Member, is_pipe, members_of, require_one_kind, workbook_and_sheet
+from .file_selection import files_behind as files_behind
 from .formats import naming, open_file, open_sheet, open_text
 from .frames import joined_if_frames
 from .grid import EmptyFile, Grid, Source
