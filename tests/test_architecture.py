@@ -107,7 +107,7 @@ def test_every_package_is_installed():
 def test_only_one_part_knows_xml():
     knowing = {module for module in MODULES for name in imports(module) if name.startswith(("lxml", "xml"))}
     # The dataclasses hold their Extensions as XML text, and a workbook is XML too.
-    others = {"pmml_assoc.model.extensions", "pmml_assoc.data.sources.xlsx_details"}
+    others = {"pmml_assoc.model.extensions", "pmml_assoc.data.sources.xlsx_xml"}
     assert {module for module in knowing if part_of(module) != "pmml"} == others
 
 

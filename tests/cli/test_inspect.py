@@ -24,6 +24,6 @@ def test_bars_are_to_scale_and_names_stay_text(run):
 
 
 def test_unclear_data_gives_options_to_type(run):
-    result = run("inspect", "-", input=b"tid,items\n1,tea|jam\n2,tea\n3,jam\n")
+    result = run("inspect", "-", input=b"order_id,tea,jam\n1,2,1\n2,0,3\n3,1,0\n")
     assert result.exit_code == 2
-    assert "--item-separator '|' gives 3 transactions of 2 items" in result.stderr
+    assert "--layout quantities --id-column order_id gives 3 transactions of 2 items" in result.stderr

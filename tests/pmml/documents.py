@@ -7,7 +7,7 @@ from pathlib import Path
 from lxml import etree
 
 from pmml_assoc.pmml.schema.versions import WITH_SCHEMA, namespace
-from pmml_assoc.pmml.writing.repairs import repair
+from pmml_assoc.pmml.writing.schema_repairs import repair
 
 EVERYTHING = Path(__file__).with_name("everything.pmml")
 XS = "{http://www.w3.org/2001/XMLSchema}"

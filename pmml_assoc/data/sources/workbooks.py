@@ -13,7 +13,7 @@ from ...runtime.files import Input
 from ...wording import first_few
 from ..layout.reading import ROW
 from .limits import all_bytes, first_bytes
-from .xlsx_details import SheetDetails, sheet_details
+from .xlsx_xml import SheetDetails, sheet_details
 
 _SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _MIDNIGHT = r"^(\d{4}-\d\d-\d\d) 00:00:00$"

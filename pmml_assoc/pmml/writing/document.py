@@ -29,8 +29,8 @@ from ..schema.own_xsd import compiled
 from ..schema.versions import VERSIONS, WRITABLE, Version, namespace
 from ..xml_tree import Element
 from .combining import combine, keep_only_its_model, left_out_note, shared_header
-from .repairs import repair
 from .rule_elements import RuleElements
+from .schema_repairs import repair
 from .skeleton import document_chunks, skeleton_of, update_model_element
 
 Models = ModelLike | Sequence[ModelLike]

@@ -9,22 +9,19 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import astuple
 
-import polars as pl
 from lxml import etree
 
 from ...finding_codes.writing import ATTRIBUTE_UPDATED
 from ...findings import Finding
 from ...model import AssociationModel
-from ...model.attributes import ATTRIBUTES
-from ...model.printed_numbers import attribute_text
 from ..fields import write_fields
 from ..model_extensions import write_extensions
 from ..outputs import write_outputs
-from ..reading.model_attributes import is_scorable
 from ..reading.xml_source import MARK, parse_fragment
 from ..schema.versions import namespace
 from ..xml_tree import Element, remove_children
-from .xml_text import numbers_for_version, require_xml_text
+from .declared_numbers import write_attributes
+from .xml_text import require_xml_text
 
 _NEW_SKELETON = "<PMML><Header/><AssociationModel/></PMML>"
 _BEFORE_ITEMS = ("MiningSchema", "Output", "ModelStats", "LocalTransformations")
@@ -50,7 +47,7 @@ def update_model_element(
         changes.append(
             ATTRIBUTE_UPDATED.finding(f"changed functionName from {function!r} to associationRules")
         )
-    _update_attributes(element, model, version)
+    write_attributes(element, model, version)
     changes += write_outputs(element, model.outputs, version)
     remove_children(element, "ModelVerification")
     if model.verification:
@@ -69,34 +66,6 @@ def _refuse_unwritable_text(model: AssociationModel) -> None:
         replacements = [field.missing_value_replacement, field.invalid_value_replacement]
         values = [*field.values, *field.missing_values, *field.invalid_values]
         require_xml_text("field", [field.name, *replacements, *values])
-
-
-def _update_attributes(element: Element, model: AssociationModel, version: str) -> None:
-    values = {
-        "functionName": "associationRules",
-        **{attribute: _as_written(model, field, version) for field, (attribute, _) in ATTRIBUTES.items()},
-        "numberOfItems": model.number_of_items,
-        "numberOfItemsets": model.number_of_itemsets,
-        "numberOfRules": model.number_of_rules,
-    }
-    # The file's own text stays while it means the same. If it is "False", the repairs correct it and say so.
-    if model.is_scorable == is_scorable(element):
-        values["isScorable"] = element.get("isScorable")
-    else:
-        values["isScorable"] = "true" if model.is_scorable else "false"
-    for attribute, value in values.items():
-        if value is None:
-            element.attrib.pop(attribute, None)
-        else:
-            element.set(attribute, str(value))
-
-
-def _as_written(model: AssociationModel, field: str, version: str) -> object:
-    """An attribute's value. A fraction keeps the digits that it was read with."""
-    value = getattr(model, field)
-    if not isinstance(value, float):
-        return value
-    return numbers_for_version(pl.Series([attribute_text(model, field)]), version)[0]
 
 
 def _last_before_items(model: Element) -> Element:

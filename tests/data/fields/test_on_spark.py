@@ -27,7 +27,10 @@ def spark():
 
 
 def on_spark(spark, frame):
-    return spark.createDataFrame(frame.to_arrow(compat_level=pl.CompatLevel.oldest()))
+    from pyspark.sql.pandas.types import from_arrow_schema
+
+    schema = frame.to_arrow(compat_level=pl.CompatLevel.oldest()).schema
+    return spark.createDataFrame(frame.rows(), from_arrow_schema(schema))  # PySpark 3.5 takes no Arrow table
 
 
 def test_spark_agrees_on_every_generated_row_that_has_a_result(spark):

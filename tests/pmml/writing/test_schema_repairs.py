@@ -4,7 +4,7 @@ import pytest
 from lxml import etree
 
 from pmml_assoc.pmml.schema.versions import WITH_SCHEMA, WRITABLE
-from pmml_assoc.pmml.writing.repairs import repair
+from pmml_assoc.pmml.writing.schema_repairs import repair
 from tests.pmml.documents import (
     EVERYTHING,
     bare,
