@@ -11,6 +11,7 @@ import polars as pl
 import pytest
 
 from pmml_assoc import Recommender, verify
+from pmml_assoc.data.sources.spark_frames import collected
 from tests.cluster import cluster
 from tests.data.fields.generated import ROWS, SEEDS, Generator, ids_by_row, ids_for_one, model_of
 from tests.support import FIXTURES, ROOT, need, need_module
@@ -50,7 +51,7 @@ def test_spark_agrees_on_every_generated_row_that_has_a_result(spark):
     table = Recommender(model_of(fields, items), algorithm="recommendation").recommend_all(
         frame, layout="table"
     )
-    assert ids_by_row(pl.DataFrame(table.select("transaction", "rule_id").toArrow()), ROWS) == expected
+    assert ids_by_row(collected(table.select("transaction", "rule_id")), ROWS) == expected
 
 
 def test_a_binned_model_verifies_from_raw_rows(spark):
