@@ -10,7 +10,7 @@ import polars as pl
 
 from ..data.layout.reading import ROW
 from ..data.sources import delimited
-from ..data.sources.code_pages import why_garbled
+from ..data.sources.garbled_text import why_garbled
 from ..data.sources.objects import column_names
 from ..data.sources.parquet import is_parquet, scan_parquet
 from ..data.sources.text import Text

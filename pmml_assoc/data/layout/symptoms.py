@@ -13,7 +13,7 @@ from ...finding_codes.data import ENCODING_GUESSED
 from ...model.item_names import TRUTH, UNKNOWN, key, keys, truth
 from ...wording import first_few
 from ..options import ReadOptions
-from ..sources.code_pages import why_garbled
+from ..sources.garbled_text import why_garbled
 from .column_names import ID_NAME, INDEX_NAME, is_numbered
 from .columns import NUMBER, Profile
 from .layouts import LongRows, QuantityTable, TableRows
