@@ -23,7 +23,10 @@ _WORDED_AT_MOST = 1000
 
 
 only_settling = ContextVar("only_settling", default=False)
-"""While this is set, looking up a place gives no line, and only keeps what is needed to find it later."""
+"""While this is set, looking up a place gives no line, and only keeps what is needed to find it later.
+
+So a function that gives a place must not cache it.
+"""
 
 
 def nowhere(*_: object) -> Place:

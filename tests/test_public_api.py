@@ -59,7 +59,15 @@ def mypy_errors(tmp_path_factory):
     for page in PAGES:
         blocks = [code for language, code in BLOCK.findall(page.read_text("utf-8")) if language == "python"]
         (folder / f"page_{page.stem.replace('-', '_')}.py").write_text("\n".join(blocks), "utf-8")
-    command = [sys.executable, "-m", "mypy", "--strict", "--ignore-missing-imports", *folder.glob("*.py")]
+    command = [
+        sys.executable,
+        "-m",
+        "mypy",
+        "--strict",
+        "--ignore-missing-imports",
+        "--follow-imports=silent",
+        *folder.glob("*.py"),
+    ]
     printed = subprocess.run(command, cwd=ROOT, capture_output=True, text=True).stdout
     return [line for line in printed.splitlines() if ": error:" in line]
 

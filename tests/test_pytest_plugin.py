@@ -44,7 +44,8 @@ def test_failures_say_what_differs_and_what_was_found(run_tests):
             "*_ test_a_report_that_is_not_asserted _*",
         ]
     )
-    assert "error[" not in result.stdout.str().partition("_ test_a_report_that_is_not_asserted _")[2]
+    failures, _, _summary = result.stdout.str().partition("short test summary")
+    assert "error[" not in failures.split("_ test_a_report_that_is_not_asserted _")[1]
 
 
 def test_a_run_that_never_meets_our_types_imports_none_of_the_library(run_tests):

@@ -34,17 +34,20 @@ class _FieldPlaces:
 
     def of(self, name: str) -> Place:
         """A field that the file does not define gets the model's place."""
-        return self._by_name.get(name) or place_of(self.model)
+        if self.model.origin and name in self._positions:
+            return self.model.origin.locate(*self._positions[name])
+        return place_of(self.model)
 
     @cached_property
-    def _by_name(self) -> dict[str | None, Place]:
-        places: dict[str | None, Place] = {}
+    def _positions(self) -> dict[str | None, tuple[str, int]]:
+        """For each name, the path of its first definition, and its number among those on that path."""
+        positions: dict[str | None, tuple[str, int]] = {}
         if origin := self.model.origin:
             element = parse_fragment(origin.skeleton).findall("AssociationModel")[origin.index]
             for path in _DEFINITIONS:
                 for number, definition in enumerate(element.xpath(path)):
-                    places.setdefault(definition.get("name"), origin.locate(path, number))
-        return places
+                    positions.setdefault(definition.get("name"), (path, number))
+        return positions
 
 
 def derived_fields(model: AssociationModel) -> Iterator[RowFindings]:
