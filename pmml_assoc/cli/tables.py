@@ -51,7 +51,7 @@ def print_table(frame: pl.DataFrame, optional: Sequence[str] = (), hint: str = "
         columns = _narrowed(columns, terminal_width)
     else:
         columns = [replace(column, width=min(column.width, _WIDEST), wraps=False) for column in columns]
-    header, *rows = map(_row_text, zip(*(column.cells_as_lines() for column in columns), strict=True))
+    header, *rows = map(_row_text, zip(*(column.padded_cells() for column in columns), strict=True))
     echo("\n".join([click.style(header, bold=True), *rows]), err=False)
 
 
@@ -59,6 +59,8 @@ def print_table(frame: pl.DataFrame, optional: Sequence[str] = (), hint: str = "
 class _TextColumn:
     cells: list[str]
     """The column's name, and then its values."""
+    sizes: list[int]
+    """How wide each cell is on a terminal."""
     width: int
     is_numeric: bool
     wraps: bool
@@ -71,7 +73,8 @@ class _TextColumn:
 
         cells = [column.name, *(printable(cell_text(cell)) for cell in column.to_list())]
         is_numeric = column.dtype.is_numeric()
-        return cls(cells, max(map(cell_len, cells)), is_numeric, wraps=not is_numeric)
+        sizes = list(map(cell_len, cells))
+        return cls(cells, sizes, max(sizes), is_numeric, wraps=not is_numeric)
 
     @property
     def name(self) -> str:
@@ -81,31 +84,37 @@ class _TextColumn:
         """The column wrapped to this width, as far as it can be."""
         return replace(self, width=min(self.width, max(width, len(self.name)))) if self.wraps else self
 
-    def cells_as_lines(self) -> Iterator[list[str]]:
-        """Each cell as lines of the column's width, with numbers to the right and text to the left."""
-        from rich.cells import cell_len, chop_cells
-
-        for cell in self.cells:
-            lines = [cell]
-            if self.wraps and cell_len(cell) > self.width:
-                # textwrap breaks between words, but takes a double-width character for a single one.
-                wrapped = textwrap.wrap(cell, self.width, break_on_hyphens=False) or [""]
-                lines = [part for line in wrapped for part in chop_cells(line, self.width)] or [""]
-            gaps = [" " * (self.width - cell_len(line)) for line in lines]
-            yield [
-                gap + line if self.is_numeric else line + gap for gap, line in zip(gaps, lines, strict=True)
-            ]
+    def padded_cells(self) -> Iterator[str]:
+        """Each cell at the column's width, with numbers to the right. A wrapped cell has several lines."""
+        for cell, size in zip(self.cells, self.sizes, strict=True):
+            if self.wraps and size > self.width:
+                yield _wrapped(cell, self.width)
+            elif self.is_numeric:
+                yield " " * (self.width - size) + cell
+            else:
+                yield cell + " " * (self.width - size)
 
 
-def _row_text(cells: Sequence[list[str]]) -> str:
-    if all(len(lines) == 1 for lines in cells):
-        return _GAP.join(lines[0] for lines in cells).rstrip()
+def _wrapped(text: str, width: int) -> str:
+    from rich.cells import chop_cells, set_cell_size
+
+    # textwrap breaks between words, but takes a double-width character for a single one.
+    lines = textwrap.wrap(text, width, break_on_hyphens=False)
+    parts = [part for line in lines for part in chop_cells(line, width)] or [""]
+    return "\n".join(set_cell_size(part, width) for part in parts)
+
+
+def _row_text(cells: Sequence[str]) -> str:
+    text = _GAP.join(cells)
+    if "\n" not in text:
+        return text.rstrip()
     from rich.cells import cell_len
 
-    blanks = [" " * cell_len(lines[0]) for lines in cells]
+    lines_of_cells = [cell.split("\n") for cell in cells]
+    blanks = [" " * cell_len(lines[0]) for lines in lines_of_cells]
     return "\n".join(
         _GAP.join(part or blank for part, blank in zip(parts, blanks, strict=True)).rstrip()
-        for parts in zip_longest(*cells)
+        for parts in zip_longest(*lines_of_cells)
     )
 
 
